@@ -1,0 +1,67 @@
+"""What the environment under test must offer.
+
+Under tox this follows from the cell's name, never from what happens to import, so a
+broken installation fails its tests instead of losing them. Plain `pytest` uses what it finds.
+"""
+
+import importlib.util
+import os
+import re
+
+from tfcompat_summary import detect
+
+NAME = os.environ.get("CELL")
+
+# Features that are a package, and the cells that must have each.
+_PACKAGES = {
+    "numpy": r"-(?!stdlib)\w[\w.]*(-notb)?$",
+    "fsspec": r"-(?!stdlib)\w[\w.]*(-notb)?$",
+    "tensorflow": r"-tf\d",
+    "tensorboard": r"-(tf[\d.]+|notf|frameworks)$",
+    "pandas": r"-(tf1\.15|tf2\.22|notf|frameworks)$",
+    "baselines": r".",
+    "torch": r"-frameworks$",
+    "jax": r"-frameworks$",
+    "tensorboardX": r"-frameworks$",
+}
+# Features that only a cell's name can give. Slow tests run where they tell the most.
+_ROLES = {
+    "broken": r"-broken$",
+    "stdlib": r"-stdlib$",
+    "server": r"-tf2\.22$",
+    "slow": r"-(notf|tf2\.22-notb)$",
+}
+
+
+def tf_version(name):
+    if name is None:
+        version = detect().tf_version
+        return version and version.release[:2]
+    match = re.search(r"-tf(\d+)\.(\d+)", name)
+    return match and tuple(map(int, match.groups()))
+
+
+def features(name):
+    if name is None:
+        found = {package for package in _PACKAGES if importlib.util.find_spec(package)}
+    else:
+        found = {each for each, cells in {**_PACKAGES, **_ROLES}.items() if re.search(cells, name)}
+    version = tf_version(name)
+    if version:
+        found.add("tf1" if version < (2, 0) else "tf2")
+        found.update(["eager"] if version >= (1, 15) else [])
+        found.update(["ram"] if version >= (2, 8) else [])
+    elif "broken" not in found:
+        found.add("no-tensorflow")
+    if found & {"tensorflow", "tensorboard"}:
+        found.add("messages")
+    return found
+
+
+TF_VERSION = tf_version(NAME)
+FEATURES = features(NAME)
+
+BACKENDS = ["python"]
+if TF_VERSION:
+    BACKENDS += ["tf1", "tf2-events"] + (["tf2-summary"] if TF_VERSION >= (1, 15) else [])
+DEFAULT_TF_BACKEND = TF_VERSION and ("tf1" if TF_VERSION < (2, 0) else "tf2-events")

@@ -1,0 +1,69 @@
+"""Running real processes, and catching our warnings."""
+
+import contextlib
+import os
+import struct
+import subprocess
+import sys
+import textwrap
+import warnings
+
+import pytest
+
+from tfcompat_summary import SummaryWarning
+
+needs = pytest.mark.needs
+
+
+def python(*arguments, cwd, env=None, status=0, stdin=""):
+    """Run this Python, check its exit status, and return the finished process."""
+    done = subprocess.run(
+        [sys.executable, *map(str, arguments)],
+        cwd=str(cwd),
+        env={**os.environ, "PYTHONIOENCODING": "utf-8", **(env or {})},
+        input=stdin,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        encoding="utf-8",
+        timeout=240,
+    )
+    assert done.returncode == status, done.stdout[-3000:] + done.stderr[-6000:]
+    return done
+
+
+def script(code, *arguments, cwd, **options):
+    """Run `code` from a file, as spawned children need one."""
+    path = cwd / "script.py"
+    path.write_text(textwrap.dedent(code), encoding="utf-8")
+    return python(path, *arguments, cwd=cwd, **options)
+
+
+def command(*arguments, **options):
+    return python("-m", "tfcompat_summary", *arguments, **options)
+
+
+@contextlib.contextmanager
+def our_warnings():
+    """Yields a list, which afterwards holds the text of each SummaryWarning."""
+    texts = []
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        yield texts
+    texts += [str(each.message) for each in caught if each.category is SummaryWarning]
+
+
+@contextlib.contextmanager
+def one_warning(*parts):
+    with our_warnings() as texts:
+        yield
+    assert len(texts) == 1, texts
+    for part in parts:
+        assert part in texts[0]
+
+
+def warning_lines(process):
+    return [line for line in process.stderr.splitlines() if "SummaryWarning" in line]
+
+
+def float32(number):
+    return struct.unpack("f", struct.pack("f", number))[0]

@@ -1,0 +1,54 @@
+"""Each cell is what its name says."""
+
+import importlib
+import importlib.util
+import re
+import sys
+
+import cell
+import pytest
+from helpers import needs
+
+from tfcompat_summary import BackendError, SummaryWriter, detect
+from tfcompat_summary.wire import crc
+
+
+def test_python_version():
+    match = re.match(r"py3(\d+)", cell.NAME or "")
+    assert sys.version_info[:2] == (3, int(match.group(1))) if match else sys.version_info > (3, 6)
+
+
+@needs("tensorflow")
+def test_tensorflow_version():
+    import tensorflow as tf
+
+    assert tuple(map(int, tf.__version__.split(".")[:2])) == cell.TF_VERSION
+    assert str(detect().tf_version) == tf.__version__
+
+
+@needs("no-tensorflow")
+def test_no_tensorflow():
+    assert importlib.util.find_spec("tensorflow") is None
+    assert detect() == (None, None, False)
+
+
+@pytest.mark.parametrize("package", ["numpy", "tensorboard"])
+def test_package_is_there_only_where_it_should_be(package):
+    expected = package in cell.FEATURES or "broken" in cell.FEATURES
+    assert (importlib.util.find_spec(package) is not None) == expected
+
+
+def test_checksums_are_compiled_unless_the_standard_library_is_alone():
+    assert (crc.crc32c is crc.portable_crc32c) == ("stdlib" in cell.FEATURES)
+
+
+@pytest.mark.parametrize("name", ["tf1", "tf2-events", "tf2-summary", "python"])
+def test_offers_exactly_its_back_ends(name, run):
+    if name in cell.BACKENDS:
+        with SummaryWriter(run, backend=name) as writer:
+            writer.add_scalar("x", 1)
+        assert writer.backend == name
+    else:
+        with pytest.raises(BackendError, match="TensorFlow"):
+            SummaryWriter(run, backend=name)
+        assert not run.exists()

@@ -1,0 +1,55 @@
+import random
+import struct
+
+import judge
+import pytest
+from helpers import needs
+
+from tfcompat_summary.wire import crc, event, proto
+
+EDGES = sorted({s * (2**b + d) for b in range(63) for d in (-1, 0) for s in (1, -1)} | {-(2**63)})
+
+
+@pytest.mark.parametrize("function", [crc.crc32c, crc.portable_crc32c])
+def test_crc_check_values(function):
+    assert function(b"123456789") == 0xE3069283
+    assert function(bytes(32)) == 0x8A9136AA
+    assert function(b"") == 0
+
+
+def test_varints_round_trip():
+    for number in EDGES:
+        data = proto.varint(number)
+        assert proto.read_varint(b"x" + data + b"y", 1) == (number, 1 + len(data))
+
+
+@needs("messages")
+def test_events_are_byte_for_byte_those_of_protobuf():
+    Event = judge.messages()[0].Event
+    for step in filter(None, EDGES):
+        assert event.encode(1.5, step, b"") == Event(wall_time=1.5, step=step).SerializeToString()
+    expected = Event(wall_time=2.0, file_version="brain.Event:2")
+    assert event.file_version(2.0) == expected.SerializeToString()
+
+
+def test_fields_reads_each_wire_type():
+    data = (
+        proto.integer(1, -5) + proto.double(2, 0.5) + proto.string(300, "é") + proto.float32(4, 2)
+    )
+    assert [found[:3] for found in proto.fields(data)] == [
+        (1, proto.VARINT, -5),
+        (2, proto.FIXED64, struct.pack("<d", 0.5)),
+        (300, proto.DELIMITED, "é".encode()),
+        (4, proto.FIXED32, struct.pack("<f", 2)),
+    ]
+
+
+def test_noise_is_read_to_its_end_or_refused():
+    noise, refused = random.Random(0), 0
+    for _ in range(2000):
+        data = bytes(noise.randrange(256) for _ in range(noise.randrange(1, 12)))
+        try:
+            assert list(proto.fields(data))[-1][3] == len(data)
+        except proto.DecodeError:
+            refused += 1
+    assert 0 < refused < 2000

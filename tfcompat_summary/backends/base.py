@@ -1,0 +1,46 @@
+"""What a back end provides."""
+
+import abc
+from typing import Callable, NamedTuple, Sequence
+
+from .folders import Folder
+
+
+class EventFile(abc.ABC):
+    """A new event file that already holds its version record. Not thread-safe."""
+
+    folder: Folder
+    name: str
+
+    @abc.abstractmethod
+    def write_all(self, events: Sequence[bytes]) -> None:
+        """Hand serialized events to the operating system, or raise.
+
+        After a failure the only calls are `exists`, `restore` and `close`, and the file
+        ends where it did before the call, wherever the file system can shorten it.
+        """
+
+    def write(self, event: bytes) -> None:
+        self.write_all((event,))
+
+    @abc.abstractmethod
+    def close(self) -> None:
+        """Release the file. Nothing is left to flush."""
+
+    def exists(self) -> bool:
+        """Whether the file is still where it was made."""
+        return self.folder.size(self.name) is not None
+
+    def restore(self) -> bool:
+        """Put a deleted file back with all that it held, and tell whether that was done."""
+        return False
+
+
+class Backend(NamedTuple):
+    """A back end whose parts were found in this environment."""
+
+    name: str
+    folder: Callable[[str], Folder]
+    """The folder at a path, as this back end reaches it."""
+    create: Callable[[Folder, str], EventFile]
+    """A new file in a folder, with a name that ends in the given suffix."""

@@ -1,0 +1,81 @@
+"""Collects events and passes them on in batches, for slow file systems.
+
+A batch that fails stays here, and the next write or flush tries it again and raises.
+A forked child writes straight through: the pending events are its parent's, and
+children are often ended without notice.
+"""
+
+import contextlib
+import os
+import threading
+from typing import List, Optional
+
+from .stream import Stream
+
+_MAX_BYTES = 2**20
+
+
+class Buffer:
+    def __init__(self, stream: Stream, max_events: int, max_seconds: float) -> None:
+        self._stream = stream
+        self._max_events, self._max_seconds = max_events, min(max_seconds, threading.TIMEOUT_MAX)
+        self._pid = os.getpid()
+        self._events: List[bytes] = []
+        self._bytes = 0
+        self._failed = False
+        self._timer: Optional[threading.Timer] = None
+
+    def write(self, event: bytes) -> None:
+        if self._pid != os.getpid():
+            self._stream.write(event)
+            return
+        with self._stream.lock():
+            full = (
+                len(self._events) + 1 >= self._max_events or self._bytes + len(event) > _MAX_BYTES
+            )
+            if full or self._failed:
+                self._send([event])
+                return
+            self._events.append(event)
+            self._bytes += len(event)
+            if self._timer is None:
+                self._start_timer()
+
+    def flush(self) -> None:
+        if self._pid == os.getpid() and self._events:
+            with self._stream.lock():
+                self._send([])
+
+    def stop(self) -> None:
+        """Flush, and hold nothing back from now on."""
+        self._max_events = 0
+        self.flush()
+
+    def _start_timer(self) -> None:
+        timer = threading.Timer(self._max_seconds, self._on_time)
+        timer.daemon = True
+        try:
+            timer.start()
+        except RuntimeError:  # No new threads while Python shuts down.
+            self.stop()
+        else:
+            self._timer = timer
+
+    def _on_time(self) -> None:
+        with contextlib.suppress(OSError):  # `_failed` brings it to the caller's next call.
+            self.flush()
+
+    def _send(self, more: List[bytes]) -> None:
+        """Write what is pending, then `more`. On failure, only `more` is given up."""
+        if self._timer is not None:
+            self._timer.cancel()
+            self._timer = None
+        # Taken out first, in case a signal handler flushes in the middle of this.
+        pending, self._events = self._events, []
+        try:
+            if pending or more:
+                self._stream.write_all(pending + more)
+        except BaseException:
+            self._events[:0], self._failed = pending, True
+            raise
+        self._bytes, self._failed = 0, False

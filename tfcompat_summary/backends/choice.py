@@ -1,0 +1,115 @@
+"""From the name of a back end to those that can serve it, best first.
+
+What is there decides. TensorFlow's version only orders the probes.
+"""
+
+import importlib
+import os
+import sys
+from typing import Any, List, Optional
+
+from .. import paths
+from ..detect import imported
+from ..errors import BackendError, WarnOnce, describe
+from . import native, python, tf1, tf2_events, tf2_summary
+from .base import Backend
+from .folders import TensorFlowFolder
+
+ENVIRONMENT_VARIABLE = "TFCOMPAT_SUMMARY_BACKEND"
+
+_PROBES = {"tf1": tf1.probe, "tf2-events": tf2_events.probe, "tf2-summary": tf2_summary.probe}
+BACKENDS = (*_PROBES, "python")
+NAMES = ("auto", "tensorflow", *BACKENDS)
+
+_warn_once = WarnOnce()
+_import_failure: Optional[str] = None
+
+
+def requested(argument: Optional[str]) -> str:
+    """The name to go by: the argument, unless it leaves the choice to the environment."""
+    name, origin = argument, "backend"
+    if name is None or name == "auto":
+        name = os.environ.get(ENVIRONMENT_VARIABLE, "").strip().lower() or "auto"
+        origin = ENVIRONMENT_VARIABLE
+    if name not in NAMES:
+        raise ValueError(f"unknown {origin} {name!r}; choose from {', '.join(NAMES)}")
+    return name
+
+
+def candidates(name: str, path: str) -> List[Backend]:
+    """At least one back end for the folder at `path`, or a BackendError that says why not."""
+    if name == "python":
+        return [python.load(path)]
+    if name != "auto":
+        return _from_tensorflow(name, path)
+
+    try:
+        fallback = python.load(path)
+    except BackendError as no_fsspec:
+        try:
+            return _from_tensorflow("tensorflow", path)
+        except BackendError as no_tensorflow:
+            raise BackendError(f"cannot open {path}: {no_fsspec}; {no_tensorflow}") from None
+    if not _program_uses_tensorflow():
+        return [fallback]
+    try:
+        return [*_from_tensorflow("tensorflow", path), fallback]
+    except _UnknownScheme:
+        pass
+    except BackendError as error:
+        _warn_once(f"writing through the python back end, because {error}")
+    return [fallback]
+
+
+class _UnknownScheme(BackendError):
+    """TensorFlow works, but has no file system for this path."""
+
+
+def _program_uses_tensorflow() -> bool:
+    if "tensorflow" in sys.modules:
+        return imported("tensorflow") is not None
+    # A failed import leaves submodules behind.
+    return _import_failure is not None or any(
+        m.startswith("tensorflow.") for m in list(sys.modules)
+    )
+
+
+def import_tensorflow() -> Any:
+    global _import_failure
+    # A second attempt would fail on the remains of the first, and hide the cause.
+    if _import_failure is None or imported("tensorflow") is not None:
+        try:
+            return importlib.import_module("tensorflow")
+        except Exception as error:  # Broken installations raise all kinds.
+            if isinstance(error, ModuleNotFoundError) and error.name == "tensorflow":
+                raise BackendError("TensorFlow is not installed") from None
+            _import_failure = describe(error)
+    raise BackendError(f"TensorFlow is installed but fails to import ({_import_failure})")
+
+
+def _from_tensorflow(name: str, path: str) -> List[Backend]:
+    tf = import_tensorflow()
+    version = str(getattr(tf, "__version__", "of unknown version"))
+    if name != "tensorflow":
+        order = [name]
+    elif version.startswith("1."):
+        order = ["tf1", "tf2-events"]
+    else:
+        order = ["tf2-events", "tf2-summary"]
+
+    found, reasons = [], []
+    for each in order:
+        try:
+            found.append(native.backend(each, tf, _PROBES[each](tf)))
+        except BackendError as error:
+            reasons.append(str(error))
+    if not found:
+        raise BackendError(f"TensorFlow {version} cannot serve {name!r}: {'; '.join(reasons)}")
+    if paths.is_remote(path):
+        try:
+            TensorFlowFolder(tf, path).size("tfevents")
+        except tf.errors.UnimplementedError:
+            raise _UnknownScheme(f"TensorFlow {version} has no file system for {path}") from None
+        except tf.errors.OpError:
+            pass  # The scheme is known. Making the file will show what else is wrong.
+    return found

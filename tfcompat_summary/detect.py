@@ -1,0 +1,67 @@
+"""Which TensorFlow is here, found without importing it."""
+
+import os
+import re
+import sys
+from typing import TYPE_CHECKING, Any, NamedTuple, Optional, Tuple
+
+if TYPE_CHECKING:
+    from packaging.version import Version
+
+# Whole names only: tensorflow_estimator, tensorflow_io and others sit beside these.
+_METADATA_FOLDER = (
+    r"(?i)((?:tensorflow|tf_nightly|intel_tensorflow)"
+    r"(?:_(?:cpu|gpu|intel|aws|macos|rocm|aarch64|avx512|directml|2_0_preview))*)"
+    r"-(\d[^-]*?)(?:-py[\d.]+)?\.(?:dist|egg)-info"
+)
+
+
+class Detection(NamedTuple):
+    """What `detect` found."""
+
+    tf_version: Optional["Version"]
+    """The version that is imported, else the one that is installed, else None."""
+    tf_distribution: Optional[str]
+    """The name under which it is installed, such as "tensorflow-cpu"."""
+    tf_imported: bool
+    """Whether this program has imported it."""
+
+
+def detect() -> Detection:
+    """Describe the TensorFlow of this environment. Never imports it."""
+    distribution, version = _installed()
+    tf = imported("tensorflow")
+    return Detection(_parse(getattr(tf, "__version__", version)), distribution, tf is not None)
+
+
+def imported(name: str) -> Any:
+    """The module, if the program has finished importing it; otherwise None."""
+    module = sys.modules.get(name)
+    half_done = getattr(getattr(module, "__spec__", None), "_initializing", False)
+    return None if half_done else module
+
+
+def _installed() -> Tuple[Optional[str], Optional[str]]:
+    # Folder names take under 1 ms; importlib.metadata takes 65 and is absent before 3.8.
+    for folder in sys.path:
+        try:
+            names = sorted(os.listdir(folder or "."))
+        except OSError:
+            continue
+        for name in names:
+            match = name.endswith("-info") and re.fullmatch(_METADATA_FOLDER, name)
+            if match:
+                return match.group(1).lower().replace("_", "-"), match.group(2)
+    return None, None
+
+
+def _parse(text: Optional[str]) -> Optional["Version"]:
+    if text is None:
+        return None
+    from packaging.version import InvalidVersion, Version
+
+    try:
+        return Version(text)
+    except InvalidVersion:  # Builds from source append all sorts of things.
+        release = re.match(r"\d+(\.\d+)*", text)
+        return Version(release.group()) if release else None

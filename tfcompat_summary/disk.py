@@ -1,0 +1,58 @@
+"""An unbuffered local file that can undo a torn write and survive its own deletion."""
+
+import contextlib
+import io
+import os
+
+
+class DiskFile(io.FileIO):
+    name: str
+
+    def size(self) -> int:
+        return self.seek(0, os.SEEK_END)
+
+    def append(self, data: bytes, written: int = 0) -> None:
+        """Write all of `data`, of which `written` bytes are out already, or none of it.
+
+        A full disk takes what fits, and raises only at the next attempt.
+        """
+        try:
+            while written < len(data):
+                written += self.write(data[written:])
+        except OSError:
+            if written:
+                self.cut(self.tell() - written)
+            raise
+
+    def cut(self, size: int) -> None:
+        """Drop the torn end that follows `size`, at which other readers would raise."""
+        with contextlib.suppress(OSError):  # The error that tore it is the one to report.
+            if self.size() > size:
+                self.truncate(size)
+
+    def in_place(self) -> bool:
+        try:
+            there = os.stat(self.name)
+        except (FileNotFoundError, NotADirectoryError):
+            return False
+        # Mounted cloud drives make up inode numbers, so those alone prove nothing.
+        ours = os.fstat(self.fileno())
+        return ours.st_nlink > 0 or os.path.samestat(there, ours)
+
+    def restore(self) -> bool:
+        """Write a deleted file again. One that was only moved is left where it is now."""
+        try:
+            if os.fstat(self.fileno()).st_nlink > 0:
+                return False
+            self.copy_back()
+        except OSError:
+            return False
+        return True
+
+    def copy_back(self) -> None:
+        import shutil
+
+        os.makedirs(os.path.dirname(self.name), exist_ok=True)
+        self.seek(0)
+        with open(self.name, "wb") as copy:
+            shutil.copyfileobj(self, copy)

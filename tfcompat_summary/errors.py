@@ -1,0 +1,43 @@
+"""How the package reports trouble."""
+
+import os
+import sys
+import warnings
+from typing import Optional, Set
+
+_PACKAGE = os.path.dirname(__file__) + os.sep
+
+
+class SummaryWarning(UserWarning):
+    """Something was not stored as given, or nothing was stored at all."""
+
+
+class BackendError(RuntimeError):
+    """The back end that was asked for cannot work in this environment."""
+
+
+def warn(message: str) -> None:
+    """Issue a SummaryWarning that points at the user's line, not at ours."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back is not None and frame.f_code.co_filename.startswith(_PACKAGE):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, SummaryWarning, stacklevel=level)
+
+
+class WarnOnce:
+    """Warns once for each topic, so that a training loop does not flood the terminal."""
+
+    def __init__(self) -> None:
+        self._said: Set[str] = set()
+
+    def __call__(self, message: str, topic: Optional[str] = None) -> None:
+        topic = topic or message
+        if topic not in self._said:
+            self._said.add(topic)
+            warn(message)
+
+
+def describe(error: BaseException) -> str:
+    """One line for an exception; TensorFlow's run to whole pages."""
+    lines = str(error).strip().splitlines()
+    return f"{type(error).__name__}: {lines[0]}" if lines else type(error).__name__

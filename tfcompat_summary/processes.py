@@ -1,0 +1,27 @@
+"""Locks and clean-up that hold up across forks."""
+
+import os
+import sys
+import threading
+import weakref
+from typing import Callable, Dict
+
+
+class ProcessLock:
+    """Gives each process its own lock: an inherited one may be held by a thread that is gone."""
+
+    def __init__(self) -> None:
+        self._locks: Dict[int, threading.RLock] = {}
+
+    def __call__(self) -> "threading.RLock":
+        pid = os.getpid()
+        return self._locks.get(pid) or self._locks.setdefault(pid, threading.RLock())
+
+
+def at_end(owner: object, action: Callable[[], None]) -> None:
+    """Run `action` once, when `owner` is collected or the process exits."""
+    finalizer = weakref.finalize(owner, action)
+    # multiprocessing ends its children with os._exit, which skips the finalizer above.
+    util = sys.modules.get("multiprocessing.util")
+    if util is not None:
+        util.Finalize(owner, finalizer, exitpriority=-100)

@@ -1,0 +1,95 @@
+"""Histograms, as the HistogramProto that every TensorBoard reads."""
+
+import functools
+import sys
+from typing import Any, Optional, Sequence, Tuple
+
+from ..errors import WarnOnce, describe
+from ..values import Array, to_real_array
+from ..wire import proto
+from .value import HISTO, Value
+
+KIND = "histogram"
+
+
+def encode(
+    tag: str, values: Any, warn: WarnOnce, bins: Any = "tensorflow", max_bins: Optional[int] = None
+) -> Value:
+    import numpy as np
+
+    if max_bins is not None and max_bins < 1:
+        raise ValueError(f"tag {tag!r}: max_bins must be at least 1, but is {max_bins}")
+    data = _sorted_finite(tag, values, warn)
+    if not data.size:
+        return from_buckets(tag, (0.0, 0.0, 0.0, 0.0, 0.0), [0.0], [0.0])
+
+    with np.errstate(all="ignore"):  # A diverged model's squares overflow; training goes on.
+        counts, edges = _count(tag, data, bins)
+        statistics = (data[0], data[-1], data.size, data.sum(), np.einsum("i,i", data, data))
+    if counts.sum() < data.size:
+        warn(f"tag {tag!r}: values outside the given bins are left out of the histogram")
+    counts, edges = _trim(counts, edges, max_bins)
+    # Only right edges are stored, so an empty bucket in front marks the left one.
+    return from_buckets(tag, statistics, edges.tolist(), [0, *counts.tolist()])
+
+
+def from_buckets(
+    tag: str, statistics: Sequence[float], limits: Sequence[float], counts: Sequence[float]
+) -> Value:
+    """`statistics` are the minimum, maximum, count, sum and sum of squares."""
+    message = b"".join(proto.double(field, x) for field, x in enumerate(statistics, start=1))
+    message += proto.doubles(6, limits) + proto.doubles(7, counts)
+    return Value(tag, KIND, proto.nested(HISTO, message))
+
+
+def _sorted_finite(tag: str, values: Any, warn: WarnOnce) -> Array:
+    import numpy as np
+
+    array = to_real_array(tag, values)
+    # Sorting once beats a search for each value, the more so in a narrow type.
+    with np.errstate(all="ignore"):
+        data = array.astype(np.float32 if array.dtype == np.float32 else np.float64, order="C")
+    data = data.ravel()
+    data.sort()
+    data = data.astype(np.float64, copy=False)
+    finite = data[data.searchsorted(-np.inf, "right") : data.searchsorted(np.inf)]
+    if finite.size < data.size:
+        warn(f"tag {tag!r}: NaN and infinite values are left out of the histogram")
+    return finite
+
+
+def _count(tag: str, data: Array, bins: Any) -> Tuple[Array, Array]:
+    import numpy as np
+
+    if bins is None or (isinstance(bins, str) and bins == "tensorflow"):
+        edges = _tensorflow_edges()
+        starts = data.searchsorted(edges[:-1])
+        return np.diff(np.append(starts, data.size)), edges
+    try:
+        return np.histogram(data, bins)
+    except (TypeError, ValueError, IndexError) as error:
+        raise ValueError(f"tag {tag!r}: cannot use bins={bins!r} ({describe(error)})") from error
+
+
+@functools.lru_cache(maxsize=None)
+def _tensorflow_edges() -> Array:
+    """TensorFlow's buckets: each a tenth wider than the last, outward from zero."""
+    import numpy as np
+
+    positive, edge = [], 1e-12
+    while edge < 1e20:
+        positive.append(edge)
+        edge *= 1.1
+    positive.append(sys.float_info.max)
+    return np.array([*(-edge for edge in reversed(positive)), 0.0, *positive])
+
+
+def _trim(counts: Array, edges: Array, max_bins: Optional[int]) -> Tuple[Array, Array]:
+    """Drop the empty buckets at both ends, then join neighbours down to `max_bins`."""
+    import numpy as np
+
+    used = counts.nonzero()[0]
+    start, stop = (used[0], used[-1] + 1) if used.size else (0, 1)
+    stride = -((start - stop) // max_bins) if max_bins else 1
+    starts = np.arange(start, stop, stride)
+    return np.add.reduceat(counts[:stop], starts), np.append(edges[starts], edges[stop])

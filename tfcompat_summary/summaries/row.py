@@ -1,0 +1,49 @@
+"""A row of `log`: each value becomes the kind that suits it."""
+
+from typing import Any, Dict, List, Mapping, Tuple
+
+from ..errors import WarnOnce
+from ..values import NUMBER_TYPES, check_tag, to_array
+from . import histogram, scalar, text
+from .value import Value
+
+MAX_DEPTH = 32
+
+
+def flatten(row: Mapping[Any, Any]) -> Dict[str, Any]:
+    """Nested mappings as one, with tags like `eval/acc`, and without the Nones."""
+    flat: Dict[str, Any] = {}
+
+    def add(mapping: Mapping[Any, Any], path: Tuple[str, ...]) -> None:
+        if len(path) > MAX_DEPTH:
+            raise ValueError(f"tag {path[0]!r}: cyclic, or nested deeper than {MAX_DEPTH} levels")
+        for key, value in mapping.items():
+            parts = (*path, key if isinstance(key, str) else str(key))
+            if type(value) not in NUMBER_TYPES and isinstance(value, Mapping):
+                add(value, parts)
+            elif value is not None:
+                tag = check_tag("/".join(parts))
+                if tag in flat:
+                    raise ValueError(f"tag {tag!r}: the row holds it twice")
+                flat[tag] = value
+
+    add(row, ())
+    return flat
+
+
+def encode(flat: Mapping[str, Any], warn: WarnOnce) -> List[Value]:
+    return [encode_one(tag, value, warn) for tag, value in flat.items()]
+
+
+def encode_one(tag: str, value: Any, warn: WarnOnce) -> Value:
+    if isinstance(value, (str, bytes)):
+        return text.encode(tag, value)
+    if type(value) in NUMBER_TYPES:
+        return scalar.encode(tag, value, warn)
+    if isinstance(value, (list, tuple)) or hasattr(value, "shape"):
+        array = to_array(tag, value)
+        if array.size and isinstance(array.flat[0], (str, bytes)):
+            return text.encode(tag, array)
+        if array.size != 1:
+            return histogram.encode(tag, array, warn)
+    return scalar.encode(tag, value, warn)

@@ -1,0 +1,56 @@
+"""Scalars, always as `simple_value`: the only form that every TensorBoard and reader sees."""
+
+import math
+import struct
+from typing import Any, Iterable, List, Sequence
+
+from ..errors import WarnOnce
+from ..values import to_float
+from ..wire import event, proto
+from .value import SIMPLE_VALUE, Value, metadata, summary_entry
+
+KIND = "scalar"
+
+_ZERO = proto.float32(SIMPLE_VALUE, 0.0)
+
+
+def encode(
+    tag: str, value: Any, warn: WarnOnce, display_name: str = "", description: str = ""
+) -> Value:
+    number = to_float(tag, value)
+    try:
+        content = proto.float32(SIMPLE_VALUE, number)
+    except OverflowError:
+        warn(f"tag {tag!r}: a value beyond the range of float32 is stored as infinity")
+        content = proto.float32(SIMPLE_VALUE, math.copysign(math.inf, number))
+    if display_name or description:
+        content += metadata("scalars", b"", display_name, description)
+    return Value(tag, KIND, content)
+
+
+# The fast path. Events for the same tags differ only in their floats, so all the rest is
+# encoded once. The tests hold both templates to the bytes that `encode` leads to.
+
+pack_float = struct.Struct("<f").pack
+PACK_ERRORS = (OverflowError, struct.error)  # for a number beyond float32: use `encode`
+
+
+def template(tag: str) -> bytes:
+    """The content of an Event with one scalar, up to the `pack_float` that ends it."""
+    return proto.nested(event.SUMMARY, summary_entry(tag, _ZERO))[:-4]
+
+
+class RowTemplate:
+    """The content of an Event with one scalar for each of `tags`."""
+
+    def __init__(self, tags: Sequence[str]) -> None:
+        entries = [summary_entry(tag, _ZERO) for tag in tags]
+        size = sum(map(len, entries))
+        entries[0] = proto.key(event.SUMMARY, proto.DELIMITED) + proto.varint(size) + entries[0]
+        self._pack = struct.Struct("<" + "".join(f"{len(e) - 4}sf" for e in entries)).pack
+        self._parts: List[Any] = [part for entry in entries for part in (entry[:-4], 0.0)]
+
+    def fill(self, numbers: Iterable[Any]) -> bytes:
+        parts = self._parts[:]
+        parts[1::2] = numbers
+        return self._pack(*parts)

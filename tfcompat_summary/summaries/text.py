@@ -1,0 +1,23 @@
+"""Text, which TensorBoard shows as Markdown."""
+
+from typing import Any
+
+from ..values import to_array, to_text
+from . import tensor
+from .value import Value, metadata
+
+KIND = "text"
+
+_METADATA = metadata("text")
+
+
+def encode(tag: str, text: Any) -> Value:
+    """One string, or a list or table of strings."""
+    if isinstance(text, (str, bytes)):
+        texts, shape = [to_text(tag, text)], ()
+    else:
+        array = to_array(tag, text)
+        if array.ndim > 2:
+            raise ValueError(f"tag {tag!r}: a table of text has two axes, not shape {array.shape}")
+        texts, shape = [to_text(tag, item) for item in array.ravel().tolist()], array.shape
+    return Value(tag, KIND, tensor.of_strings(texts, shape) + _METADATA)

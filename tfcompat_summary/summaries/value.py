@@ -1,0 +1,42 @@
+"""What all kinds share: the Summary.Value message and its metadata."""
+
+from typing import Iterable, NamedTuple
+
+from ..wire import event, proto
+
+TAG, SIMPLE_VALUE, IMAGE, HISTO, AUDIO, TENSOR, METADATA = 1, 2, 4, 5, 6, 8, 9
+
+
+class Value(NamedTuple):
+    """One encoded summary. The tag stays apart, as the writer may have to change it."""
+
+    tag: str
+    kind: str
+    content: bytes
+
+
+def metadata(
+    plugin: str, content: bytes = b"", display_name: str = "", description: str = ""
+) -> bytes:
+    """The field that tells TensorBoard which dashboard a value belongs to.
+
+    TensorBoard needs it only on a tag's first value in a file. It goes on every value,
+    because any of them may turn out to be the first in a new file.
+    """
+    plugin_data = proto.string(1, plugin) + (proto.nested(2, content) if content else b"")
+    message = proto.nested(1, plugin_data)
+    if display_name:
+        message += proto.string(2, display_name)
+    if description:
+        message += proto.string(3, description)
+    return proto.nested(METADATA, message)
+
+
+def summary_entry(tag: str, content: bytes) -> bytes:
+    return proto.nested(1, proto.string(TAG, tag) + content)
+
+
+def summary_field(values: Iterable[Value]) -> bytes:
+    """The content of an Event that holds `values`."""
+    entries = [summary_entry(value.tag, value.content) for value in values]
+    return proto.nested(event.SUMMARY, b"".join(entries))

@@ -1,0 +1,24 @@
+"""The Event message, which every record holds."""
+
+import struct
+
+from . import proto
+from .proto import varint
+
+WALL_TIME, STEP, FILE_VERSION, GRAPH_DEF, SUMMARY, SESSION_LOG = 1, 2, 3, 4, 5, 7
+SESSION_START = 1
+
+# TensorBoard cannot serve a response above 256 MiB.
+MAX_SIZE = 200 * 2**20
+
+_time_and_step_key = struct.Struct("<BdB").pack
+
+
+def encode(wall_time: float, step: int, content: bytes) -> bytes:
+    """An Event around `content`, its other fields. Step 0 is written out like any other."""
+    return _time_and_step_key(0x09, wall_time, 0x10) + varint(step) + content
+
+
+def file_version(wall_time: float) -> bytes:
+    """The event that opens every file."""
+    return proto.double(WALL_TIME, wall_time) + proto.string(FILE_VERSION, "brain.Event:2")

@@ -1,0 +1,95 @@
+"""The protocol buffer wire format: fields to bytes, and back."""
+
+import struct
+from typing import Any, Iterator, Sequence, Tuple
+
+VARINT, FIXED64, DELIMITED, FIXED32 = 0, 1, 2, 5
+
+_ONE_BYTE = [bytes([number]) for number in range(0x80)]
+_two_bytes = struct.Struct("BB").pack
+_three_bytes = struct.Struct("BBB").pack
+
+
+class DecodeError(ValueError):
+    """The bytes are not a well-formed message."""
+
+
+def varint(number: int) -> bytes:
+    """An int64 in base 128. Every point has a step, so the usual sizes are spelled out."""
+    if number < 0:
+        number += 1 << 64
+    elif number < 0x80:
+        return _ONE_BYTE[number]
+    elif number < 0x4000:
+        return _two_bytes(number & 0x7F | 0x80, number >> 7)
+    elif number < 0x200000:
+        return _three_bytes(number & 0x7F | 0x80, number >> 7 & 0x7F | 0x80, number >> 14)
+    low = _three_bytes(number & 0x7F | 0x80, number >> 7 & 0x7F | 0x80, number >> 14 & 0x7F | 0x80)
+    return low + varint(number >> 21)
+
+
+def key(field: int, wire_type: int) -> bytes:
+    return varint(field << 3 | wire_type)
+
+
+def integer(field: int, number: int) -> bytes:
+    return key(field, VARINT) + varint(number)
+
+
+def float32(field: int, number: float) -> bytes:
+    return key(field, FIXED32) + struct.pack("<f", number)
+
+
+def double(field: int, number: float) -> bytes:
+    return key(field, FIXED64) + struct.pack("<d", number)
+
+
+def nested(field: int, content: bytes) -> bytes:
+    """A message, a bytes field or a packed array."""
+    return key(field, DELIMITED) + varint(len(content)) + content
+
+
+def string(field: int, text: str) -> bytes:
+    # Lone surrogates, as in undecodable file names, become visible escapes.
+    return nested(field, text.encode("utf-8", "backslashreplace"))
+
+
+def doubles(field: int, numbers: Sequence[float]) -> bytes:
+    return nested(field, struct.pack(f"<{len(numbers)}d", *numbers))
+
+
+def read_varint(data: bytes, offset: int) -> Tuple[int, int]:
+    """The int64 at `offset`, and the offset after it."""
+    number = shift = 0
+    for byte in data[offset : offset + 10]:
+        number |= (byte & 0x7F) << shift
+        shift += 7
+        if byte < 0x80:
+            if number >> 63:
+                number = (number & (1 << 63) - 1) - (number & 1 << 63)
+            return number, offset + shift // 7
+    raise DecodeError("a number has no end")
+
+
+def fields(data: bytes) -> Iterator[Tuple[int, int, Any, int]]:
+    """Each field's number, wire type, content (an int for VARINT, else bytes) and end offset."""
+    offset, size = 0, len(data)
+    while offset < size:
+        head, offset = read_varint(data, offset)
+        field, wire_type = head >> 3, head & 7
+        if not 0 < field < 1 << 29:
+            raise DecodeError(f"{field} is not a field number")
+        if wire_type == VARINT:
+            number, offset = read_varint(data, offset)
+            yield field, wire_type, number, offset
+            continue
+        if wire_type == DELIMITED:
+            length, offset = read_varint(data, offset)
+        elif wire_type in (FIXED32, FIXED64):
+            length = 4 if wire_type == FIXED32 else 8
+        else:
+            raise DecodeError(f"{wire_type} is not a wire type")
+        if not 0 <= length <= size - offset:
+            raise DecodeError("a field runs past the end of its message")
+        offset += length
+        yield field, wire_type, data[offset - length : offset], offset

@@ -1,0 +1,48 @@
+"""What a writer remembers about its tags: the last step of each, and its kind."""
+
+from typing import Dict, Iterable
+
+from ..errors import WarnOnce
+from ..summaries import scalar
+from ..values import check_tag
+
+_ANY_KIND = "any"
+
+
+class Ledger:
+    def __init__(self) -> None:
+        self.steps: Dict[str, int] = {}
+        # Scalars are the bulk, and have no entry here, so they cost one step counter each.
+        self._kinds: Dict[str, str] = {}
+        self.warn = WarnOnce()
+
+    def next_step(self, tags: Iterable[str]) -> int:
+        return max((self.steps.get(tag, -1) for tag in tags), default=-1) + 1
+
+    def claim(self, tag: str, kind: str) -> str:
+        """The tag under which to store a value of this kind.
+
+        TensorBoard shows one kind for a tag, and hides or chokes on values of another.
+        """
+        if check_tag(tag) not in self.steps:
+            if kind != scalar.KIND:
+                self._kinds[tag] = kind
+            self.steps[tag] = -1
+        held = self._kinds.get(tag, scalar.KIND)
+        if held in (kind, _ANY_KIND):
+            return tag
+        other = f"{tag}/{kind}"
+        self.warn(f"tag {tag!r} already holds {held} values, so {kind} values go to {other!r}")
+        return self.claim(other, kind)
+
+    def adopt(self, tags: Iterable[str]) -> None:
+        """Note tags whose values were encoded elsewhere, and may be of any kind."""
+        for tag in tags:
+            if tag not in self.steps:
+                self._kinds[tag], self.steps[tag] = _ANY_KIND, -1
+
+    def copy(self) -> "Ledger":
+        """A snapshot, safe to take while other threads write."""
+        twin = Ledger()
+        twin.steps, twin._kinds = self.steps.copy(), self._kinds.copy()
+        return twin

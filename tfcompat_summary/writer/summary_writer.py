@@ -1,0 +1,148 @@
+"""The calls that write scalars, histograms, text, rows and ready-made messages."""
+
+from typing import Any, Mapping, Optional, Tuple
+
+from ..summaries import histogram, ready_made, row, scalar, text
+from ..summaries.scalar import PACK_ERRORS, pack_float
+from ..values import NUMBER_TYPES, to_float
+from .base import BaseWriter
+
+# Past these sizes the caches start afresh, so that endless new tags cannot fill the memory.
+_MAX_TEMPLATES = 10_000
+_MAX_ROW_TEMPLATES = 64
+
+
+class SummaryWriter(BaseWriter):
+    """Writes a TensorBoard run, through whichever TensorFlow there is, or through none.
+
+    On every back end:
+
+    1. When a call returns, the operating system has the bytes, unless `buffered`.
+    2. Threads and forked children may share a writer, and it can be pickled.
+    3. Writers never overwrite each other.
+    4. A failed write raises OSError, and the writer stays usable.
+    5. A writer that wrote nothing, or whose folder was deleted, gives a SummaryWarning.
+
+    Values and steps may come from Python, numpy, TensorFlow, PyTorch or JAX. Without a
+    step, a tag goes on from its previous one, starting at 0. `walltime` is in seconds
+    since 1970, and is by default the present. Bad input raises TypeError or ValueError,
+    and nothing of that call is written.
+    """
+
+    def add_scalar(
+        self,
+        tag: str,
+        scalar_value: Any,
+        global_step: Any = None,
+        walltime: Optional[float] = None,
+        display_name: str = "",
+        summary_description: str = "",
+        new_style: bool = False,
+        double_precision: bool = False,
+    ) -> None:
+        """Write one number, as a float32.
+
+        `new_style` and `double_precision` change nothing: TensorBoard shows both styles
+        alike, and its default loader drops double-precision scalars.
+        """
+        if display_name or summary_description:
+            # In torch these two positions hold the flags.
+            labels = [x if isinstance(x, str) else "" for x in (display_name, summary_description)]
+        else:
+            number = scalar_value if type(scalar_value) is float else to_float(tag, scalar_value)
+            try:
+                packed = pack_float(number)
+            except PACK_ERRORS:
+                labels = []
+            else:
+                tags, template = self._templates.get(tag) or self._add_template(tag)
+                self._write(tags, template + packed, global_step, walltime)
+                return
+        value = scalar.encode(tag, scalar_value, self._warn, *labels)
+        self._write_values([value], global_step, walltime)
+
+    def _add_template(self, tag: str) -> Tuple[Tuple[str], bytes]:
+        if len(self._templates) >= _MAX_TEMPLATES:
+            self._templates.clear()
+        stored = self._ledger.claim(tag, scalar.KIND)
+        entry = self._templates[tag] = (stored,), scalar.template(stored)
+        return entry
+
+    def add_histogram(
+        self,
+        tag: str,
+        values: Any,
+        global_step: Any = None,
+        bins: Any = "tensorflow",
+        walltime: Optional[float] = None,
+        max_bins: Optional[int] = None,
+    ) -> None:
+        """Write the distribution of the finite numbers in `values`.
+
+        `bins` is "tensorflow" for TensorFlow's buckets, or anything that `numpy.histogram`
+        takes. Neighbouring buckets are joined until at most `max_bins` are left.
+        """
+        value = histogram.encode(tag, values, self._warn, bins, max_bins)
+        self._write_values([value], global_step, walltime)
+
+    def add_text(
+        self, tag: str, text_string: Any, global_step: Any = None, walltime: Optional[float] = None
+    ) -> None:
+        """Write Markdown: one string, or a list or table of strings."""
+        self._write_values([text.encode(tag, text_string)], global_step, walltime)
+
+    def log(
+        self, values: Mapping[Any, Any], step: Any = None, walltime: Optional[float] = None
+    ) -> None:
+        """Write a whole row as one event.
+
+        Numbers become scalars, strings text, and arrays histograms. Nested mappings give
+        tags like `eval/acc`, and None is left out. Without a step, the row goes on from
+        the furthest of its tags.
+        """
+        if type(values) is not dict and not isinstance(values, Mapping):
+            raise TypeError(f"log takes a mapping of tags to values, not {type(values).__name__}")
+        keys = tuple(values)
+        only_numbers = NUMBER_TYPES.keys() >= set(map(type, values.values()))
+        template = self._row_templates.get(keys) if only_numbers else None
+        if template is not None:
+            try:
+                content = template.fill(values.values())
+            except PACK_ERRORS:
+                pass
+            else:
+                self._write(keys, content, step, walltime)
+                return
+
+        encoded = row.encode(row.flatten(values), self._warn)
+        if encoded:
+            self._write_values(encoded, step, walltime)
+            if only_numbers:
+                self._add_row_template(keys)
+
+    def _add_row_template(self, keys: Tuple[Any, ...]) -> None:
+        if all(
+            isinstance(key, str) and self._ledger.claim(key, scalar.KIND) == key for key in keys
+        ):
+            if len(self._row_templates) >= _MAX_ROW_TEMPLATES:
+                self._row_templates.clear()
+            self._row_templates[keys] = scalar.RowTemplate(keys)
+
+    def add_summary(
+        self, summary: Any, global_step: Any = None, walltime: Optional[float] = None
+    ) -> None:
+        """Write a `Summary` message of any library, its bytes, or an eager tensor of them."""
+        parts = ready_made.of_summary(summary)
+        self._ledger.adopt(parts.tags)
+        self._write_sized(parts.tags, parts.content, global_step, walltime)
+
+    def add_event(self, event: Any, step: Any = None, walltime: Optional[float] = None) -> None:
+        """Write an `Event` message or its bytes. `step` and `walltime` replace its own."""
+        parts = ready_made.of_event(event)
+        self._ledger.adopt(parts.tags)
+        self._write_sized(
+            parts.tags,
+            parts.content,
+            parts.step if step is None else step,
+            parts.wall_time if walltime is None else walltime,
+        )
