@@ -1,0 +1,101 @@
+"""File locks, by which processes tell a live run from one that has ended.
+
+The operating system releases them when their holder dies, however it dies.
+"""
+
+import contextlib
+import os
+import sys
+import time
+import weakref
+from typing import Iterator, Optional
+
+if sys.platform != "win32":
+    import fcntl
+
+
+class _Descriptor:
+    """Holds a file open until this is closed or collected."""
+
+    def __init__(self, fd: int) -> None:
+        self._fd = fd
+        # Closed, never unlocked: a forked child would unlock it for its parent too.
+        self._close = weakref.finalize(self, os.close, fd)
+        self._close.atexit = False  # Exit handlers may still log.
+
+    def close(self) -> None:
+        self._fd = -1
+        self._close()
+
+
+class Mark(_Descriptor):
+    """Shows a file or folder as in use."""
+
+    def __init__(self, path: str) -> None:
+        if sys.platform == "win32":  # There, being open is the mark.
+            super().__init__(os.open(os.devnull, os.O_RDONLY))
+        else:
+            super().__init__(os.open(path, os.O_RDONLY | os.O_NONBLOCK))
+            with contextlib.suppress(OSError):  # Some cluster file systems have no locks.
+                fcntl.flock(self._fd, fcntl.LOCK_SH)
+
+
+def in_use(path: str) -> Optional[bool]:
+    """Whether anyone holds a Mark on `path`; None where the file system cannot tell."""
+    try:
+        if sys.platform == "win32":
+            os.rename(path, path)  # Fails for what is open.
+        else:
+            fd = os.open(path, os.O_RDONLY if os.path.isdir(path) else os.O_RDWR)
+            try:
+                fcntl.flock(fd, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            finally:
+                os.close(fd)
+    except OSError as error:
+        busy = PermissionError if sys.platform == "win32" else BlockingIOError
+        return True if isinstance(error, busy) else None
+    return False
+
+
+class FamilyLock(_Descriptor):
+    """A lock among a process and its forks, which a killed holder does not leave locked."""
+
+    def __init__(self) -> None:
+        import tempfile
+
+        with tempfile.TemporaryFile() as file:
+            super().__init__(os.dup(file.fileno()))
+
+    def _set(self, locked: bool) -> None:
+        if sys.platform != "win32":
+            try:  # noqa: SIM105 (runs twice for each row, and suppress() is slow)
+                fcntl.lockf(self._fd, fcntl.LOCK_EX if locked else fcntl.LOCK_UN)
+            except (OSError, ValueError):
+                pass
+
+    def __enter__(self) -> None:
+        self._set(True)
+
+    def __exit__(self, *_: object) -> None:
+        self._set(False)
+
+
+@contextlib.contextmanager
+def one_at_a_time(folder: str) -> Iterator[None]:
+    """Keep other processes that ask the same out of `folder`, for a few seconds at most."""
+    if sys.platform == "win32":
+        yield
+        return
+    fd = os.open(folder, os.O_RDONLY)
+    try:
+        for _ in range(500):  # Bounded: a live logger may hold its Mark on this very folder.
+            try:
+                fcntl.flock(fd, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                break
+            except BlockingIOError:
+                time.sleep(0.01)
+            except OSError:
+                break
+        yield
+    finally:
+        os.close(fd)

@@ -1,0 +1,39 @@
+"""Makes room for a new run without harming the one that was there before."""
+
+import itertools
+import os
+from typing import List, Sequence
+
+from .. import locks
+
+
+def is_live(paths: Sequence[str], if_unknown: bool = False) -> bool:
+    """Whether some logger, in any process, is still writing to one of `paths`."""
+    states = [locks.in_use(path) for path in paths if os.path.isfile(path) or os.path.isdir(path)]
+    return any(if_unknown if state is None else state for state in states)
+
+
+def set_aside(paths: Sequence[str]) -> List[str]:
+    """Rename those that hold anything, all with the same number: `progress.1.csv`, `tb.1`."""
+    filled = [path for path in paths if _holds_anything(path)]
+    number = next(
+        n for n in itertools.count(1) if not any(os.path.lexists(_numbered(p, n)) for p in paths)
+    )
+    for path in filled:
+        os.rename(path, _numbered(path, number))
+    return [_numbered(path, number) for path in filled]
+
+
+def with_infix(path: str, infix: str) -> str:
+    stem, extension = os.path.splitext(path)
+    return path + infix if extension not in (".csv", ".json", ".txt") else stem + infix + extension
+
+
+def _numbered(path: str, number: int) -> str:
+    return with_infix(path, f".{number}")
+
+
+def _holds_anything(path: str) -> bool:
+    if os.path.isdir(path):
+        return bool(os.listdir(path))
+    return os.path.isfile(path) and os.path.getsize(path) > 0

@@ -1,0 +1,175 @@
+"""The output formats. Each copes with any value, and leaves the caller's row untouched."""
+
+import os
+from typing import IO, Any, Iterable, List, Mapping, Optional, Union, cast
+
+from .. import paths
+from ..errors import warn
+from ..locks import Mark
+from ..summaries import row as summary_row
+from ..tables import cells
+from ..tables.csv_table import CsvTable
+from ..tables.growing import GrowingFile
+from ..tables.json_lines import JsonTable
+from ..tables.plain import plain_row, to_json
+from ..terminal import emit, printable
+from ..values import NUMBER_TYPES
+from ..writer import SummaryWriter
+from . import earlier
+
+_CELL_WIDTH = 30
+
+
+class KVWriter:
+    """A format that takes the row of each `dumpkvs`."""
+
+    def writekvs(self, kvs: Mapping[Any, Any]) -> None:
+        raise NotImplementedError
+
+
+class SeqWriter:
+    """A format that takes the words of each `log`."""
+
+    def writeseq(self, seq: Iterable[str]) -> None:
+        raise NotImplementedError
+
+
+def _claim(filename: paths.PathLike, resume: bool) -> str:
+    """Where to write, so that nothing which is there gets lost."""
+    path = wanted = local_path(filename)
+    if os.path.isdir(path):
+        raise IsADirectoryError(f"{path} is a folder, where the logger needs a file")
+    while earlier.is_live([path]):
+        path = earlier.with_infix(path, f"-pid{os.getpid()}")
+    if path != wanted:
+        warn(f"another logger is writing to {wanted}, so this one writes to {path}")
+    if not resume:
+        earlier.set_aside([path])
+    return path
+
+
+def local_path(path: paths.PathLike) -> str:
+    resolved = paths.resolve(path)
+    if paths.is_remote(resolved):
+        raise ValueError(
+            f"the logger needs a local folder, not {resolved}; SummaryWriter takes URLs"
+        )
+    return resolved
+
+
+class HumanOutputFormat(KVWriter, SeqWriter):
+    """Messages, and each row as a box, on a stream or in a file."""
+
+    def __init__(self, filename_or_file: Union[paths.PathLike, IO[str]], *, resume: bool = False):
+        self.own_file = not hasattr(filename_or_file, "write")
+        self.file: Any = filename_or_file
+        if self.own_file:
+            self.file = GrowingFile(_claim(cast(paths.PathLike, filename_or_file), resume))
+
+    def writekvs(self, kvs: Mapping[Any, Any]) -> None:
+        row = plain_row(kvs)
+        if not row:
+            return
+        shown = [(_fit(key), _fit(_for_humans(row[key]))) for key in sorted(row, key=str.lower)]
+        left, right = (max(map(len, column)) for column in zip(*shown))
+        rule = "-" * (left + right + 7)
+        lines = [f"| {key:<{left}} | {value:<{right}} |" for key, value in shown]
+        self._write("\n".join([rule, *lines, rule, ""]))
+
+    def writeseq(self, seq: Iterable[str]) -> None:
+        self._write(" ".join(seq) + "\n")
+
+    def _write(self, text: str) -> None:
+        if isinstance(self.file, GrowingFile):
+            self.file.follow()
+            self.file.append(text)
+        else:
+            emit(self.file, text)
+
+    def close(self) -> None:
+        if self.own_file:
+            self.file.close()
+
+
+def _for_humans(value: Any) -> str:
+    return f"{value:<8.3g}" if NUMBER_TYPES.get(type(value)) is float else str(value)
+
+
+def _fit(text: str) -> str:
+    text = printable(text[: _CELL_WIDTH + 1])
+    return text if len(text) <= _CELL_WIDTH else text[: _CELL_WIDTH - 3] + "..."
+
+
+class JSONOutputFormat(KVWriter):
+    """One JSON object a line."""
+
+    def __init__(self, filename: paths.PathLike, *, resume: bool = False) -> None:
+        self._table = JsonTable(_claim(filename, resume))
+
+    def writekvs(self, kvs: Mapping[Any, Any]) -> None:
+        self._table.write(plain_row(kvs))
+
+    def close(self) -> None:
+        self._table.close()
+
+
+class CSVOutputFormat(KVWriter):
+    """One row a line, under a header that grows with the keys."""
+
+    def __init__(self, filename: paths.PathLike, *, resume: bool = False) -> None:
+        self._table = CsvTable(_claim(filename, resume))
+
+    @property
+    def keys(self) -> List[str]:
+        return self._table.columns
+
+    def writekvs(self, kvs: Mapping[Any, Any]) -> None:
+        self._table.write(plain_row(kvs))
+
+    def close(self) -> None:
+        self._table.close()
+
+
+class TensorBoardOutputFormat(KVWriter):
+    """One event a row. `step` is that of the next row, and counts from 1."""
+
+    def __init__(self, dir: paths.PathLike) -> None:
+        self.writer = SummaryWriter(dir)
+        self.dir, self.step = self.writer.logdir, 1
+        self._mark: Optional[Mark] = None if paths.is_remote(self.dir) else Mark(self.dir)
+
+    def writekvs(self, kvs: Mapping[Any, Any]) -> None:
+        row = plain_row(kvs)
+        if row is not kvs:
+            row = self._for_tensorboard(row)
+        step, self.step = self.step, self.step + 1
+        self.writer.log(row, step)
+
+    def _for_tensorboard(self, row: Mapping[str, Any]) -> Mapping[str, Any]:
+        try:
+            row = summary_row.flatten(row)
+        except ValueError:  # "a/b" beside {"a": {"b": ...}}
+            row = {key: to_json(v) if isinstance(v, dict) else v for key, v in row.items()}
+        return {key: _showable(value) for key, value in row.items()}
+
+    def close(self) -> None:
+        self.writer.close()
+        if self._mark is not None:
+            self._mark.close()
+
+
+def _showable(value: Any) -> Any:
+    """A plain value as a number, an array of numbers, or text."""
+    if isinstance(value, str):
+        return float(value) if cells.spells_number(value) else value
+    if not isinstance(value, list):
+        return value
+    try:
+        import numpy as np
+
+        array = np.array(value, dtype=object)
+        if NUMBER_TYPES.keys() >= set(map(type, array.flat)):
+            return array.astype(float)
+    except (ImportError, ValueError, OverflowError):
+        pass
+    return to_json(value)

@@ -1,0 +1,1 @@
+"""progress.csv, progress.json and their kin, written and read."""

@@ -1,0 +1,52 @@
+"""Values as CSV cells, and back.
+
+Text that a spreadsheet would run as a formula gets an apostrophe in front, which
+`decode` takes off again. Text that spells a number counts as one, as in baselines.
+"""
+
+import re
+from typing import Any
+
+from ..values import NUMBER_TYPES
+from .plain import to_json
+
+# Not "007", which is a name.
+_NUMBER = r"(?ai) *[-+]?(((0|[1-9]\d*)(\.\d*)?|\.\d+)(e[-+]?\d+)?|inf|nan) *"
+_FORMULA = r"'*([\t\r]|\s*[-=+@])"
+# pandas, as baselines calls it, takes an unquoted # for a comment. ; tab and | are delimiters
+# in other places.
+_NEEDS_QUOTES = r'[,"\r\n#;\t|]|^\ufeff'
+_BOOLS = {"True": True, "False": False, "TRUE": True, "FALSE": False}
+
+
+def spells_number(text: str) -> bool:
+    return re.fullmatch(_NUMBER, text) is not None
+
+
+def _needs_guard(text: str) -> bool:
+    return re.match(_FORMULA, text) is not None and not (text[0] == "-" and spells_number(text))
+
+
+def encode(value: Any) -> str:
+    """The cell for a plain value."""
+    if type(value) in NUMBER_TYPES:
+        return str(value)
+    if value is None:
+        return ""
+    text = value if isinstance(value, str) else to_json(value)
+    if _needs_guard(text):
+        text = "'" + text
+    return '"' + text.replace('"', '""') + '"' if re.search(_NEEDS_QUOTES, text) else text
+
+
+def decode_text(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _needs_guard(cell[1:]) else cell
+
+
+def decode(cell: str) -> Any:
+    """The value in an unquoted cell: a number, a bool, text, or None if it is empty."""
+    if not cell:
+        return None
+    if spells_number(cell):
+        return int(cell) if len(cell) < 100 and cell.strip(" +-").isdigit() else float(cell)
+    return _BOOLS[cell] if cell in _BOOLS else decode_text(cell)

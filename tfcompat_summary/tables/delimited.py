@@ -1,0 +1,108 @@
+"""Splits a delimited table, as programs write it and as people save it, into cells."""
+
+import collections
+import itertools
+import re
+from typing import Iterator, List, NamedTuple, Tuple
+
+from ..errors import warn
+from . import cells
+from .text_files import read_text
+
+Record = Tuple[int, List[str]]  # a line number, and the cells that start there
+
+_DELIMITERS = "\t;|,"  # In a tie the comma loses, since it may be a decimal comma.
+_QUOTED = r'"([^"]*(?:""[^"]*)*)"'
+_SAMPLE_ROWS = 30
+
+
+class Grid(NamedTuple):
+    columns: List[str]
+    rows: List[Record]
+    """Each as wide as `columns`. Blank lines are left out; rows of empty cells are not."""
+    delimiter: str
+
+
+def read(path: str) -> Grid:
+    text = read_text(path)
+    hint = re.match(r'"?sep=(.)"?[\r\n]', text)  # Excel's own way to name the delimiter
+    delimiter = hint.group(1) if hint else _guess_delimiter(text)
+    found = list(itertools.islice(records(text, delimiter, path), 1 if hint else 0, None))
+    if not found:
+        return Grid([], [], delimiter)
+
+    start = _find_header(found)
+    header, rows = found[start][1], found[start + 1 :]
+    if rows and not text.endswith(("\n", "\r")) and len(rows[-1][1]) < len(header):
+        warn(f"{path}, line {rows.pop()[0]}: the last row is unfinished, and is left out")
+    for line, row in rows:
+        if any(cell.strip() for cell in row[len(header) :]):
+            raise ValueError(
+                f"{path}, line {line}: {len(row)} fields, but the header has {len(header)}"
+            )
+        row[len(header) :] = [""] * (len(header) - len(row))
+    return _named(path, header, rows, delimiter)
+
+
+def records(text: str, delimiter: str, path: str) -> Iterator[Record]:
+    """The records of `text`, without blank lines and `#` comments."""
+    plain_line = re.compile(r'(#[^\r\n]*|[^"\r\n]*)(?:\r\n?|\n|\Z)').match
+    stop = re.escape(delimiter)
+    next_cell = re.compile(rf"(?: *{_QUOTED} *|([^{stop}\r\n]*))({stop}|\r\n?|\n|\Z)").match
+    offset, line = 0, 1
+    while offset < len(text):
+        match = plain_line(text, offset)
+        if match:
+            content = match.group(1)
+            if content and not content.startswith("#"):
+                yield line, content.split(delimiter)
+            offset, line = match.end(), line + 1
+            continue
+        row, start, end = [], offset, delimiter
+        while end == delimiter:
+            match = next_cell(text, offset)
+            assert match  # The second alternative takes anything.
+            quoted, bare, end = match.groups()
+            if quoted is None and bare.startswith('"') and bare.count('"') == 1:
+                raise ValueError(f"{path}, line {line}: a quote opens and never closes")
+            row.append(bare if quoted is None else quoted.replace('""', '"'))
+            offset = match.end()
+        yield line, row
+        line += len(re.findall(r"\r\n?|\n", text[start:offset]))
+
+
+def _guess_delimiter(text: str) -> str:
+    """The one that splits the most lines into the same number of cells."""
+    unquoted = re.sub(_QUOTED, "x", text[: 2**20])
+    lines = [line for line in re.split(r"[\r\n]+", unquoted) if not line.startswith("#")]
+
+    def agreement(delimiter: str) -> int:
+        counts = collections.Counter(line.count(delimiter) for line in lines[:_SAMPLE_ROWS])
+        return max((times for count, times in counts.items() if count), default=0)
+
+    best = max(_DELIMITERS, key=agreement)
+    return best if agreement(best) else ","
+
+
+def _find_header(found: List[Record]) -> int:
+    """Lines above the header, such as a title, have fewer cells filled than it has."""
+
+    def filled(index: int) -> int:
+        row = [cell for cell in found[index][1] if cell.strip()]
+        is_data = index > 0 and any(cells.spells_number(cell.replace(",", ".")) for cell in row)
+        # The last line has no rows to be the header of.
+        return 0 if is_data or 0 < index == len(found) - 1 else len(row)
+
+    return max(range(min(len(found), _SAMPLE_ROWS)), key=filled)
+
+
+def _named(path: str, header: List[str], rows: List[Record], delimiter: str) -> Grid:
+    """Name the columns, and drop those that have neither a name nor any content."""
+    keep = [i for i, name in enumerate(header) if name or any(row[i].strip() for _, row in rows)]
+    columns = [cells.decode_text(header[i]) or f"Unnamed: {i}" for i in keep]
+    for name, times in collections.Counter(columns).items():
+        if times > 1:
+            raise ValueError(f"{path}: {times} columns are named {name!r}")
+    if len(keep) < len(header):
+        rows = [(line, [row[i] for i in keep]) for line, row in rows]
+    return Grid(columns, rows, delimiter)

@@ -1,0 +1,88 @@
+"""A text file that grows by whole lines, each handed to the operating system at once."""
+
+import contextlib
+import os
+from typing import Iterable, Iterator
+
+from ..disk import DiskFile
+from ..errors import warn
+from ..locks import Mark
+
+
+class GrowingFile:
+    def __init__(self, path: str) -> None:
+        self.path = path
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        self._open()
+
+    def _open(self) -> None:
+        self._file = DiskFile(self.path, "a+" if not _is_device(self.path) else "a")
+        self._mark = Mark(self.path)
+        self._inode = os.fstat(self._file.fileno()).st_ino
+
+    def close(self) -> None:
+        self._file.close()
+        self._mark.close()
+
+    def __del__(self) -> None:
+        if hasattr(self, "_file"):  # Loggers are seldom closed, and nothing is pending.
+            self._file.close()
+
+    def follow(self) -> bool:
+        """Go on in whatever file now has our name, and tell whether it is another one."""
+        if self._file.closed:
+            raise ValueError(f"{self.path} has been closed")
+        try:
+            if os.stat(self.path).st_ino == self._inode:
+                return False
+        except FileNotFoundError:
+            self._file.copy_back()
+            warn(f"{self.path} was deleted or moved; what it held has been put back")
+        self.close()
+        self._open()
+        return True
+
+    def append(self, text: str) -> None:
+        try:
+            self._file.append(text.encode("utf-8", "backslashreplace"))
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, self.path) from None
+
+    def lines(self) -> Iterator[bytes]:
+        with open(self.path, "rb") as file:
+            yield from file
+
+    def drop_torn_end(self, whole_size: int) -> None:
+        """Cut off a row that a kill left unfinished, or the next would be glued to it."""
+        if self._file.size() > whole_size:
+            self._file.seek(whole_size)
+            torn = self._file.read(200).decode(errors="replace")
+            warn(f"{self.path} ends in an unfinished row, which is dropped: {torn!r}")
+            self._file.truncate(whole_size)
+
+    def replace(self, lines: Iterable[bytes]) -> None:
+        """Swap the content in one step, so that a kill leaves the old or the new."""
+        target = os.path.realpath(self.path)
+        folder, name = os.path.split(target)
+        draft = os.path.join(folder, f".{name}.draft")
+        try:
+            with open(draft, "wb") as file:
+                file.writelines(lines)
+                file.flush()
+                os.fsync(file.fileno())
+            with contextlib.suppress(OSError):  # Not every file system has modes.
+                os.chmod(draft, os.stat(target).st_mode)
+            self._mark = Mark(draft)  # So that the name never looks free.
+            self._file.close()  # Windows cannot replace an open file.
+            os.replace(draft, target)
+        except OSError as error:
+            with contextlib.suppress(OSError):
+                os.remove(draft)
+            raise OSError(error.errno, error.strerror, self.path) from None
+        finally:
+            self._file.close()
+            self._open()
+
+
+def _is_device(path: str) -> bool:
+    return os.path.exists(path) and not os.path.isfile(path)

@@ -1,0 +1,65 @@
+"""Logged values as data that a table can hold: numbers, text, None, lists and dicts."""
+
+from typing import Any, Dict, Mapping
+
+from ..values import NUMBER_TYPES, to_array, to_float, to_number, to_text
+
+_MAX_DEPTH = 32
+
+
+def plain_row(row: Mapping[Any, Any]) -> Mapping[str, Any]:
+    if set(map(type, row)) <= {str} and NUMBER_TYPES.keys() >= set(map(type, row.values())):
+        return row
+    return _plain_mapping(row, 0)
+
+
+def _plain_mapping(row: Mapping[Any, Any], depth: int) -> Dict[str, Any]:
+    result: Dict[str, Any] = {}
+    for key, value in row.items():
+        name = _storable(key if isinstance(key, str) else str(key))
+        while name in result:  # 1 and "1" are two keys.
+            name += "'"
+        try:
+            result[name] = _plain(name, value, depth)
+        except RecursionError:
+            if depth:
+                raise
+            result[name] = _storable(str(value))
+    return result
+
+
+def _plain(key: str, value: Any, depth: int) -> Any:
+    if value is None or type(value) in NUMBER_TYPES:
+        return value
+    if isinstance(value, (str, bytes)):
+        return _storable(to_text(key, value))
+    if depth > _MAX_DEPTH:
+        raise RecursionError
+    if isinstance(value, Mapping):
+        return _plain_mapping(value, depth + 1)
+    if isinstance(value, (list, tuple)):
+        return [_plain(key, item, depth + 1) for item in value]
+    try:
+        if hasattr(value, "shape"):
+            array = to_array(key, value)
+            if array.size != 1 or array.dtype.kind not in "biuf":
+                return _plain(key, array.tolist(), depth + 1)
+            # numpy's own scalar, as a float32 prints shorter than the float it widens to.
+            value = array.flat[0]
+        number = to_number(key, value)
+        if type(value) in NUMBER_TYPES:
+            return value
+        return int(number) if isinstance(number, int) else to_float(key, number)
+    except (TypeError, ValueError):
+        return _storable(str(value))
+
+
+def _storable(text: str) -> str:
+    return str.encode(text, "utf-8", "backslashreplace").decode()
+
+
+def to_json(value: Any) -> str:
+    """A plain value as JSON, with NaN and Infinity as Python spells them."""
+    import json
+
+    return json.dumps(value, default=lambda number: NUMBER_TYPES[type(number)](number))
