@@ -1,0 +1,62 @@
+"""The `tfcompat-summary` command.
+
+Each subcommand is a module with `add_arguments(parser)` and `run(args) -> exit status`.
+Its docstring is its help.
+"""
+
+import argparse
+import os
+import sys
+import warnings
+from typing import Any, Optional, Sequence
+
+from .._version import __version__
+from ..errors import BackendError, SummaryWarning
+from ..terminal import emit, printable
+from . import demo, doctor
+
+_COMMANDS: Any = (demo, doctor)
+
+
+def make_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="tfcompat-summary",
+        description="TensorBoard logging that works on every TensorFlow, and on none.",
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for module in _COMMANDS:
+        name, text = module.__name__.rpartition(".")[2], module.__doc__ or ""
+        command = commands.add_parser(name, help=text.partition("\n")[0], description=text)
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
+    return parser
+
+
+def main(argv: Optional[Sequence[str]] = None) -> int:
+    parser = make_parser()
+    args = parser.parse_args(argv)
+    if not hasattr(args, "run"):
+        parser.print_help(sys.stderr)
+        return 2
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("always", SummaryWarning)
+            warnings.showwarning = _show_warning
+            status: int = args.run(args)
+        sys.stdout.flush()
+        return status
+    except BrokenPipeError:
+        # Or Python would complain again, when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except KeyboardInterrupt:
+        return 130
+    except (BackendError, ImportError, OSError, ValueError) as error:
+        emit(sys.stderr, f"tfcompat-summary: error: {printable(str(error))}\n")
+        return 2
+
+
+def _show_warning(message: Any, category: Any, *_: Any, **__: Any) -> None:
+    if issubclass(category, SummaryWarning):  # Old TensorFlows print dozens of their own.
+        emit(sys.stderr, f"tfcompat-summary: warning: {printable(str(message))}\n")
