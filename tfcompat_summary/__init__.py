@@ -1,20 +1,72 @@
 """TensorBoard logging that works on every TensorFlow, and on none.
 
-The names in `__all__` are the public API. Every other module is private.
+The names in `__all__`, and the modules of `integrations`, are the public API.
 """
 
-from . import logger
+import importlib
+import sys
+import types
+from typing import TYPE_CHECKING, Any, List
+
 from ._version import __version__
 from .detect import Detection, detect
-from .errors import BackendError, SummaryWarning
+from .errors import BackendError, DamagedFileError, SummaryWarning
 from .writer import SummaryWriter
+
+if TYPE_CHECKING:
+    from . import logger
+    from .legacy import patch, unpatch
+    from .reader.events import Event, read_events
+    from .reader.last import last_step
+    from .reader.scalars import read_dataframe, read_runs, read_scalars
+    from .reader.series import Scalars
 
 __all__ = [
     "BackendError",
+    "DamagedFileError",
     "Detection",
+    "Event",
+    "Scalars",
     "SummaryWarning",
     "SummaryWriter",
     "__version__",
     "detect",
+    "last_step",
     "logger",
+    "patch",
+    "read_dataframe",
+    "read_events",
+    "read_runs",
+    "read_scalars",
+    "unpatch",
 ]
+
+# Imported on first use, so that a program that only writes starts quickly.
+_HOMES = {
+    "Event": "reader.events",
+    "Scalars": "reader.series",
+    "last_step": "reader.last",
+    "logger": "logger",
+    "patch": "legacy",
+    "read_dataframe": "reader.scalars",
+    "read_events": "reader.events",
+    "read_runs": "reader.scalars",
+    "read_scalars": "reader.scalars",
+    "unpatch": "legacy",
+}
+
+
+class _Package(types.ModuleType):  # Python 3.6 has no module-level __getattr__.
+    def __getattr__(self, name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        home = importlib.import_module(f"{__name__}.{_HOMES[name]}")
+        value = home if name == _HOMES[name] else getattr(home, name)
+        setattr(self, name, value)
+        return value
+
+    def __dir__(self) -> List[str]:
+        return sorted({*vars(self), *__all__})
+
+
+sys.modules[__name__].__class__ = _Package

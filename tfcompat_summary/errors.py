@@ -16,6 +16,10 @@ class BackendError(RuntimeError):
     """The back end that was asked for cannot work in this environment."""
 
 
+class DamagedFileError(ValueError):
+    """An event file is cut off or corrupt, and the reader was told to be strict."""
+
+
 def warn(message: str) -> None:
     """Issue a SummaryWarning that points at the user's line, not at ours."""
     frame, level = sys._getframe(), 1

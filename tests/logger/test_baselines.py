@@ -13,8 +13,6 @@ def test_every_public_name_takes_the_same_arguments(fresh_logger):
     import baselines.logger as theirs
 
     for name, original in vars(theirs).items():
-        if name == "read_tb":
-            continue
         is_constant = name.isupper()
         if name[0] == "_" or not (
             is_constant or getattr(original, "__module__", "") == theirs.__name__

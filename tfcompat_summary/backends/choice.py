@@ -11,9 +11,9 @@ from typing import Any, List, Optional
 from .. import paths
 from ..detect import imported
 from ..errors import BackendError, WarnOnce, describe
+from ..folders import TensorFlowFolder
 from . import native, python, tf1, tf2_events, tf2_summary
 from .base import Backend
-from .folders import TensorFlowFolder
 
 ENVIRONMENT_VARIABLE = "TFCOMPAT_SUMMARY_BACKEND"
 

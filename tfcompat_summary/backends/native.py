@@ -11,10 +11,10 @@ from typing import Any, Callable, Optional, Sequence
 
 from .. import paths
 from ..disk import DiskFile
+from ..folders import Folder, LocalFolder, TensorFlowFolder
 from ..processes import ProcessLock
 from ..wire import records
 from .base import Backend, EventFile
-from .folders import Folder, LocalFolder, TensorFlowFolder
 
 # A child forked in mid-write would write the unflushed bytes again as it exits.
 _no_fork = ProcessLock()

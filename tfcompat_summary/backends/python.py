@@ -5,11 +5,11 @@ from typing import Sequence
 
 from .. import paths
 from ..disk import DiskFile
+from ..folders import Folder, FsspecFolder, LocalFolder
 from ..wire import event
 from ..wire.records import frame
 from . import names
 from .base import Backend, EventFile
-from .folders import Folder, FsspecFolder, LocalFolder
 from .remote import RemoteFile
 
 

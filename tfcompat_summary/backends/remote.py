@@ -6,11 +6,11 @@ No file stays open between writes, because many file systems store nothing until
 import time
 from typing import Sequence
 
+from ..folders import Folder, FsspecFolder
 from ..wire import event
 from ..wire.records import frame
 from . import names
 from .base import EventFile
-from .folders import Folder, FsspecFolder
 
 # Object stores cannot append, and some of their drivers overwrite when asked to.
 _CAN_APPEND = {"file", "hdfs", "memory", "sftp", "smb", "ssh", "webhdfs"}

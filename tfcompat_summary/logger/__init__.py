@@ -26,7 +26,7 @@ from .formats import (
     SeqWriter,
     TensorBoardOutputFormat,
 )
-from .frames import read_csv, read_json
+from .frames import read_csv, read_json, read_tb
 from .functions import (
     ProfileKV,
     debug,
@@ -87,6 +87,7 @@ __all__ = [
     "profile_kv",
     "read_csv",
     "read_json",
+    "read_tb",
     "record_tabular",
     "reset",
     "scoped_configure",

@@ -14,6 +14,7 @@ from .formats import (
     HumanOutputFormat,
     JSONOutputFormat,
     TensorBoardOutputFormat,
+    align_steps,
     local_path,
 )
 
@@ -23,7 +24,7 @@ FormatNames = Union[None, str, Iterable[str]]
 
 # Each format's class, and the name of what it writes, around the suffix.
 _FORMATS: Any = {
-    "stdout": (lambda: HumanOutputFormat(sys.stdout), None),
+    "stdout": (lambda resume: HumanOutputFormat(sys.stdout), None),
     "log": (HumanOutputFormat, "log{}.txt"),
     "csv": (CSVOutputFormat, "progress{}.csv"),
     "json": (JSONOutputFormat, "progress{}.json"),
@@ -49,7 +50,7 @@ def make_output_format(format: str, ev_dir: paths.PathLike, log_suffix: str = ""
     targets = _targets([name], folder, log_suffix)
     if not earlier.is_live(targets):
         earlier.set_aside(targets)
-    return _FORMATS[name][0](*targets)
+    return _open(name, folder, log_suffix, resume=False)
 
 
 def configure(
@@ -57,6 +58,7 @@ def configure(
     format_strs: FormatNames = None,
     comm: Any = None,
     log_suffix: str = "",
+    resume: bool = False,
 ) -> None:
     """Start a run, and say where it goes.
 
@@ -67,8 +69,9 @@ def configure(
             `OPENAI_LOG_FORMAT` (`OPENAI_LOG_FORMAT_MPI` on MPI ranks above 0).
         comm: An mpi4py communicator, over which each row is averaged.
         log_suffix: Goes into the file names, as in `progress<suffix>.csv`.
+        resume: Go on with the earlier run's files, rows and steps.
     """
-    _start(dir, format_strs, comm, log_suffix, replaces=[Logger.CURRENT, Logger.DEFAULT])
+    _start(dir, format_strs, comm, log_suffix, resume, replaces=[Logger.CURRENT, Logger.DEFAULT])
 
 
 @contextlib.contextmanager
@@ -108,6 +111,7 @@ def _start(
     format_strs: FormatNames,
     comm: Any = None,
     suffix: str = "",
+    resume: bool = False,
     replaces: Iterable[Optional[Logger]] = (),
     lazy: bool = False,
 ) -> Logger:
@@ -125,10 +129,12 @@ def _start(
             suffix += f"-pid{os.getpid()}"
         if suffix != wanted_suffix:
             notes.append(f"Another logger is writing there, so these names end in {suffix}")
-        moved = earlier.set_aside(_targets(formats.value, folder.value, suffix))
+        moved = [] if resume else earlier.set_aside(_targets(formats.value, folder.value, suffix))
         if moved:
             notes.append(f"The earlier run is kept as {', '.join(map(os.path.basename, moved))}")
-        outputs = [_FORMATS[n][0](*_targets([n], folder.value, suffix)) for n in formats.value]
+        outputs = [_open(name, folder.value, suffix, resume) for name in formats.value]
+    if resume:
+        align_steps(outputs)
 
     logger = Logger.CURRENT = Logger(folder.value, outputs, comm)
     logger._suffix = suffix
@@ -188,6 +194,10 @@ def _known(names: Iterable[str], origin: str) -> List[str]:
 def _targets(names: Iterable[str], folder: str, suffix: str) -> List[str]:
     patterns = filter(None, (_FORMATS[name][1] for name in names))
     return [os.path.join(folder, pattern.format(suffix)) for pattern in patterns]
+
+
+def _open(name: str, folder: str, suffix: str, resume: bool) -> Any:
+    return _FORMATS[name][0](*_targets([name], folder, suffix), resume=resume)
 
 
 def _announce(

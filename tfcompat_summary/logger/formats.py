@@ -133,9 +133,10 @@ class CSVOutputFormat(KVWriter):
 class TensorBoardOutputFormat(KVWriter):
     """One event a row. `step` is that of the next row, and counts from 1."""
 
-    def __init__(self, dir: paths.PathLike) -> None:
-        self.writer = SummaryWriter(dir)
-        self.dir, self.step = self.writer.logdir, 1
+    def __init__(self, dir: paths.PathLike, *, resume: bool = False) -> None:
+        self.writer = SummaryWriter(dir, resume=resume)
+        self.dir = self.writer.logdir
+        self.step = max(self.writer._ledger.scalar_steps().values(), default=0) + 1
         self._mark: Optional[Mark] = None if paths.is_remote(self.dir) else Mark(self.dir)
 
     def writekvs(self, kvs: Mapping[Any, Any]) -> None:
@@ -173,3 +174,19 @@ def _showable(value: Any) -> Any:
     except (ImportError, ValueError, OverflowError):
         pass
     return to_json(value)
+
+
+def align_steps(outputs: List[Any]) -> None:
+    """After a resume, make TensorBoard's steps follow the tables' rows, where there are any.
+
+    Scalars that the user added with steps of their own must not move the count.
+    """
+    tables = [
+        each._table for each in outputs if isinstance(each, (CSVOutputFormat, JSONOutputFormat))
+    ]
+    rows = max((table.rows for table in tables), default=0)
+    for output in outputs:
+        if rows and isinstance(output, TensorBoardOutputFormat):
+            steps = output.writer._ledger.steps
+            dumped = [steps.get(key, 0) for table in tables for key in table.columns]
+            output.step = max([rows, *dumped]) + 1

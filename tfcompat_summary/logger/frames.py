@@ -3,8 +3,11 @@
 from typing import Any
 
 from .. import paths
+from ..errors import warn
 from ..extras import require
 from ..tables import cells, delimited, json_lines
+
+_MAX_CELLS = 10**9
 
 
 def read_json(fname: paths.PathLike) -> Any:
@@ -26,3 +29,26 @@ def read_csv(fname: paths.PathLike) -> Any:
         return float("nan") if decoded is None else decoded
 
     return pandas.DataFrame([list(map(value, row)) for _, row in grid.rows], columns=grid.columns)
+
+
+def read_tb(path: paths.PathLike) -> Any:
+    """A run's scalars, with one column for each tag and one row for each step from 1."""
+    import numpy as np
+
+    from ..reader.scalars import read_scalars
+
+    pandas = require("pandas")
+    found = read_scalars(path)
+    if any(series.steps.min() < 1 for series in found.values()):
+        warn(f"read_tb leaves out the points of {path} before step 1; read_scalars has them")
+    tags = sorted(tag for tag, series in found.items() if series.steps.max() >= 1)
+    rows = max((int(found[tag].steps.max()) for tag in tags), default=0)
+    if rows * len(tags) > _MAX_CELLS:
+        raise ValueError(
+            f"{path} goes up to step {rows}, too far for a row each; use read_dataframe"
+        )
+    table = np.full((rows, len(tags)), np.nan)
+    for column, tag in enumerate(tags):
+        steps, values, _ = found[tag]
+        table[steps[steps >= 1] - 1, column] = values[steps >= 1]
+    return pandas.DataFrame(table, columns=tags)

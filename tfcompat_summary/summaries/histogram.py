@@ -7,7 +7,8 @@ from typing import Any, Optional, Sequence, Tuple
 from ..errors import WarnOnce, describe
 from ..values import Array, to_real_array
 from ..wire import proto
-from .value import HISTO, Value
+from ..wire.event import HISTO
+from .value import Value
 
 KIND = "histogram"
 

@@ -9,17 +9,16 @@ from typing import Any, Dict, List, NamedTuple, Optional
 
 from ..values import to_array
 from ..wire import event, proto
-from .value import AUDIO, HISTO, IMAGE, METADATA, TAG, TENSOR
+from ..wire.event import AUDIO, HISTO, IMAGE, METADATA, NODE_NAME, TAG, TENSOR
 
 # For each message, the fields that hold text (str) or a further message (a dict).
 _Schema = Dict[int, Any]
-_NODE_NAME = 7
 _VALUE: _Schema = {
     TAG: str,
     IMAGE: {},
     HISTO: {},
     AUDIO: {5: str},
-    _NODE_NAME: str,
+    NODE_NAME: str,
     TENSOR: {2: {2: {2: str}}},
     METADATA: {1: {1: str}, 2: str, 3: str},
 }
@@ -27,9 +26,9 @@ _SUMMARY: _Schema = {1: _VALUE}
 _EVENT: _Schema = {
     event.FILE_VERSION: str,
     event.SUMMARY: _SUMMARY,
-    6: {2: str},  # log_message
+    event.LOG_MESSAGE: {2: str},
     event.SESSION_LOG: {2: str, 3: str},
-    8: {1: str},  # tagged_run_metadata
+    event.RUN_METADATA: {1: str},
 }
 
 

@@ -7,7 +7,8 @@ from typing import Any, Iterable, List, Sequence
 from ..errors import WarnOnce
 from ..values import to_float
 from ..wire import event, proto
-from .value import SIMPLE_VALUE, Value, metadata, summary_entry
+from ..wire.event import SIMPLE_VALUE
+from .value import Value, metadata, summary_entry
 
 KIND = "scalar"
 

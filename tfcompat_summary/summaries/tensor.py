@@ -3,7 +3,7 @@
 from typing import Sequence
 
 from ..wire import proto
-from .value import TENSOR
+from ..wire.event import TENSOR
 
 _DT_STRING = 7
 

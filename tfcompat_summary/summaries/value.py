@@ -3,8 +3,7 @@
 from typing import Iterable, NamedTuple
 
 from ..wire import event, proto
-
-TAG, SIMPLE_VALUE, IMAGE, HISTO, AUDIO, TENSOR, METADATA = 1, 2, 4, 5, 6, 8, 9
+from ..wire.event import METADATA, TAG
 
 
 class Value(NamedTuple):

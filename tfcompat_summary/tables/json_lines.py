@@ -1,6 +1,6 @@
 """Tables with one JSON object on each line."""
 
-from typing import Any, Dict, Iterator, Mapping, Tuple
+from typing import Any, Dict, Iterator, List, Mapping, Tuple
 
 from ..errors import warn
 from .growing import GrowingFile
@@ -12,9 +12,15 @@ class JsonTable:
     def __init__(self, path: str) -> None:
         """Open the table at `path`, and go on after the rows that it holds."""
         self._file = GrowingFile(path)
-        sizes = [len(line) for line in self._file.lines() if line.endswith(b"\n")]
-        self.rows = len(sizes)
-        self._file.drop_torn_end(sum(sizes))
+        self.rows = size = 0
+        for line in self._file.lines():
+            if line.endswith(b"\n"):
+                self.rows, size = self.rows + 1, size + len(line)
+        self._file.drop_torn_end(size)
+
+    @property
+    def columns(self) -> List[str]:
+        return list(dict.fromkeys(key for _, row in read(self._file.path) for key in row))
 
     def write(self, row: Mapping[str, Any]) -> None:
         """Append a row of plain values."""

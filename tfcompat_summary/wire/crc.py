@@ -6,6 +6,7 @@ from importlib.machinery import PathFinder
 from typing import Any, Callable, List
 
 _POLYNOMIAL = 0x82F63B78
+MASK_OFFSET = 0xA282EAD8
 
 
 @functools.lru_cache(maxsize=None)
@@ -47,4 +48,4 @@ crc32c = _fastest()
 def masked_crc(data: bytes) -> int:
     """The checksum as records store it: rotated and offset."""
     crc = crc32c(data)
-    return ((crc >> 15 | crc << 17) + 0xA282EAD8) & 0xFFFFFFFF
+    return ((crc >> 15 | crc << 17) + MASK_OFFSET) & 0xFFFFFFFF

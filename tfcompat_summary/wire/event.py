@@ -5,8 +5,14 @@ import struct
 from . import proto
 from .proto import varint
 
-WALL_TIME, STEP, FILE_VERSION, GRAPH_DEF, SUMMARY, SESSION_LOG = 1, 2, 3, 4, 5, 7
-SESSION_START = 1
+# The fields of Event
+WALL_TIME, STEP, FILE_VERSION, GRAPH_DEF, SUMMARY = 1, 2, 3, 4, 5
+LOG_MESSAGE, SESSION_LOG, RUN_METADATA, META_GRAPH_DEF = 6, 7, 8, 9
+# The fields of Summary.Value
+TAG, SIMPLE_VALUE, IMAGE, HISTO, AUDIO, NODE_NAME, TENSOR, METADATA = 1, 2, 4, 5, 6, 7, 8, 9
+
+# The content of the event which says that a run starts again from its step.
+RESTART = proto.nested(SESSION_LOG, proto.integer(1, 1))
 
 # TensorBoard cannot serve a response above 256 MiB.
 MAX_SIZE = 200 * 2**20

@@ -1,7 +1,7 @@
 """The protocol buffer wire format: fields to bytes, and back."""
 
 import struct
-from typing import Any, Iterator, Sequence, Tuple
+from typing import Any, Dict, Iterator, List, Sequence, Tuple
 
 VARINT, FIXED64, DELIMITED, FIXED32 = 0, 1, 2, 5
 
@@ -60,6 +60,8 @@ def doubles(field: int, numbers: Sequence[float]) -> bytes:
 
 def read_varint(data: bytes, offset: int) -> Tuple[int, int]:
     """The int64 at `offset`, and the offset after it."""
+    if offset < len(data) and data[offset] < 0x80:
+        return data[offset], offset + 1
     number = shift = 0
     for byte in data[offset : offset + 10]:
         number |= (byte & 0x7F) << shift
@@ -75,7 +77,9 @@ def fields(data: bytes) -> Iterator[Tuple[int, int, Any, int]]:
     """Each field's number, wire type, content (an int for VARINT, else bytes) and end offset."""
     offset, size = 0, len(data)
     while offset < size:
-        head, offset = read_varint(data, offset)
+        head, offset = data[offset], offset + 1
+        if head >= 0x80:
+            head, offset = read_varint(data, offset - 1)
         field, wire_type = head >> 3, head & 7
         if not 0 < field < 1 << 29:
             raise DecodeError(f"{field} is not a field number")
@@ -93,3 +97,55 @@ def fields(data: bytes) -> Iterator[Tuple[int, int, Any, int]]:
             raise DecodeError("a field runs past the end of its message")
         offset += length
         yield field, wire_type, data[offset - length : offset], offset
+
+
+class Message:
+    """A decoded message. Where a single field occurs twice, the last counts, as in protobuf."""
+
+    def __init__(self, data: bytes) -> None:
+        self._fields: Dict[int, List[Tuple[int, Any]]] = {}
+        for field, wire_type, content, _ in fields(data):
+            self._fields.setdefault(field, []).append((wire_type, content))
+
+    def __contains__(self, field: int) -> bool:
+        return field in self._fields
+
+    def all(self, field: int, wire_type: int = DELIMITED) -> List[Any]:
+        return [content for found, content in self._fields.get(field, ()) if found == wire_type]
+
+    def raw(self, field: int) -> bytes:
+        return bytes([b"", *self.all(field)][-1])
+
+    def text(self, field: int) -> str:
+        return decode_text(self.raw(field))
+
+    def child(self, field: int) -> "Message":
+        return Message(b"".join(self.all(field)))
+
+    def integer(self, field: int) -> int:
+        return int([0, *self.all(field, VARINT)][-1])
+
+    def real(self, field: int, code: str = "d") -> float:
+        return [0.0, *self.reals(field, code)][-1]
+
+    def reals(self, field: int, code: str = "d") -> List[float]:
+        """A repeated double ("d") or float ("f"), packed or not."""
+        single, size = (FIXED64, 8) if code == "d" else (FIXED32, 4)
+        data = b"".join(c for kind, c in self._fields.get(field, ()) if kind in (single, DELIMITED))
+        if len(data) % size:
+            raise DecodeError("an array of numbers ends within a number")
+        return list(struct.unpack(f"<{len(data) // size}{code}", data))
+
+    def integers(self, field: int) -> List[int]:
+        """A repeated integer, packed or not."""
+        numbers = self.all(field, VARINT)
+        for data in self.all(field):
+            offset = 0
+            while offset < len(data):
+                number, offset = read_varint(data, offset)
+                numbers.append(number)
+        return numbers
+
+
+def decode_text(data: bytes) -> str:
+    return str(data, "utf-8", "backslashreplace")

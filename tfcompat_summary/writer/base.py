@@ -33,6 +33,7 @@ class BaseWriter:
         *,
         backend: Optional[str] = "auto",
         buffered: Optional[bool] = None,
+        resume: bool = False,
     ) -> None:
         """Open a run. Its event file exists when this returns.
 
@@ -48,6 +49,7 @@ class BaseWriter:
             comet_config: Accepted from tensorboardX code. Nothing is sent to Comet.
             backend: "auto", "tensorflow", "tf1", "tf2-events", "tf2-summary" or "python".
             buffered: Whether to write in batches; by default, only to remote folders.
+            resume: Calls without a step go on from each tag's last step in the run.
         """
         if logdir and log_dir and paths.resolve(logdir) != paths.resolve(log_dir):
             raise ValueError(f"logdir is {logdir} but log_dir is {log_dir}; give only one")
@@ -61,12 +63,25 @@ class BaseWriter:
         destination = Destination(self.logdir, choice.requested(backend), suffix)
         self._attach(Ledger(), destination if write_to_disk else None)
         if isinstance(self._outlet, Outlet):
+            if purge_step is not None:
+                purge_step = to_step("purge_step", purge_step, self._warn)
             self._outlet.open()
+            if purge_step is not None:
+                for _ in range(2):  # TensorBoard's Python loader overlooks a run's first.
+                    self._outlet.write(event.encode(time.time(), purge_step, event.RESTART))
+            if resume:
+                self._resume()
             if paths.is_remote(self.logdir) if buffered is None else buffered:
                 self._outlet.start_buffering(
                     1000 if max_queue is None else max_queue,
                     10 if flush_secs is None else flush_secs,
                 )
+
+    def _resume(self) -> None:
+        from ..reader import last, runs
+
+        for tag, (step, kind) in last.last_steps(runs.run_in(self.logdir)).items():
+            self._ledger.restore(tag, step, kind)
 
     def _attach(self, ledger: Ledger, destination: Optional[Destination]) -> None:
         self._ledger, self._steps, self._warn = ledger, ledger.steps, ledger.warn

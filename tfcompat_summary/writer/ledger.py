@@ -41,6 +41,15 @@ class Ledger:
             if tag not in self.steps:
                 self._kinds[tag], self.steps[tag] = _ANY_KIND, -1
 
+    def restore(self, tag: str, step: int, kind: str) -> None:
+        """Note what an earlier writer left in the run."""
+        self.steps[tag] = step
+        if kind != scalar.KIND:  # A bare tensor has lost the metadata that told its kind.
+            self._kinds[tag] = _ANY_KIND if kind == "tensor" else kind
+
+    def scalar_steps(self) -> Dict[str, int]:
+        return {tag: step for tag, step in self.steps.items() if tag not in self._kinds}
+
     def copy(self) -> "Ledger":
         """A snapshot, safe to take while other threads write."""
         twin = Ledger()

@@ -2,10 +2,11 @@
 
 import abc
 import os
-from typing import Any, List, Optional
+from typing import IO, Any, List, Optional
 
-from .. import paths
-from ..errors import BackendError, describe
+from . import paths
+from .detect import imported
+from .errors import BackendError, describe
 
 
 class Folder(abc.ABC):
@@ -31,6 +32,14 @@ class Folder(abc.ABC):
     def remove(self, name: str) -> None:
         """Delete a file."""
 
+    @abc.abstractmethod
+    def open(self, name: str) -> IO[bytes]:
+        """A file, for reading."""
+
+    @abc.abstractmethod
+    def is_folder(self, name: str) -> bool:
+        """Whether an entry is a folder."""
+
 
 class LocalFolder(Folder):
     def make(self) -> None:
@@ -48,6 +57,12 @@ class LocalFolder(Folder):
     def remove(self, name: str) -> None:
         os.remove(self.join(name))
 
+    def open(self, name: str) -> IO[bytes]:
+        return open(self.join(name), "rb")
+
+    def is_folder(self, name: str) -> bool:
+        return os.path.isdir(self.join(name))
+
 
 class FsspecFolder(Folder):
     def __init__(self, path: str) -> None:
@@ -58,7 +73,7 @@ class FsspecFolder(Folder):
             self.fs, self._root = url_to_fs(path)
         except (ImportError, ValueError) as error:
             raise BackendError(
-                f"the python back end needs fsspec, with a file system for {path} "
+                f"without TensorFlow, {path} needs fsspec and a file system for it "
                 f"({describe(error)})"
             ) from error
 
@@ -86,6 +101,12 @@ class FsspecFolder(Folder):
     def remove(self, name: str) -> None:
         self.fs.rm(self.inside(name))
 
+    def open(self, name: str) -> IO[bytes]:
+        return self.fs.open(self.inside(name), "rb")  # type: ignore[no-any-return]
+
+    def is_folder(self, name: str) -> bool:
+        return bool(self.fs.isdir(self.inside(name)))
+
 
 class TensorFlowFolder(Folder):
     def __init__(self, tf: Any, path: str) -> None:
@@ -95,15 +116,17 @@ class TensorFlowFolder(Folder):
         if gfile is not None:
             calls = gfile.makedirs, gfile.listdir, gfile.stat, gfile.remove
         else:  # before 1.13
-            calls = tf.gfile.MakeDirs, tf.gfile.ListDirectory, tf.gfile.Stat, tf.gfile.Remove
+            gfile = tf.gfile
+            calls = gfile.MakeDirs, gfile.ListDirectory, gfile.Stat, gfile.Remove
         self._make, self._list, self._stat, self._remove = calls
+        self._open = gfile.GFile
 
     def make(self) -> None:
         self._make(self.path)
 
     def names(self) -> List[str]:
         try:
-            return [name.rsplit("/", 1)[-1] for name in self._list(self.path)]
+            return [name.rstrip("/").rsplit("/", 1)[-1] for name in self._list(self.path)]
         except self._missing:
             return []
 
@@ -115,3 +138,22 @@ class TensorFlowFolder(Folder):
 
     def remove(self, name: str) -> None:
         self._remove(self.join(name))
+
+    def open(self, name: str) -> IO[bytes]:
+        return self._open(self.join(name), "rb")  # type: ignore[no-any-return]
+
+    def is_folder(self, name: str) -> bool:
+        return bool(self._stat(self.join(name)).is_directory)
+
+
+def for_reading(path: str) -> Folder:
+    """The folder at `path`. TensorFlow helps only if it is imported and fsspec cannot."""
+    if not paths.is_remote(path):
+        return LocalFolder(path)
+    try:
+        return FsspecFolder(path)
+    except BackendError:
+        tf = imported("tensorflow")
+        if tf is None:
+            raise
+        return TensorFlowFolder(tf, path)

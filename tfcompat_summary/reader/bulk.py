@@ -1,0 +1,211 @@
+"""The fast path: reads a block of records by columns.
+
+Events of a training loop differ only in their time, step, tags and numbers. Records of
+one length form a matrix; the outline of one row then says what each column means in all
+rows that agree with it elsewhere. The tests hold this to the result of the plain path.
+"""
+
+import functools
+import struct
+from typing import Iterator, List, NamedTuple, Optional, Tuple
+
+import numpy as np
+
+from ..values import Array
+from ..wire import crc, proto
+from ..wire.records import HEADER_SIZE, OVERHEAD, header
+from .outline import Entry, Outline, outline
+
+_MIN_ROWS = 8  # Fewer are quicker one by one.
+_MAX_MISSES = 4  # Shapes that few rows share, before a matrix is given up.
+_MAX_LENGTH = 2**16
+_MAX_LENGTH_FOR_COLUMN_CRC = 200  # Above it, one call for each record is quicker.
+
+
+class Piece(NamedTuple):
+    """Some points of one tag, in file order."""
+
+    tag: str
+    kind: str
+    offsets: Array
+    steps: Array
+    numbers: Array
+    wall_times: Array
+
+
+class Block(NamedTuple):
+    size: int
+    """How many bytes the whole records at the block's start take."""
+    pieces: List[Piece]
+    others: List[Tuple[int, bytes]]
+    """The offset and checked payload of each record that is in no piece."""
+
+
+class _Damaged(Exception):
+    pass
+
+
+def read_block(data: bytes, base: int) -> Optional[Block]:
+    """The records of `data`, which lies at `base` in its file; None if any is damaged."""
+    bounds = _bounds(data)
+    starts, lengths = bounds[:-1], np.diff(bounds) - OVERHEAD
+    pieces: List[Piece] = []
+    leftovers: List[int] = []
+    try:
+        for length, group in _groups(np.minimum(lengths, _MAX_LENGTH - 1).astype(np.uint16)):
+            rows = starts[group]
+            if len(rows) >= _MIN_ROWS and length < _MAX_LENGTH - 1:
+                rows = _read_matrix(data, base, rows, length, pieces)
+            leftovers += rows.tolist()
+        others = [(base + start, _checked_payload(data, start)) for start in sorted(leftovers)]
+    except _Damaged:
+        return None
+    return Block(int(bounds[-1]), pieces, others)
+
+
+def _bounds(data: bytes) -> Array:
+    """Where each record starts and the last one ends, by lengths that are not yet checked."""
+    length_at, size = struct.Struct("<Q").unpack_from, len(data)
+    bounds, offset, last = [0], 0, size - OVERHEAD
+    add = bounds.append
+    while offset <= last:
+        offset += length_at(data, offset)[0] + OVERHEAD
+        add(offset)
+    if offset > size:
+        bounds.pop()
+    return np.fromiter(bounds, np.int64, len(bounds))
+
+
+def _groups(keys: Array) -> Iterator[Tuple[int, Array]]:
+    """Each distinct key, with the rising indices at which it stands."""
+    order = np.argsort(keys, kind="mergesort")
+    ordered = keys[order]
+    cuts = [0, *(np.flatnonzero(ordered[1:] != ordered[:-1]) + 1).tolist(), len(keys)]
+    for start, stop in zip(cuts, cuts[1:]):
+        if start < stop:
+            yield int(ordered[start]), order[start:stop]
+
+
+def _checked_payload(data: bytes, start: int) -> bytes:
+    length = int.from_bytes(data[start : start + 8], "little")
+    end = start + HEADER_SIZE + length
+    payload = data[start + HEADER_SIZE : end]
+    stored = int.from_bytes(data[end : end + 4], "little")
+    if data[start : start + HEADER_SIZE] != header(length) or stored != crc.masked_crc(payload):
+        raise _Damaged
+    return payload
+
+
+def _read_matrix(data: bytes, base: int, starts: Array, length: int, pieces: List[Piece]) -> Array:
+    """Add the points of equally long records to `pieces`. Returns the records that are left."""
+    width = length + OVERHEAD
+    windows: Array = np.ndarray((len(data) - width + 1,), f"V{width}", data, strides=(1,))
+    matrix = windows[starts].view(np.uint8).reshape(-1, width)
+    left, misses = [], 0
+    while len(starts) >= _MIN_ROWS and misses < _MAX_MISSES:
+        payload = _checked_payload(data, int(starts[0]))
+        try:
+            shape = outline(payload)
+        except proto.DecodeError:
+            break
+        # One contiguous row for each byte position, holding how it differs from the first record.
+        changes = np.ascontiguousarray(matrix[:, :-4].T)
+        changes ^= changes[:, :1].copy()
+        fixed = _fixed_bits(shape, length)
+        varying = np.flatnonzero(changes.any(axis=1))
+        differs = np.zeros(len(starts), np.uint8)
+        for column in varying[fixed[varying] != 0]:
+            differs |= changes[column] & fixed[column]
+        same = differs == 0
+
+        if shape.restarts or np.count_nonzero(same) < _MIN_ROWS:
+            left.append(starts[same])
+            misses += 1
+        else:
+            keep = slice(None) if same.all() else same
+            _check_crcs(matrix[keep], changes[:, keep], varying, payload)
+            pieces += _pieces(shape, matrix[keep][:, HEADER_SIZE:], base + starts[keep], varying)
+        starts, matrix = starts[~same], matrix[~same]
+    return np.concatenate([*left, starts])
+
+
+def _fixed_bits(shape: Outline, length: int) -> Array:
+    """For each byte of a record's header and payload, the bits that make up its shape."""
+    fixed = np.full(HEADER_SIZE + length, 0xFF, np.uint8)
+    payload = fixed[HEADER_SIZE:]
+    for at in (shape.wall_time_at, *(at for e in shape.entries for at in (e.tag_at, e.number_at))):
+        payload[at.start : at.stop] = 0
+    payload[shape.step_at.start : shape.step_at.stop] = 0x80
+    return fixed
+
+
+@functools.lru_cache(maxsize=None)
+def _crc_effects() -> Array:
+    """[distance from the end][byte]: what flipping these bits does to a CRC, which is linear."""
+    table = np.array(crc.byte_table(), np.uint32)
+    effects = [table]
+    for _ in range(_MAX_LENGTH_FOR_COLUMN_CRC):
+        effects.append(table[effects[-1] & 0xFF] ^ effects[-1] >> 8)
+    return effects
+
+
+def _check_crcs(matrix: Array, changes: Array, varying: Array, first_payload: bytes) -> None:
+    if len(first_payload) > _MAX_LENGTH_FOR_COLUMN_CRC:
+        payloads = np.ascontiguousarray(matrix[:, HEADER_SIZE:-4]).view(f"V{len(first_payload)}")
+        crcs = np.array([crc.crc32c(bytes(each)) for each in payloads.ravel().tolist()], np.uint32)
+    else:
+        crcs = np.full(len(matrix), crc.crc32c(first_payload), np.uint32)
+        for column in varying[varying >= HEADER_SIZE]:
+            crcs ^= _crc_effects()[len(changes) - 1 - column].take(changes[column])
+    masked = (crcs >> 15 | crcs << 17) + np.uint32(crc.MASK_OFFSET)
+    if (masked != _column(matrix, range(matrix.shape[1] - 4, matrix.shape[1]), "<u4")).any():
+        raise _Damaged
+
+
+def _column(matrix: Array, at: range, dtype: str) -> Array:
+    """The numbers that lie at one place in every row, without a copy where numpy allows."""
+    part = matrix[:, at.start : at.stop]
+    try:
+        return part.view(dtype)[:, 0]
+    except ValueError:  # before numpy 1.23
+        return np.ascontiguousarray(part).view(dtype)[:, 0]
+
+
+def _floats(payloads: Array, at: range, otherwise: float) -> Array:
+    if not at:
+        return np.full(len(payloads), otherwise)
+    with np.errstate(invalid="ignore"):  # signalling NaNs
+        return _column(payloads, at, f"<f{len(at)}").astype(np.float64)
+
+
+def _pieces(shape: Outline, payloads: Array, offsets: Array, varying: Array) -> Iterator[Piece]:
+    wall_times = _floats(payloads, shape.wall_time_at, 0.0)
+    steps = np.zeros(len(payloads), np.int64)
+    for index, column in enumerate(shape.step_at):
+        steps |= (payloads[:, column] & 0x7F).astype(np.int64) << 7 * index
+    varying_columns = set((varying - HEADER_SIZE).tolist())
+    for entry in shape.entries:
+        columns = offsets + entry.at.start, steps, _floats(payloads, entry.number_at, entry.number)
+        for tag, rows in _by_tag(
+            entry, payloads, sorted(varying_columns.intersection(entry.tag_at))
+        ):
+            yield Piece(tag, entry.kind, *(each[rows] for each in (*columns, wall_times)))
+
+
+def _by_tag(entry: Entry, payloads: Array, columns: List[int]) -> Iterator[Tuple[str, Array]]:
+    """Split the rows by the bytes of their tag, of which only `columns` can differ."""
+    if not columns:
+        yield entry.tag, slice(None)
+        return
+    keys, limit = np.zeros(len(payloads), np.int64), 1
+    for column in columns:
+        if limit > 2**54:
+            keys = np.unique(keys, return_inverse=True)[1]
+            limit = len(keys)
+        # Number the bytes that occur, so that the keys stay small and sort in linear time.
+        characters = payloads[:, column]
+        ranks = np.cumsum(np.bincount(characters, minlength=256) > 0)
+        keys, limit = keys * ranks[-1] + (ranks - 1).take(characters), limit * int(ranks[-1])
+    for _, rows in _groups(keys.astype(np.uint16) if limit <= 2**16 else keys):
+        tag = payloads[rows[0], entry.tag_at.start : entry.tag_at.stop].tobytes()
+        yield proto.decode_text(tag), rows

@@ -1,0 +1,73 @@
+"""What can be wrong with an event file, and who hears of it."""
+
+import contextlib
+import os
+import stat
+import time
+from typing import List, NamedTuple
+
+from ..errors import DamagedFileError, warn
+
+CUT_OFF, CORRUPT, MALFORMED, TOO_LARGE = "cut off", "corrupt", "malformed", "too large"
+
+_EXPLANATIONS = {
+    CUT_OFF: "its last record is unfinished, and all before it is whole",
+    CORRUPT: "{size} bytes are unreadable, and the rest is recovered",
+    MALFORMED: "a record of {size} bytes is not an event",
+    TOO_LARGE: "a record of {size} bytes is past the reader's limit",
+}
+_MAX_WARNINGS = 20
+
+
+class Damage(NamedTuple):
+    path: str
+    kind: str
+    offset: int
+    size: int
+
+    def __str__(self) -> str:
+        explanation = _EXPLANATIONS[self.kind].format(size=self.size)
+        return f"{self.path} is {self.kind} at byte {self.offset}: {explanation}"
+
+
+class Watcher:
+    """Follows a read. This one warns about damage, or raises if it is strict."""
+
+    def __init__(self, strict: bool = False) -> None:
+        self._strict, self._count = strict, 0
+
+    def damaged(self, damage: Damage) -> None:
+        if self._strict:
+            raise DamagedFileError(str(damage))
+        self._count += 1
+        if self._count <= _MAX_WARNINGS:
+            more = "; further damage is not listed" if self._count == _MAX_WARNINGS else ""
+            warn(f"{damage}{more}")
+
+    def reached(self, path: str, offset: int, size: int) -> None:
+        """Called about once a megabyte."""
+
+
+class Noting(Watcher):
+    """Keeps the damage for its owner to judge."""
+
+    def __init__(self) -> None:
+        self.found: List[Damage] = []
+
+    def damaged(self, damage: Damage) -> None:
+        self.found.append(damage)
+
+
+def is_being_written(path: str) -> bool:
+    """Whether a process has this local file open for writing, as far as one can tell."""
+    if not os.path.isdir("/proc/self/fd"):
+        return time.time() - os.path.getmtime(path) < 120  # TensorFlow's flush interval
+    target = os.path.realpath(path)
+    for pid in filter(str.isdigit, os.listdir("/proc")):
+        with contextlib.suppress(OSError):  # another user's process, or one that just ended
+            for entry in list(os.scandir(f"/proc/{pid}/fd")):
+                with contextlib.suppress(OSError):
+                    is_ours = os.readlink(entry.path) == target
+                    if is_ours and entry.stat(follow_symlinks=False).st_mode & stat.S_IWUSR:
+                        return True
+    return False

@@ -1,0 +1,140 @@
+"""The records of one file, and the way past damage.
+
+A length is believed only if its checksum holds and the file is that long, so a damaged
+one causes no allocation.
+"""
+
+import os
+import re
+from typing import Any, Iterator, Optional, Tuple
+
+from .. import folders, paths
+from ..wire.crc import masked_crc
+from ..wire.records import HEADER_SIZE, OVERHEAD, header
+from . import damage
+from .damage import Damage, Watcher
+
+MAX_RECORD_SIZE = 256 * 2**20
+
+_BLOCK = 2**20
+# The upper half of a length, then its checksum, which is not zero for any length in reach.
+_HEADER_MIDDLE = re.compile(rb"\0\0\0\0(?!\0\0\0\0)")
+
+
+class RecordFile:
+    """An event file, as long as it was when it was opened."""
+
+    def __init__(self, folder: folders.Folder, name: str, watcher: Watcher) -> None:
+        self.path, self.watcher = folder.join(name), watcher
+        self._folder, self._name = folder, name
+        self.size = folder.size(name) or 0
+        self._file = folder.open(name)
+        self.offset = 0
+        """Where `records` goes on."""
+        # For checking records that then prove false. Without it, a file of nothing but
+        # headers would take quadratic time.
+        self._budget = 4 * self.size + 2**26
+
+    def __enter__(self) -> "RecordFile":
+        return self
+
+    def __exit__(self, *_: Any) -> None:
+        self._file.close()
+
+    def read(self, offset: int, size: int) -> bytes:
+        self._file.seek(offset)
+        return self._file.read(max(min(size, self.size - offset), 0))
+
+    def records(self, stop: Optional[int] = None) -> Iterator[Tuple[int, bytes]]:
+        """The offset and payload of each whole record that starts before `stop`."""
+        stop = self.size if stop is None else min(stop, self.size)
+        next_report = self.offset + _BLOCK
+        while self.offset < stop:
+            start = self.offset
+            length = self._length_at(start)
+            payload = None if length is None else self._payload_at(start, length)
+            if payload is None:
+                self._skip_damage(start, length)
+                continue
+            self.offset = start + len(payload) + OVERHEAD
+            if start >= next_report:
+                self.watcher.reached(self.path, start, self.size)
+                next_report = start + _BLOCK
+            yield start, payload
+
+    def malformed(self, offset: int, payload: bytes) -> None:
+        self.watcher.damaged(Damage(self.path, damage.MALFORMED, offset, len(payload) + OVERHEAD))
+
+    def next_record(self, offset: int, stop: int) -> Optional[int]:
+        """The first offset from `offset` up to `stop` at which a whole record starts."""
+        for block_start in range(offset, stop, _BLOCK):
+            block = self.read(block_start, min(_BLOCK, stop - block_start) + HEADER_SIZE - 1)
+            match = _HEADER_MIDDLE.search(block, 4)
+            while match is not None and match.start() + 8 <= len(block):
+                start = match.start() - 4
+                length = _length_in(block[start : start + HEADER_SIZE])
+                if length is not None and self._proves_whole(block_start + start, length):
+                    return block_start + start
+                match = _HEADER_MIDDLE.search(block, match.start() + 1)
+        return None
+
+    def _length_at(self, offset: int) -> Optional[int]:
+        return _length_in(self.read(offset, HEADER_SIZE))
+
+    def _payload_at(self, offset: int, length: int) -> Optional[bytes]:
+        if length > MAX_RECORD_SIZE or offset + length + OVERHEAD > self.size:
+            return None
+        self._file.seek(offset + HEADER_SIZE)
+        payload = self._file.read(length)
+        stored = int.from_bytes(self._file.read(4), "little")
+        return payload if len(payload) == length and stored == masked_crc(payload) else None
+
+    def _proves_whole(self, offset: int, length: int) -> bool:
+        if offset + length + OVERHEAD > self.size or length > max(self._budget, 4096):
+            return False
+        if self._payload_at(offset, length) is not None:
+            return True
+        self._budget -= length
+        return False
+
+    def _skip_damage(self, start: int, length: Optional[int]) -> None:
+        end = start + OVERHEAD + (length or 0)
+        kind = damage.CORRUPT
+        if length is not None and (end == self.size or self._is_header(end)):
+            # The frame holds. Searching inside it could find records that are only data.
+            self.offset = end
+            kind = damage.TOO_LARGE if length > MAX_RECORD_SIZE else kind
+        else:
+            self.offset = self.next_record(start + 1, self.size) or self.size
+            unfinished = end > self.size and (length is not None or self.size - start < HEADER_SIZE)
+            if unfinished and self.offset == self.size:
+                if self._is_live():
+                    return
+                kind = damage.CUT_OFF
+        self.watcher.damaged(Damage(self.path, kind, start, self.offset - start))
+
+    def _is_header(self, offset: int) -> bool:
+        return offset < self.size and self._length_at(offset) is not None
+
+    def _is_live(self) -> bool:
+        is_local = isinstance(self._folder, folders.LocalFolder)
+        if is_local and damage.is_being_written(self.path):
+            return True
+        return (self._folder.size(self._name) or 0) > self.size
+
+
+def _length_in(data: bytes) -> Optional[int]:
+    length = int.from_bytes(data[:8], "little")
+    return length if data == header(length) else None
+
+
+def split(path: str) -> Tuple[folders.Folder, str]:
+    """The folder and the name of a file."""
+    parent, name = path.rsplit("/", 1) if paths.is_remote(path) else os.path.split(path)
+    return folders.for_reading(parent), name
+
+
+def payloads(path: paths.PathLike) -> Iterator[bytes]:
+    """The whole records of one file, with a warning at any damage."""
+    with RecordFile(*split(paths.resolve(path)), Watcher()) as file:
+        yield from (payload for _, payload in file.records())

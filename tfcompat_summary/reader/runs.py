@@ -1,0 +1,93 @@
+"""Finds runs as TensorBoard does: folders with files that have `tfevents` in their name."""
+
+import os
+from typing import Dict, Iterator, List, NamedTuple, Sequence, Set
+
+from .. import folders, paths
+from .damage import Watcher
+from .records import RecordFile, split
+
+
+class Run(NamedTuple):
+    folder: folders.Folder
+    names: List[str]
+    """Its event files, in the order in which they are read."""
+
+    def files(self, watcher: Watcher) -> Iterator[RecordFile]:
+        for name in self.names:
+            with RecordFile(self.folder, name, watcher) as file:
+                yield file
+
+
+def run_in(path: str) -> Run:
+    """The event files directly in a folder; perhaps none."""
+    folder = folders.for_reading(path)
+    names = sorted(name for name in folder.names() if "tfevents" in name)
+    if isinstance(folder, folders.LocalFolder):  # Not pipes or dangling links either.
+        return Run(folder, [name for name in names if os.path.isfile(folder.join(name))])
+    return Run(folder, [name for name in names if not folder.is_folder(name)])
+
+
+def search(path: paths.PathLike, max_depth: int = 64) -> Dict[str, Run]:
+    """The runs at or below `path`, by relative name. A file counts as a run of its own."""
+    root = paths.resolve(path)
+    if _is_file(root):
+        folder, name = split(root)
+        return {".": Run(folder, [name])}
+    if not paths.is_remote(root) and not os.path.isdir(root):
+        raise FileNotFoundError(f"{root} does not exist")
+
+    found: Dict[str, Run] = {}
+    ancestors: Set[str] = set()
+
+    def visit(path: str, parts: Sequence[str]) -> None:
+        place = path if paths.is_remote(path) else os.path.realpath(path)
+        if place in ancestors:  # a link back up
+            return
+        run = run_in(path)
+        if run.names:
+            found["/".join(parts) or "."] = run
+        ancestors.add(place)
+        for name in sorted(set(run.folder.names()) - set(run.names)):
+            if len(parts) < max_depth and run.folder.is_folder(name):
+                visit(run.folder.join(name), (*parts, name))
+        ancestors.remove(place)
+
+    visit(root, ())
+    return found
+
+
+def all_runs(path: paths.PathLike) -> Dict[str, Run]:
+    """As `search`, with an error that says what is there if no run is."""
+    found = search(path)
+    if not found:
+        root = paths.resolve(path)
+        names = sorted(folders.for_reading(root).names())
+        held = f"it holds {listing(names)}" if names else "it is empty"
+        raise FileNotFoundError(f"no event file in or below {root}: {held}")
+    return found
+
+
+def only_run(path: paths.PathLike) -> Run:
+    """The run at `path`, or else the one run below it."""
+    found = search(path, max_depth=0) or all_runs(path)
+    if len(found) > 1:
+        raise ValueError(
+            f"{paths.resolve(path)} holds {len(found)} runs: {listing(list(found))}; "
+            "name one of them, or use read_runs"
+        )
+    return next(iter(found.values()))
+
+
+def listing(names: Sequence[str], most: int = 8) -> str:
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
+
+
+def _is_file(path: str) -> bool:
+    if not paths.is_remote(path):
+        return os.path.isfile(path)
+    if "tfevents" not in path.partition("://")[2].partition("/")[2].rpartition("/")[2]:
+        return False
+    folder, name = split(path)
+    return folder.size(name) is not None and not folder.is_folder(name)

@@ -1,0 +1,68 @@
+"""The public readers of scalars."""
+
+from typing import Any, Dict
+
+import numpy as np
+
+from ..extras import require
+from ..paths import PathLike
+from . import runs
+from .damage import Watcher
+from .outline import SCALAR
+from .series import Scalars, read_series
+from .stream import Tags, tag_filter
+
+
+def read_scalars(
+    path: PathLike, tags: Tags = None, *, strict: bool = False, include_purged: bool = False
+) -> Dict[str, Scalars]:
+    """Every scalar of one run, by tag.
+
+    Args:
+        path: A run's folder, a folder above the only run, or one event file.
+        tags: The tags to keep; by default all.
+        strict: Raise DamagedFileError at damage, instead of warning and reading on.
+        include_purged: Also give the points that a restart has made obsolete.
+    """
+    return _of_run(runs.only_run(path), tag_filter(tags), Watcher(strict), include_purged)
+
+
+def read_runs(
+    path: PathLike, tags: Tags = None, *, strict: bool = False, include_purged: bool = False
+) -> Dict[str, Dict[str, Scalars]]:
+    """`read_scalars` for each run at or below `path`, by the name that TensorBoard shows."""
+    wanted, watcher = tag_filter(tags), Watcher(strict)
+    found = runs.all_runs(path)
+    return {name: _of_run(run, wanted, watcher, include_purged) for name, run in found.items()}
+
+
+def read_dataframe(
+    path: PathLike, tags: Tags = None, *, strict: bool = False, include_purged: bool = False
+) -> Any:
+    """`read_runs` as a pandas DataFrame with the columns run, tag, step, wall_time and value."""
+    pandas = require("pandas")
+    by_run = read_runs(path, tags, strict=strict, include_purged=include_purged)
+    found = [(run, tag, series) for run, each in by_run.items() for tag, series in each.items()]
+    sizes = np.array([len(series.steps) for _, _, series in found], int)
+
+    def joined(field: str, dtype: Any) -> Any:
+        return np.concatenate([np.zeros(0, dtype), *(getattr(s, field) for _, _, s in found)])
+
+    return pandas.DataFrame(
+        {
+            "run": np.array([run for run, _, _ in found], object).repeat(sizes),
+            "tag": np.array([tag for _, tag, _ in found], object).repeat(sizes),
+            "step": joined("steps", np.int64),
+            "wall_time": joined("wall_times", np.float64),
+            "value": joined("values", np.float64),
+        }
+    )
+
+
+def _of_run(
+    run: runs.Run, wanted: Any, watcher: Watcher, include_purged: bool
+) -> Dict[str, Scalars]:
+    found = read_series(
+        run, lambda tag, kind: kind == SCALAR and wanted(tag), watcher, include_purged
+    )
+    return {tag: series for (tag, _), series in found.items()}

@@ -1,0 +1,130 @@
+"""All points of a run, gathered by tag."""
+
+from typing import Callable, Dict, List, NamedTuple, Optional, Tuple
+
+import numpy as np
+
+from ..values import Array
+from ..wire import proto
+from ..wire.records import OVERHEAD
+from . import bulk
+from .damage import Watcher
+from .outline import outline
+from .records import RecordFile
+from .runs import Run
+
+_BLOCK_SIZE = 2**21
+
+Key = Tuple[str, str]  # a tag and a kind
+Wanted = Callable[[str, str], bool]
+
+
+class Scalars(NamedTuple):
+    """One tag's points, in the order in which they were written."""
+
+    steps: Array
+    """int64"""
+    values: Array
+    """float64"""
+    wall_times: Array
+    """float64, in seconds since 1970"""
+
+
+def read_series(
+    run: Run, wanted: Wanted, watcher: Watcher, include_purged: bool = False
+) -> Dict[Key, Scalars]:
+    """The points of each wanted tag and kind. Kinds other than scalars have NaN for values."""
+    gatherer = _Gatherer(wanted)
+    for file in run.files(watcher):
+        gatherer.read(file)
+    return gatherer.finish(include_purged)
+
+
+class _Gatherer:
+    """Points come in any order, each with its position in the run's files laid end to end."""
+
+    def __init__(self, wanted: Wanted) -> None:
+        self._wanted = wanted
+        self._pieces: Dict[Key, Optional[List[Tuple[Array, ...]]]] = {}
+        self._singles: Dict[Key, List[Tuple[int, int, float, float]]] = {}
+        self._restarts: List[Tuple[int, int]] = []
+        self._base = 0
+
+    def read(self, file: RecordFile) -> None:
+        while file.offset < file.size:
+            start = file.offset
+            block = bulk.read_block(file.read(start, _BLOCK_SIZE), self._base + start)
+            if block is None or not block.size:  # damage, or a record larger than a block
+                for offset, payload in file.records(start + (_BLOCK_SIZE if block is None else 1)):
+                    self._add_record(file, self._base + offset, payload)
+            else:
+                file.offset += block.size
+                for tag, kind, *columns in block.pieces:
+                    self._add_piece((tag, kind), tuple(columns))
+                for position, payload in block.others:
+                    self._add_record(file, position, payload)
+            if sum(map(len, self._singles.values())) > 50_000:
+                self._pack_singles()
+            file.watcher.reached(file.path, file.offset, file.size)
+        self._base += file.size + OVERHEAD
+
+    def _pieces_of(self, key: Key) -> Optional[List[Tuple[Array, ...]]]:
+        if key not in self._pieces:
+            self._pieces[key] = [] if self._wanted(*key) else None
+        return self._pieces[key]
+
+    def _add_piece(self, key: Key, columns: Tuple[Array, ...]) -> None:
+        pieces = self._pieces_of(key)
+        if pieces is not None:
+            pieces.append(columns)
+
+    def _add_record(self, file: RecordFile, position: int, payload: bytes) -> None:
+        try:
+            event = outline(payload)
+        except proto.DecodeError:
+            file.malformed(position - self._base, payload)
+            return
+        if event.restarts:
+            self._restarts.append((position, event.step))
+        for entry in event.entries:
+            key = entry.tag, entry.kind
+            if self._pieces_of(key) is not None:
+                point = position + entry.at.start, event.step, entry.number, event.wall_time
+                self._singles.setdefault(key, []).append(point)
+
+    def _pack_singles(self) -> None:
+        types = np.int64, np.int64, np.float64, np.float64
+        for key, points in self._singles.items():
+            self._add_piece(key, tuple(map(np.array, zip(*points), types)))
+        self._singles.clear()
+
+    def finish(self, include_purged: bool) -> Dict[Key, Scalars]:
+        self._pack_singles()
+        restarts = np.array([] if include_purged else sorted(self._restarts), np.int64)
+        found = []
+        while self._pieces:
+            key, pieces = self._pieces.popitem()
+            if pieces:
+                positions, *columns = _merged(pieces)
+                keep = _survivors(positions, columns[0], restarts) if restarts.size else slice(None)
+                series = Scalars(*(column[keep] for column in columns))
+                if series.steps.size:
+                    found.append((positions[0], key, series))
+        return {key: series for _, key, series in sorted(found, key=lambda each: each[0])}
+
+
+def _merged(pieces: List[Tuple[Array, ...]]) -> List[Array]:
+    pieces.sort(key=lambda piece: piece[0][0])
+    columns = [np.concatenate(parts) for parts in zip(*pieces)]
+    if any(a[0][-1] > b[0][0] for a, b in zip(pieces, pieces[1:])):
+        order = np.argsort(columns[0], kind="mergesort")
+        columns = [column[order] for column in columns]
+    return columns
+
+
+def _survivors(positions: Array, steps: Array, restarts: Array) -> Array:
+    """A point survives if every later restart is from a higher step."""
+    lowest_from_here = np.minimum.accumulate(restarts[::-1, 1])[::-1]
+    following = np.searchsorted(restarts[:, 0], positions)
+    after_all = following == len(restarts)
+    return after_all | (steps < lowest_from_here[np.minimum(following, len(restarts) - 1)])
