@@ -13,7 +13,7 @@ for variable in list(os.environ):
     if variable.startswith(("OPENAI_", "TFCOMPAT_", "PMI_", "OMPI_", "SLURM_")):
         del os.environ[variable]
 
-pytest.register_assert_rewrite("judge", "helpers")
+pytest.register_assert_rewrite("board", "helpers", "judge")
 
 
 def pytest_collection_modifyitems(config, items):

@@ -24,6 +24,10 @@ def say_table(rows: Sequence[Sequence[str]], indent: str = "  ", right: Sequence
         say((indent + "  ".join(cells)).rstrip())
 
 
+def quoted(path: str) -> str:
+    """`path` as it must be typed into a shell."""
+    return f'"{path}"' if os.name == "nt" else shlex.quote(path)
+
+
 def tensorboard_command(folder: str) -> str:
-    quoted = f'"{folder}"' if os.name == "nt" else shlex.quote(folder)
-    return f"tensorboard --logdir {quoted}"
+    return f"tensorboard --logdir {quoted(folder)}"

@@ -142,21 +142,23 @@ class TensorBoardOutputFormat(KVWriter):
     def writekvs(self, kvs: Mapping[Any, Any]) -> None:
         row = plain_row(kvs)
         if row is not kvs:
-            row = self._for_tensorboard(row)
+            row = for_tensorboard(row)
         step, self.step = self.step, self.step + 1
         self.writer.log(row, step)
-
-    def _for_tensorboard(self, row: Mapping[str, Any]) -> Mapping[str, Any]:
-        try:
-            row = summary_row.flatten(row)
-        except ValueError:  # "a/b" beside {"a": {"b": ...}}
-            row = {key: to_json(v) if isinstance(v, dict) else v for key, v in row.items()}
-        return {key: _showable(value) for key, value in row.items()}
 
     def close(self) -> None:
         self.writer.close()
         if self._mark is not None:
             self._mark.close()
+
+
+def for_tensorboard(row: Mapping[str, Any]) -> Mapping[str, Any]:
+    """A plain row, flat, with nothing in it that `SummaryWriter.log` would refuse."""
+    try:
+        row = summary_row.flatten(row)
+    except ValueError:  # "a/b" beside {"a": {"b": ...}}
+        row = {key: to_json(v) if isinstance(v, dict) else v for key, v in row.items()}
+    return {key: _showable(value) for key, value in row.items()}
 
 
 def _showable(value: Any) -> Any:

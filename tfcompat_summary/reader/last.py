@@ -51,8 +51,9 @@ def _backwards(file: RecordFile, tag: Optional[str]) -> Iterator[Outline]:
             window *= 4
             continue
         file.watcher = noted = Noting()
-        events = _between(file, start, stop, tag)
-        if start and (file.offset != stop or any(each.kind != CUT_OFF for each in noted.found)):
+        events, end = _between(file, start, stop, tag)
+        joins_up = end == stop or (end < stop == file.size and file.is_header(end))
+        if start and not (joins_up and all(each.kind == CUT_OFF for each in noted.found)):
             # What looked like a record may be data inside another. From the start, all is clear.
             window = stop
             continue
@@ -62,11 +63,15 @@ def _backwards(file: RecordFile, tag: Optional[str]) -> Iterator[Outline]:
         stop, window = start, min(window * 4, _MAX_WINDOW)
 
 
-def _between(file: RecordFile, start: int, stop: int, tag: Optional[str]) -> List[Outline]:
+def _between(
+    file: RecordFile, start: int, stop: int, tag: Optional[str]
+) -> Tuple[List[Outline], int]:
+    """Those events in one window, and where its last whole record ends."""
     # A tag that was not valid UTF-8 has escapes in its name, which are not in the file.
     needle = (tag or "").partition("\\")[0].encode("utf-8", "ignore")
-    file.offset, events = start, []
+    file.offset, events, end = start, [], start
     for offset, payload in file.records(stop):
+        end = file.offset
         if needle in payload or may_restart(payload):
             try:
                 event = outline(payload)
@@ -76,4 +81,4 @@ def _between(file: RecordFile, start: int, stop: int, tag: Optional[str]) -> Lis
             entries = [entry for entry in event.entries if tag in (None, entry.tag)]
             if entries or event.restarts:
                 events.append(event._replace(entries=entries[:1]))
-    return events
+    return events, end

@@ -100,7 +100,7 @@ class RecordFile:
     def _skip_damage(self, start: int, length: Optional[int]) -> None:
         end = start + OVERHEAD + (length or 0)
         kind = damage.CORRUPT
-        if length is not None and (end == self.size or self._is_header(end)):
+        if length is not None and (end == self.size or self.is_header(end)):
             # The frame holds. Searching inside it could find records that are only data.
             self.offset = end
             kind = damage.TOO_LARGE if length > MAX_RECORD_SIZE else kind
@@ -113,7 +113,7 @@ class RecordFile:
                 kind = damage.CUT_OFF
         self.watcher.damaged(Damage(self.path, kind, start, self.offset - start))
 
-    def _is_header(self, offset: int) -> bool:
+    def is_header(self, offset: int) -> bool:
         return offset < self.size and self._length_at(offset) is not None
 
     def _is_live(self) -> bool:

@@ -4,6 +4,7 @@ import os
 from typing import Dict, Iterator, List, NamedTuple, Sequence, Set
 
 from .. import folders, paths
+from ..errors import warn
 from .damage import Watcher
 from .records import RecordFile, split
 
@@ -50,7 +51,10 @@ def search(path: paths.PathLike, max_depth: int = 64) -> Dict[str, Run]:
         ancestors.add(place)
         for name in sorted(set(run.folder.names()) - set(run.names)):
             if len(parts) < max_depth and run.folder.is_folder(name):
-                visit(run.folder.join(name), (*parts, name))
+                try:
+                    visit(run.folder.join(name), (*parts, name))
+                except PermissionError:
+                    warn(f"{run.folder.join(name)} is not readable, and is passed over")
         ancestors.remove(place)
 
     visit(root, ())

@@ -13,6 +13,7 @@ Record = Tuple[int, List[str]]  # a line number, and the cells that start there
 
 _DELIMITERS = "\t;|,"  # In a tie the comma loses, since it may be a decimal comma.
 _QUOTED = r'"([^"]*(?:""[^"]*)*)"'
+_COMMENT = r"#(?!N/A|[A-Z]+(?:/0)?[!?])"  # but not a spreadsheet's error, such as #DIV/0!
 _SAMPLE_ROWS = 30
 
 
@@ -46,7 +47,7 @@ def read(path: str) -> Grid:
 
 def records(text: str, delimiter: str, path: str) -> Iterator[Record]:
     """The records of `text`, without blank lines and `#` comments."""
-    plain_line = re.compile(r'(#[^\r\n]*|[^"\r\n]*)(?:\r\n?|\n|\Z)').match
+    plain_line = re.compile(rf'(?:{_COMMENT}[^\r\n]*|([^"\r\n]*))(?:\r\n?|\n|\Z)').match
     stop = re.escape(delimiter)
     next_cell = re.compile(rf"(?: *{_QUOTED} *|([^{stop}\r\n]*))({stop}|\r\n?|\n|\Z)").match
     offset, line = 0, 1
@@ -54,7 +55,7 @@ def records(text: str, delimiter: str, path: str) -> Iterator[Record]:
         match = plain_line(text, offset)
         if match:
             content = match.group(1)
-            if content and not content.startswith("#"):
+            if content:
                 yield line, content.split(delimiter)
             offset, line = match.end(), line + 1
             continue
@@ -74,7 +75,7 @@ def records(text: str, delimiter: str, path: str) -> Iterator[Record]:
 def _guess_delimiter(text: str) -> str:
     """The one that splits the most lines into the same number of cells."""
     unquoted = re.sub(_QUOTED, "x", text[: 2**20])
-    lines = [line for line in re.split(r"[\r\n]+", unquoted) if not line.startswith("#")]
+    lines = [line for line in re.split(r"[\r\n]+", unquoted) if not re.match(_COMMENT, line)]
 
     def agreement(delimiter: str) -> int:
         counts = collections.Counter(line.count(delimiter) for line in lines[:_SAMPLE_ROWS])

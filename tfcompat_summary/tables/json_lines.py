@@ -1,5 +1,6 @@
 """Tables with one JSON object on each line."""
 
+import re
 from typing import Any, Dict, Iterator, List, Mapping, Tuple
 
 from ..errors import warn
@@ -33,21 +34,26 @@ class JsonTable:
 
 
 def read(path: str) -> Iterator[Tuple[int, Dict[str, Any]]]:
-    """Each row, with its line number."""
+    """Each row, with its line number. Indented objects and arrays of them are read too."""
     import json
 
-    lines = read_text(path).replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    for number, line in enumerate(lines, start=1):
-        if not line.strip():
-            continue
+    text = re.sub(r"\r\n?", "\n", read_text(path))
+    decode, next_value = json.JSONDecoder().raw_decode, re.compile(r"\S").search
+    line, start, end = 1, 0, 0
+    while True:
+        match = next_value(text, end)
+        if match is None:
+            return
+        line, start = line + text.count("\n", start, match.start()), match.start()
         try:
-            row = json.loads(line)
+            value, end = decode(text, start)
         except (ValueError, RecursionError) as error:
-            if number == len(lines) > 1:
-                warn(f"{path}, line {number}: the last row is unfinished, and is left out")
+            if line > 1 and text.find("\n", start) < 0:
+                warn(f"{path}, line {line}: the last row is unfinished, and is left out")
                 return
             cause = getattr(error, "msg", error)
-            raise ValueError(f"{path}, line {number}: not a JSON object ({cause})") from None
-        if not isinstance(row, dict):
-            raise ValueError(f"{path}, line {number}: expected one JSON object on each line")
-        yield number, row
+            raise ValueError(f"{path}, line {line}: not a JSON object ({cause})") from None
+        for row in value if isinstance(value, list) else [value]:
+            if not isinstance(row, dict):
+                raise ValueError(f"{path}, line {line}: expected one JSON object for each row")
+            yield line, row

@@ -1,0 +1,107 @@
+import judge
+import pytest
+from helpers import needs
+
+from tfcompat_summary import SummaryWriter
+
+pytestmark = needs("no-tensorflow")
+
+EXPECTED = {"t": [(1, 1000), (2, 2000)], "loss é": [(1, 0.5), (2, -1.25)], "acc": [(2, 0.75)]}
+CLEAN = "t,loss é,acc\n1000,0.5,\n2000,-1.25,0.75\n"
+SEMICOLONS = CLEAN.replace(",", ";").replace(".", ",")
+TABLES = {
+    "clean": CLEAN,
+    "tabs": CLEAN.replace(",", "\t"),
+    "semicolons": SEMICOLONS,
+    "thousands": SEMICOLONS.replace("000", ".000"),
+    "quoted decimal commas": 't,loss é,acc\n1000,"0,5",\n2000,"-1,25","0,75"\n',
+    "bom and crlf": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "sep line": "sep=;\n" + SEMICOLONS,
+    "title": "Results, 2026\n\n" + SEMICOLONS,
+    "padded title": "Results,,\n,,\n" + CLEAN,
+    "empty rows": CLEAN.replace("\n", "\n\n,,\n"),
+    "empty columns": CLEAN.replace("\n", ",,\n"),
+    "spaces and gaps": "t, loss é, acc\n1000, 0.5, N/A\n2000, \u22121.25, 75%",
+    "joined": "t,loss é,acc\n1000,0.5,\nt,loss é,acc\n2000,-1.25,0.75\n",
+    "json": '{"t": 1000, "loss é": 0.5, "acc": null}\n\n'
+    '{"t": 2000, "loss é": -1.25, "acc": 0.75}\n',
+    "json array": '[{"t": 1000, "loss é": 0.5},\n {"t": 2000,\n "loss é": -1.25, "acc": 0.75}]',
+    "accounting": CLEAN.replace("-1.25", "(1.25)").replace("1000", "\uff11000"),
+}
+
+
+@pytest.mark.parametrize(
+    "name, encoding",
+    [(name, "utf-8") for name in TABLES] + [("clean", "cp1252"), ("tabs", "utf-16")],
+)
+def test_tables_as_people_save_them(cli, tmp_path, run, name, encoding):
+    data = TABLES[name].encode(encoding)
+    (tmp_path / "progress.csv").write_bytes(data)
+    assert cli("convert", "progress.csv", run).err == ""
+    assert judge.scalars(run) == EXPECTED
+    assert (tmp_path / "progress.csv").read_bytes() == data
+
+
+@pytest.mark.parametrize(
+    "table, options, message",
+    [
+        ("a,b\n1,2\n3,4,5\n", [], "line 3: 3 fields, but the header has 2"),
+        ('a,b\n1,"2\n3,4\n', [], "line 2: a quote"),
+        ("a,a\n1,2\n", [], "2 columns are named 'a'"),
+        ("a;b\n1,234;2\n", [], "--decimal"),
+        ("a,b\n1,2\nTotal,2\n", [], "line 3: 'Total'"),
+        ("a,b\n1,2\n#DIV/0!,2\n", [], "line 3: '#DIV/0!'"),
+        ("a,b\n", [], "no rows"),
+        ("PK\x03\x04", [], "workbook"),
+        ('{"a": 1}\n{"a" 2}\n', [], "line 2: not a JSON object"),
+        (CLEAN, ["--step-key", "x"], "no column 'x'; it has t, loss é, acc"),
+        (CLEAN, ["--step-key", "acc"], "line 2: the step column 'acc' is empty"),
+        (CLEAN, ["--rename", "acc=t"], "would both be named 't'"),
+    ],
+)
+def test_faults_are_named_and_leave_no_run(cli, tmp_path, run, table, options, message):
+    (tmp_path / "t.csv").write_text(table, encoding="utf-8")
+    assert message in cli("convert", "t.csv", run, *options, status=2).err
+    assert not run.exists()
+
+
+def test_step_key_drop_and_rename(cli, tmp_path, run):
+    (tmp_path / "progress.txt").write_text(TABLES["tabs"], encoding="utf-8")
+    options = ["--step-key", "t", "--drop", "t", "--drop", "lo*", "--rename", "acc=eval/acc"]
+    assert "'typo'" in cli("convert", ".", run, *options, "--drop", "typo").err
+    assert judge.scalars(run) == {"eval/acc": [(2000, 0.75)]}
+    assert "already holds a run" in cli("convert", "progress.txt", run, status=2).err
+
+
+def test_a_monitor_file_brings_its_times(cli, tmp_path, run):
+    (tmp_path / "0.monitor.csv").write_text(
+        '# {"t_start": 1000.5, "env_id": "X"} \nr,l,t\n9,4,2.0\n'
+    )
+    cli("convert", ".", run)
+    assert judge.points(run, "r")[0][1:3] == (1, 1002.5)
+
+
+def test_text_among_numbers_is_kept_beside_them(cli, tmp_path, run):
+    (tmp_path / "t.csv").write_text("x,note\nwarming up,'=a\n2,b\n")
+    assert "line 2" in cli("convert", "t.csv", run).err
+    assert judge.scalars(run) == {"x": [(2, 2)]}
+    assert judge.texts(run) == {"x/text": [(1, "warming up")], "note": [(1, "=a"), (2, "b")]}
+
+
+def test_a_damaged_run_is_repaired(cli, tmp_path, run):
+    source = tmp_path / "log" / "tb"
+    with SummaryWriter(source) as writer:
+        for step in range(5):
+            writer.log({"x": step, "y": 0, "note": "hi"}, step)
+    with SummaryWriter(source, purge_step=4) as writer:
+        writer.add_scalar("x", 9, 4)
+    with open(judge.files(source)[0], "r+b") as file:
+        file.seek(41)
+        file.write(b"\xff")
+    before = [path.read_bytes() for path in sorted(source.iterdir())]
+    assert "corrupt at byte 40" in cli("convert", "log", run, "--drop=y", "--rename=x=z").err
+    assert judge.scalars(run) == {"z": [(1, 1), (2, 2), (3, 3), (4, 9)]}
+    assert judge.texts(run) == {"note": [(1, "hi"), (2, "hi"), (3, "hi")]}
+    assert "within the source" in cli("convert", "log", "log/fixed", status=2).err
+    assert [path.read_bytes() for path in sorted(source.iterdir())] == before
+    cli("doctor", run)

@@ -1,0 +1,90 @@
+import math
+import struct
+
+import judge
+import pytest
+from helpers import needs, our_warnings
+
+from tfcompat_summary import SummaryWriter
+from tfcompat_summary.wire import event, proto
+from tfcompat_summary.wire.records import frame
+
+pytestmark = needs("no-tensorflow")
+
+
+def write(folder, steps=(1, 2), **options):
+    with our_warnings(), SummaryWriter(folder, **options) as writer:
+        for step in steps:
+            writer.add_scalar("x", 0, step)
+
+
+def append(folder, data):
+    with open(judge.files(folder)[0], "ab") as file:
+        file.write(data)
+
+
+def test_a_healthy_run_and_a_clean_restart(cli, run):
+    write(run / "tb")
+    write(run / "tb", [1], purge_step=1)
+    assert cli("doctor", run).out == f"ok    {run}/tb: 1 values of 1 tag(s)\n"
+
+
+def test_the_format_was_off(cli, run):
+    run.mkdir()
+    (run / "progress.csv").write_text("a\n1\n")
+    report = cli("doctor", run, status=1).out
+    assert "OPENAI_LOG_FORMAT" in report and f"convert {run}/progress.csv" in report
+
+
+def test_the_runs_are_in_another_folder(cli, run, tmp_path):
+    assert "does not exist" in cli("doctor", run, status=1).out
+    write(tmp_path / "runs" / "a")
+    assert f"--logdir {tmp_path}/runs/a" in cli("doctor", run, status=1).out
+
+
+def test_header_only(cli, run):
+    write(run, [])
+    assert "only a header" in cli("doctor", run, status=1).out
+
+
+def test_steps_that_double_back(cli, run):
+    write(run, [1, 2, 3])
+    write(run, [2])
+    assert "purge_step=2" in cli("doctor", run, status=1).out
+
+
+def test_files_written_at_the_same_time(cli, run, tmp_path):
+    with SummaryWriter(run) as first:
+        write(tmp_path / "other", [5])
+        (later,) = (tmp_path / "other").iterdir()
+        later.rename(run / later.name)
+        first.add_scalar("y", 0)
+    assert "Python loader" in cli("doctor", run, status=1).out
+
+
+def summary(tag, content):
+    return proto.nested(event.SUMMARY, proto.nested(1, proto.nested(event.TAG, tag) + content))
+
+
+ONE = proto.float32(event.SIMPLE_VALUE, 1)
+DOUBLE = proto.nested(event.TENSOR, proto.integer(1, 2) + proto.nested(4, struct.pack("<d", 1)))
+
+
+@pytest.mark.parametrize(
+    "data, cause",
+    [
+        (frame(b"x" * 50)[:30], "cut off"),
+        (b"?" * 30, "corrupt"),
+        (frame(event.encode(math.nan, 3, summary(b"x", ONE))), "wall time"),
+        (frame(event.encode(1, 3, summary(b"\xff", ONE))), "invalid UTF-8"),
+        (frame(event.encode(1, 3, summary(b"x", DOUBLE))), "not float32"),
+    ],
+)
+def test_faults_that_convert_cures(cli, run, data, cause):
+    write(run)
+    append(run, data)
+    report = cli("doctor", run, status=1).out
+    assert cause in report and "convert" in report
+    cli("convert", run, "cured")
+    cli("doctor", "cured")
+    assert len(judge.points("cured")) == (2 if cause in ("cut off", "corrupt") else 3)

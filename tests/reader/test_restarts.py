@@ -1,0 +1,122 @@
+"""purge_step and resume."""
+
+import random
+
+import board
+import judge
+import pytest
+from helpers import needs, one_warning, our_warnings
+
+import tfcompat_summary as tfs
+from tfcompat_summary import SummaryWriter, last_step, read_events
+
+
+def steps(folder, tag, **options):
+    return [event.step for event in read_events(folder, tag, **options)]
+
+
+def restarted_run(folder, backend="python", **options):
+    with SummaryWriter(folder, backend=backend) as writer:
+        for step in range(151):
+            writer.log({"a": 0, "b": 0}, step)
+    with SummaryWriter(folder, backend=backend, **options) as writer:
+        for step in range(100, 120):
+            writer.add_scalar("a", 1, step)
+        writer.add_scalar("b", 1, 110)
+
+
+def test_purging_happens_on_request(run, backend):
+    restarted_run(run, backend, purge_step=100)
+    assert steps(run, "a") == list(range(120)) and steps(run, "b") == [*range(100), 110]
+    assert steps(run, "b", include_purged=True) == [*range(151), 110]
+    starts = [event["step"] for event in judge.events(run) if "session_log" in event]
+    assert starts == [100, 100]
+
+
+def test_and_only_on_request(run):
+    restarted_run(run)
+    assert steps(run, "b") == [*range(151), 110]
+
+
+@needs("numpy")
+@pytest.mark.parametrize("seed", range(5))
+def test_all_readers_agree_after_many_restarts(run, seed):
+    noise, expected = random.Random(seed), []
+    for _ in range(6):
+        start = noise.randrange(60)
+        expected = [(tag, step) for tag, step in expected if step < start]
+        with SummaryWriter(run, backend="python", purge_step=start) as writer:
+            for step in range(start, start + noise.randrange(1, 40)):
+                expected.append((noise.choice("aab"), step))
+                writer.add_scalar(expected[-1][0], 0, step)
+    for tag, series in tfs.read_scalars(run).items():
+        assert series.steps.tolist() == steps(run, tag) == [s for t, s in expected if t == tag]
+        assert last_step(run, tag) == series.steps[-1]
+
+
+@needs("server")
+@pytest.mark.parametrize("loader", board.LOADERS)
+def test_in_tensorboard(run, loader):
+    restarted_run(run / "restarted", purge_step=100)
+    first, second = SummaryWriter(run / "live"), SummaryWriter(run / "live")
+    with board.serving(run, loader) as served:
+        board.eventually(lambda: served.steps("restarted", "a"), list(range(120)))
+        # The Rust loader goes by repeated steps alone, so it keeps what lies below a tag's new one.
+        kept = range(110 if loader == "rust" else 100)
+        board.eventually(lambda: served.steps("restarted", "b"), [*kept, 110])
+        for step in range(2):
+            first.add_scalar("first", 0)
+            second.add_scalar("second", 0)
+            for tag in ("first", "second"):
+                board.eventually(lambda tag=tag: served.steps("live", tag), list(range(step + 1)))
+
+
+def test_resume_after_a_torn_record(run, backend):
+    with SummaryWriter(run, backend=backend, resume=True) as writer:
+        writer.add_text("note", "hi", 7)
+        for _ in range(5):
+            writer.add_scalar("x", 0)
+    with open(judge.files(run)[0], "r+b") as file:
+        file.truncate(file.seek(0, 2) - 3)
+    with one_warning("cut off"), SummaryWriter(run, backend=backend, resume=True) as writer:
+        writer.add_scalar("x", 0)
+        writer.add_text("note", "again")
+    with our_warnings():
+        assert (steps(run, "x"), steps(run, "note")) == ([0, 1, 2, 3, 4], [7, 8])
+
+
+def test_resume_goes_on_from_what_a_purge_leaves(run):
+    restarted_run(run)
+    with SummaryWriter(run, purge_step=50, resume=True) as writer:
+        writer.add_scalar("a", 0)
+    assert steps(run, "a") == list(range(51))
+
+
+@pytest.mark.parametrize("formats", ["csv,json,log,tensorboard", "json,tensorboard", "tensorboard"])
+def test_the_logger_resumes(fresh_logger, run, formats):
+    logger = fresh_logger
+    for row in ({"a": 1}, {"a": 2, "b": "x\ny"}, {"a": 3}):
+        logger.configure(run, formats, resume=True)
+        logger.logkvs(row)
+        logger.dumpkvs()
+        if formats != "tensorboard":
+            logger.get_summary_writer().add_scalar("own", 0, 5000)
+    assert judge.scalars(run / "tb")["a"] == [(1, 1), (2, 2), (3, 3)]
+    assert len(list(run.iterdir())) == len(formats.split(","))
+    if "csv" in formats:
+        assert (run / "progress.csv").read_text() == 'a,b\n1,\n2,"x\ny"\n3,\n'
+        assert (run / "log.txt").read_text().count("Logging to") == 3
+
+
+def test_the_logger_resumes_after_a_torn_row(fresh_logger, run):
+    run.mkdir()
+    (run / "progress.csv").write_text('a,b\n1,2\n3,"unfinished\n')
+    (run / "progress.json").write_text('{"a": 1}\n{"a": 3')
+    with our_warnings() as texts:
+        fresh_logger.configure(run, "csv,json,tensorboard", resume=True)
+    assert ["unfinished row" in text for text in texts] == [True, True]
+    fresh_logger.logkv("a", 5)
+    fresh_logger.dumpkvs()
+    assert (run / "progress.csv").read_text() == "a,b\n1,2\n5,\n"
+    assert (run / "progress.json").read_text() == '{"a": 1}\n{"a": 5}\n'
+    assert judge.scalars(run / "tb") == {"a": [(2, 5)]}

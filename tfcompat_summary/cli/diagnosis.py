@@ -1,0 +1,171 @@
+"""What keeps TensorBoard from showing a folder, and the cure for each cause."""
+
+import contextlib
+import glob
+import math
+import os
+import tempfile
+import warnings
+from typing import Dict, Iterator, List, NamedTuple, Set, Tuple
+
+from .. import paths
+from ..reader import runs
+from ..reader.damage import Damage
+from ..reader.outline import SCALAR
+from ..reader.stream import Record, stream
+from ..wire import event, proto
+from .output import quoted, tensorboard_command
+from .progress import Progress
+
+
+class Finding(NamedTuple):
+    text: str
+    cure: str = ""
+    """Empty if all is well."""
+
+
+def examine(path: str) -> Iterator[Finding]:
+    root = paths.resolve(path)
+    if os.path.isfile(root):
+        if "tfevents" not in os.path.basename(root):
+            yield Finding(f"{root} is not an event file", _convert(root))
+            return
+        yield Finding(f"{root} is a file; --logdir takes its folder")
+    found = runs.search(root) if paths.is_remote(root) or os.path.exists(root) else {}
+    if not found:
+        yield from _why_no_run(root)
+    for run in found.values():
+        survey = _Survey(run)
+        with survey:
+            for record in stream(run, survey):
+                survey.add(record)
+        yield from survey.findings()
+
+
+def _convert(source: str) -> str:
+    return f"tfcompat-summary convert {quoted(source)} NEW_FOLDER"
+
+
+def _why_no_run(root: str) -> Iterator[Finding]:
+    state = (
+        "holds no event file" if paths.is_remote(root) or os.path.isdir(root) else "does not exist"
+    )
+    logs = [path for each in ("", "*/") for path in glob.glob(f"{glob.escape(root)}/{each}*")]
+    tables = [
+        p for p in sorted(logs) if os.path.basename(p).startswith("progress") or "monitor." in p
+    ]
+    if tables or any(os.path.basename(path) == "log.txt" for path in logs):
+        rescue = f"; for this run, {_convert(tables[0])}" if tables else ""
+        yield Finding(
+            f"{root} {state}: the logger ran with its tensorboard format off",
+            f"set OPENAI_LOG_FORMAT=stdout,log,csv,tensorboard{rescue}",
+        )
+        return
+    elsewhere = _runs_nearby(root)
+    if elsewhere:
+        yield Finding(
+            f"{root} {state}, but there are runs in another folder: {runs.listing(elsewhere, 3)}",
+            tensorboard_command(elsewhere[0]),
+        )
+    else:
+        yield Finding(
+            f"{root} {state}",
+            "see where the program writes: print writer.logdir or logger.get_dir()",
+        )
+
+
+def _runs_nearby(root: str) -> List[str]:
+    """Runs where they tend to end up by mistake, the nearest first."""
+    if paths.is_remote(root):
+        return []
+    temporary = sorted(glob.glob(os.path.join(tempfile.gettempdir(), "openai-*")))[::-1][:10]
+    places = [os.path.dirname(root), os.environ.get("OPENAI_LOGDIR", ""), os.getcwd(), *temporary]
+    found: List[str] = []
+    for place in filter(os.path.isdir, places):
+        with contextlib.suppress(OSError), warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # about other people's folders
+            found += [run.folder.path for run in runs.search(place, max_depth=2).values()]
+    return list(dict.fromkeys(found))
+
+
+class _Survey(Progress):
+    """Takes in a run's events, in memory that grows only with its tags and files."""
+
+    def __init__(self, run: runs.Run) -> None:
+        super().__init__()
+        self._path = run.folder.path
+        self._damage: List[Damage] = []
+        self._values = self._graphs = 0
+        self._steps: Dict[str, int] = {}
+        self._doubling: Dict[str, Tuple[int, int]] = {}
+        self._spans: Dict[str, List[float]] = {}  # of each file: its first and last wall time
+        self._hidden: Dict[str, Set[str]] = {}
+
+    def damaged(self, damage: Damage) -> None:
+        self._damage.append(damage)
+
+    def add(self, record: Record) -> None:
+        found = record.outline
+        span = self._spans.setdefault(record.file.path, [found.wall_time, -math.inf])
+        if not math.isfinite(found.wall_time):
+            self._hide("a wall time is not finite, which hides the rest of", record.file.path)
+        if not found.entries:
+            self._graphs += event.GRAPH_DEF in proto.Message(record.payload)
+            return
+        span[1] = max(span[1], found.wall_time)
+        for entry in [] if record.purged else found.entries:
+            self._values += 1
+            if entry.tag.encode() != record.payload[entry.tag_at.start : entry.tag_at.stop]:
+                self._hide("invalid UTF-8 stops the Python loader at the tag", entry.tag)
+            if entry.kind == SCALAR:
+                if len(entry.number_at) != 4:
+                    self._hide("the default loader drops scalars that are not float32:", entry.tag)
+                before = self._steps.get(entry.tag, found.step)
+                if found.step < before:
+                    self._doubling.setdefault(entry.tag, (before, found.step))
+            self._steps[entry.tag] = found.step
+
+    def _hide(self, cause: str, what: str) -> None:
+        self._hidden.setdefault(cause, set()).add(what)
+
+    def findings(self) -> List[Finding]:
+        repair = f"{_convert(self._path)} keeps all that is whole"
+        found = [Finding(str(damage), repair) for damage in self._damage[:10]]
+        for cause, affected in self._hidden.items():
+            found.append(Finding(f"{self._path}: {cause} {runs.listing(sorted(affected))}", repair))
+        if not self._values and not self._damage:
+            held = "a graph, but no values" if self._graphs else "only a header"
+            cure = (
+                "nothing was written or flushed: call dumpkvs() or flush(); in a TensorFlow 1 "
+                "graph, run the summary ops; with tf.summary, write under `writer.as_default()`"
+            )
+            found.append(Finding(f"{self._path}: its event files hold {held}", cure))
+        if self._doubling:
+            before, after = next(iter(self._doubling.values()))
+            tags = runs.listing(list(self._doubling), 3)
+            text = f"steps double back in {tags}, first from {before} to {after}"
+            cure = (
+                f"give each run its own folder, or restart with SummaryWriter(purge_step={after})"
+            )
+            found.append(Finding(f"{self._path}: {text}", cure))
+        overtaken = self._overtaken_files()
+        if overtaken:
+            text = (
+                "several files were written at the same time; TensorBoard's Python loader follows "
+                f"only the last, and misses new points in {runs.listing(overtaken, 3)}"
+            )
+            cure = "start TensorBoard with --load_fast=true or --reload_multifile=true"
+            found.append(Finding(f"{self._path}: {text}", cure))
+        return found or [
+            Finding(f"{self._path}: {self._values} values of {len(self._steps)} tag(s)")
+        ]
+
+    def _overtaken_files(self) -> List[str]:
+        """Files that got values after a file with a later name had begun."""
+        overtaken, next_start = [], math.inf
+        for path, (start, end) in reversed(list(self._spans.items())):
+            if end > next_start:
+                overtaken.append(os.path.basename(path))
+            # TensorFlow's version record has its time cut to a whole second.
+            next_start = min(next_start, start + 1 if start % 1 == 0 else start)
+        return overtaken[::-1]
