@@ -19,13 +19,13 @@ class Board:
         self.url = url
         self._opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
-    def raw(self, route, body=None, **query):
+    def raw(self, route, **query):
         url = f"{self.url}data/{route}?{urllib.parse.urlencode(query)}"
-        with self._opener.open(url, body and json.dumps(body).encode(), timeout=30) as response:
+        with self._opener.open(url, timeout=30) as response:
             return response.read()
 
-    def get(self, route, body=None, **query):
-        return json.loads(self.raw(route, body, **query).decode())
+    def get(self, route, **query):
+        return json.loads(self.raw(route, **query).decode())
 
     def steps(self, run, tag):
         return [step for _, step, _ in self.get("plugin/scalars/scalars", run=run, tag=tag)]

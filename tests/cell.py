@@ -23,6 +23,7 @@ _PACKAGES = {
     "scipy": r"-(tf1\.15|tf2\.4|tf2\.22(-notb)?|notf|frameworks)$",
     "baselines": r".",
     "easy_tf_log": r".",
+    "matplotlib": r"-(tf2\.22|frameworks)$",
     "torch": r"-frameworks$",
     "jax": r"-frameworks$",
     "tensorboardX": r"-frameworks$",
@@ -52,8 +53,7 @@ def features(name):
     version = tf_version(name)
     if version:
         found.add("tf1" if version < (2, 0) else "tf2")
-        found.update(["eager"] if version >= (1, 15) else [])
-        found.update(["ram"] if version >= (2, 8) else [])
+        found.update(["tf2.8+"] if version >= (2, 8) else [])
     elif "broken" not in found:
         found.add("no-tensorflow")
     if found & {"tensorflow", "tensorboard"}:

@@ -15,6 +15,7 @@ from .writer import SummaryWriter
 
 if TYPE_CHECKING:
     from . import logger
+    from .graphs.freezing import FrozenGraph, export_frozen_graph
     from .legacy import patch, unpatch
     from .reader.events import Event, read_events
     from .reader.last import last_step
@@ -26,11 +27,13 @@ __all__ = [
     "DamagedFileError",
     "Detection",
     "Event",
+    "FrozenGraph",
     "Scalars",
     "SummaryWarning",
     "SummaryWriter",
     "__version__",
     "detect",
+    "export_frozen_graph",
     "last_step",
     "logger",
     "patch",
@@ -44,7 +47,9 @@ __all__ = [
 # Imported on first use, so that a program that only writes starts quickly.
 _HOMES = {
     "Event": "reader.events",
+    "FrozenGraph": "graphs.freezing",
     "Scalars": "reader.series",
+    "export_frozen_graph": "graphs.freezing",
     "last_step": "reader.last",
     "logger": "logger",
     "patch": "legacy",

@@ -2,10 +2,11 @@
 
 import abc
 import os
-from typing import IO, Any, List, Optional
+from typing import IO, Any, List, Optional, Tuple
 
 from . import paths
 from .detect import imported
+from .disk import DiskFile
 from .errors import BackendError, describe
 
 
@@ -33,12 +34,22 @@ class Folder(abc.ABC):
         """Delete a file."""
 
     @abc.abstractmethod
-    def open(self, name: str) -> IO[bytes]:
-        """A file, for reading."""
+    def open(self, name: str, mode: str = "rb") -> IO[bytes]:
+        """A file, to read ("rb") or to write ("wb")."""
 
     @abc.abstractmethod
     def is_folder(self, name: str) -> bool:
         """Whether an entry is a folder."""
+
+    def write(self, name: str, data: bytes) -> None:
+        with self.open(name, "wb") as file:
+            file.write(data)
+
+    def append(self, name: str, data: bytes) -> None:
+        if self.size(name):  # Object stores cannot append.
+            with self.open(name) as file:
+                data = file.read() + data
+        self.write(name, data)
 
 
 class LocalFolder(Folder):
@@ -57,11 +68,15 @@ class LocalFolder(Folder):
     def remove(self, name: str) -> None:
         os.remove(self.join(name))
 
-    def open(self, name: str) -> IO[bytes]:
-        return open(self.join(name), "rb")
+    def open(self, name: str, mode: str = "rb") -> IO[bytes]:
+        return open(self.join(name), mode)
 
     def is_folder(self, name: str) -> bool:
         return os.path.isdir(self.join(name))
+
+    def append(self, name: str, data: bytes) -> None:
+        with DiskFile(self.join(name), "a") as file:
+            file.append(data)
 
 
 class FsspecFolder(Folder):
@@ -101,8 +116,8 @@ class FsspecFolder(Folder):
     def remove(self, name: str) -> None:
         self.fs.rm(self.inside(name))
 
-    def open(self, name: str) -> IO[bytes]:
-        return self.fs.open(self.inside(name), "rb")  # type: ignore[no-any-return]
+    def open(self, name: str, mode: str = "rb") -> IO[bytes]:
+        return self.fs.open(self.inside(name), mode)  # type: ignore[no-any-return]
 
     def is_folder(self, name: str) -> bool:
         return bool(self.fs.isdir(self.inside(name)))
@@ -139,14 +154,14 @@ class TensorFlowFolder(Folder):
     def remove(self, name: str) -> None:
         self._remove(self.join(name))
 
-    def open(self, name: str) -> IO[bytes]:
-        return self._open(self.join(name), "rb")  # type: ignore[no-any-return]
+    def open(self, name: str, mode: str = "rb") -> IO[bytes]:
+        return self._open(self.join(name), mode)  # type: ignore[no-any-return]
 
     def is_folder(self, name: str) -> bool:
         return bool(self._stat(self.join(name)).is_directory)
 
 
-def for_reading(path: str) -> Folder:
+def at(path: str) -> Folder:
     """The folder at `path`. TensorFlow helps only if it is imported and fsspec cannot."""
     if not paths.is_remote(path):
         return LocalFolder(path)
@@ -157,3 +172,9 @@ def for_reading(path: str) -> Folder:
         if tf is None:
             raise
         return TensorFlowFolder(tf, path)
+
+
+def split(path: str) -> Tuple[Folder, str]:
+    """The folder and the name of a file."""
+    parent, name = path.rsplit("/", 1) if paths.is_remote(path) else os.path.split(path)
+    return at(parent), name

@@ -8,6 +8,10 @@ PathLike = Union[str, "os.PathLike[str]"]
 
 # Two letters at least, so that C://runs stays a Windows path. fsspec chains schemes with "::".
 _URL = r"[A-Za-z][\w+.-]+(::[\w+.-]+)*://"
+_UNSAFE = (
+    r'[\x00-\x1f\x7f<>:"/\\|?*%\ud800-\udfff]|[. ]$'
+    r"|^(?=(?i:con|prn|aux|nul|com\d|lpt\d)(\.|$))."  # Windows' device names
+)
 
 
 def is_remote(path: str) -> bool:
@@ -27,6 +31,27 @@ def resolve(path: PathLike) -> str:
 
 def join(folder: str, name: str) -> str:
     return f"{folder}/{name}" if is_remote(folder) else os.path.join(folder, name)
+
+
+def safe_name(text: str) -> str:
+    """`text` as the name of one folder, on any system. Different texts get different names."""
+    name = re.sub(_UNSAFE, lambda match: f"%{ord(match.group()):02X}", text) or "%"
+    try:
+        fits = len(os.fsencode(name)) <= 200
+    except UnicodeEncodeError:
+        fits = False
+    if fits:
+        return name
+    import hashlib
+
+    return re.sub(r"[^ -~]", "_", name[:40]) + "%" + hashlib.sha256(name.encode()).hexdigest()[:16]
+
+
+def below(folder: str, path: PathLike) -> str:
+    """`path` relative to `folder`, if it is given as an absolute path within it."""
+    text = os.fsdecode(path)
+    prefix = join(folder, "")
+    return text[len(prefix) :] if text.startswith(prefix) else text
 
 
 def host_name() -> str:

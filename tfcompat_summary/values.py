@@ -59,6 +59,12 @@ def to_array(tag: str, value: Any) -> Array:
     return np.asarray(array)
 
 
+def is_tensorflow_value(value: Any) -> bool:
+    """Whether it is a tensor or a variable, eager or not."""
+    in_tensorflow = type(value).__module__.startswith(("tensorflow", "keras", "tf_keras"))
+    return in_tensorflow and hasattr(value, "dtype")
+
+
 def _on_host(tag: str, value: Any) -> Any:
     if isinstance(value, (list, tuple)):
         if NUMBER_TYPES.keys() >= set(map(type, value)):
@@ -68,8 +74,7 @@ def _on_host(tag: str, value: Any) -> Any:
         return _from_torch(value)
     if hasattr(value, "__cuda_array_interface__") and hasattr(value, "get"):  # CuPy
         return value.get()
-    in_tensorflow = type(value).__module__.startswith(("tensorflow", "keras", "tf_keras"))
-    if in_tensorflow and hasattr(value, "dtype"):
+    if is_tensorflow_value(value):
         try:
             return value.numpy()
         except (AttributeError, NotImplementedError, RuntimeError) as error:

@@ -84,7 +84,7 @@ def test_an_unknown_scheme(tmp_path, monkeypatch):
     assert list(tmp_path.iterdir()) == []
 
 
-@needs("ram")
+@needs("tf2.8+")
 @pytest.mark.parametrize("backend", cell.BACKENDS[1:])
 def test_tensorflows_file_systems(backend, run):
     import tensorflow as tf
@@ -100,7 +100,7 @@ def test_tensorflows_file_systems(backend, run):
     assert judge.scalars(run) == {"x": [(0, 1), (1, 2)]}
 
 
-@needs("ram", "slow")
+@needs("tf2.8+", "slow")
 def test_auto_imports_tensorflow_for_a_path_that_only_it_opens(tmp_path):
     code = """
         from tfcompat_summary import SummaryWriter

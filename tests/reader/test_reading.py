@@ -103,7 +103,7 @@ class TestScalars:
             writer.add_scalar("a", 9)
         assert pairs(tfs.read_runs(url)["r"])["a"][-1] == (3, 9) and last_step(url, "a") == 3
 
-    @needs("ram")
+    @needs("tf2.8+")
     def test_a_run_that_only_tensorflow_can_open(self):
         url = f"ram://{uuid.uuid4().hex}"
         for _ in range(2):

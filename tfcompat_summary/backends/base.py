@@ -27,6 +27,13 @@ class EventFile(abc.ABC):
     def close(self) -> None:
         """Release the file. Nothing is left to flush."""
 
+    def rest(self) -> bool:
+        """Hold nothing open until `wake`, and tell whether this file can do that."""
+        return False
+
+    def wake(self) -> None:  # noqa: B027
+        """Undo `rest`, if it was called."""
+
     def exists(self) -> bool:
         """Whether the file is still where it was made."""
         return self.folder.size(self.name) is not None

@@ -35,11 +35,19 @@ class LocalFile(EventFile):
     def close(self) -> None:
         self._disk.close()
 
+    def rest(self) -> bool:
+        self._disk.close()
+        return True
+
+    def wake(self) -> None:
+        if self._disk.closed:
+            self._disk = DiskFile(self._disk.name, "a+")
+
     def exists(self) -> bool:
-        return self._disk.in_place()
+        return super().exists() if self._disk.closed else self._disk.in_place()
 
     def restore(self) -> bool:
-        return self._disk.restore()
+        return not self._disk.closed and self._disk.restore()
 
 
 def load(path: str) -> Backend:

@@ -52,5 +52,8 @@ class RemoteFile(EventFile):
         self._send(self.name, "wb", self._content + data)
         self._content += data
 
+    def rest(self) -> bool:
+        return True
+
     def close(self) -> None:
         self._content = b""

@@ -78,6 +78,7 @@ class Stream:
             self.check(restore)
             if self._file is None:
                 self._file = self._create()
+            self._file.wake()
             self._next_check = monotonic() + _CHECK_SECONDS
             return self._file
 
@@ -91,6 +92,13 @@ class Stream:
             self._drop_file()
             outcome = "has been put back" if restored else "is no longer in that run"
             warn(f"{file.folder.join(file.name)} was deleted or moved; what it held {outcome}")
+
+    def rest(self) -> None:
+        """Release the file's descriptor. The next write goes on in the same file, if it can."""
+        with self.lock():
+            self._next_check = -math.inf
+            if self._file is not None and not self._file.rest():
+                self._drop_file()
 
     def leave(self, user: object) -> None:
         """The last user to leave closes the file."""

@@ -1,18 +1,15 @@
-"""Write a small run, through the installed TensorFlow or without one."""
+"""Write a small run with every kind of summary, through the installed TensorFlow or without one."""
 
 import argparse
 import contextlib
 import importlib.util
-import math
 import os
-import random
 
 from ..backends import choice
 from ..errors import BackendError
 from ..writer import SummaryWriter
+from . import demo_run
 from .output import say, tensorboard_command
-
-_STEPS = 100
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,21 +24,12 @@ def run(args: argparse.Namespace) -> int:
             choice.import_tensorflow()
 
     with SummaryWriter(args.dir, backend=args.backend) as writer:
-        _write_run(writer)
-    say(f"Wrote {_STEPS} steps to {writer.logdir} with the {writer.backend} back end.")
+        missing = demo_run.write(writer)
+    say(f"Wrote {demo_run.STEPS} steps to {writer.logdir} with the {writer.backend} back end.")
+    if missing:
+        say(f"Some kinds are left out; for them: pip install {' '.join(missing)}")
     say("To see them:")
     if importlib.util.find_spec("tensorboard") is None:
         say("  pip install tensorboard")
     say(f"  {tensorboard_command(writer.logdir)}")
     return 0
-
-
-def _write_run(writer: SummaryWriter) -> None:
-    noise = random.Random(0)
-    writer.add_text("about", "A made-up training run from **tfcompat-summary demo**.", 0)
-    for step in range(_STEPS):
-        loss = math.exp(-step / 25) + 0.05 * noise.random()
-        writer.log({"train": {"loss": loss}, "eval": {"accuracy": 1 - 0.9 * loss}}, step)
-        if step % 10 == 0 and importlib.util.find_spec("numpy") is not None:
-            weights = [noise.gauss(step / 50, 1 - step / 150) for _ in range(1000)]
-            writer.add_histogram("weights", weights, step)

@@ -4,7 +4,6 @@ A length is believed only if its checksum holds and the file is that long, so a 
 one causes no allocation.
 """
 
-import os
 import re
 from typing import Any, Iterator, Optional, Tuple
 
@@ -128,13 +127,7 @@ def _length_in(data: bytes) -> Optional[int]:
     return length if data == header(length) else None
 
 
-def split(path: str) -> Tuple[folders.Folder, str]:
-    """The folder and the name of a file."""
-    parent, name = path.rsplit("/", 1) if paths.is_remote(path) else os.path.split(path)
-    return folders.for_reading(parent), name
-
-
 def payloads(path: paths.PathLike) -> Iterator[bytes]:
     """The whole records of one file, with a warning at any damage."""
-    with RecordFile(*split(paths.resolve(path)), Watcher()) as file:
+    with RecordFile(*folders.split(paths.resolve(path)), Watcher()) as file:
         yield from (payload for _, payload in file.records())

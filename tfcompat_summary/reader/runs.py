@@ -6,7 +6,7 @@ from typing import Dict, Iterator, List, NamedTuple, Sequence, Set
 from .. import folders, paths
 from ..errors import warn
 from .damage import Watcher
-from .records import RecordFile, split
+from .records import RecordFile
 
 
 class Run(NamedTuple):
@@ -22,7 +22,7 @@ class Run(NamedTuple):
 
 def run_in(path: str) -> Run:
     """The event files directly in a folder; perhaps none."""
-    folder = folders.for_reading(path)
+    folder = folders.at(path)
     names = sorted(name for name in folder.names() if "tfevents" in name)
     if isinstance(folder, folders.LocalFolder):  # Not pipes or dangling links either.
         return Run(folder, [name for name in names if os.path.isfile(folder.join(name))])
@@ -33,7 +33,7 @@ def search(path: paths.PathLike, max_depth: int = 64) -> Dict[str, Run]:
     """The runs at or below `path`, by relative name. A file counts as a run of its own."""
     root = paths.resolve(path)
     if _is_file(root):
-        folder, name = split(root)
+        folder, name = folders.split(root)
         return {".": Run(folder, [name])}
     if not paths.is_remote(root) and not os.path.isdir(root):
         raise FileNotFoundError(f"{root} does not exist")
@@ -66,7 +66,7 @@ def all_runs(path: paths.PathLike) -> Dict[str, Run]:
     found = search(path)
     if not found:
         root = paths.resolve(path)
-        names = sorted(folders.for_reading(root).names())
+        names = sorted(folders.at(root).names())
         held = f"it holds {listing(names)}" if names else "it is empty"
         raise FileNotFoundError(f"no event file in or below {root}: {held}")
     return found
@@ -93,5 +93,5 @@ def _is_file(path: str) -> bool:
         return os.path.isfile(path)
     if "tfevents" not in path.partition("://")[2].partition("/")[2].rpartition("/")[2]:
         return False
-    folder, name = split(path)
+    folder, name = folders.split(path)
     return folder.size(name) is not None and not folder.is_folder(name)

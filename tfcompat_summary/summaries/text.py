@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..values import to_array, to_text
-from . import tensor
+from . import markdown, tensor
 from .value import Value, metadata
 
 KIND = "text"
@@ -11,7 +11,7 @@ KIND = "text"
 _METADATA = metadata("text")
 
 
-def encode(tag: str, text: Any) -> Value:
+def encode(tag: str, text: Any, verbatim: bool = False) -> Value:
     """One string, or a list or table of strings."""
     if isinstance(text, (str, bytes)):
         texts, shape = [to_text(tag, text)], ()
@@ -20,4 +20,7 @@ def encode(tag: str, text: Any) -> Value:
         if array.ndim > 2:
             raise ValueError(f"tag {tag!r}: a table of text has two axes, not shape {array.shape}")
         texts, shape = [to_text(tag, item) for item in array.ravel().tolist()], array.shape
-    return Value(tag, KIND, tensor.of_strings(texts, shape) + _METADATA)
+    if verbatim:
+        texts = list(map(markdown.block, texts))
+    encoded = [each.encode("utf-8", "backslashreplace") for each in texts]
+    return Value(tag, KIND, tensor.of_strings(encoded, shape) + _METADATA)

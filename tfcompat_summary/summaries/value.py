@@ -39,3 +39,12 @@ def summary_field(values: Iterable[Value]) -> bytes:
     """The content of an Event that holds `values`."""
     entries = [summary_entry(value.tag, value.content) for value in values]
     return proto.nested(event.SUMMARY, b"".join(entries))
+
+
+def check_size(tag: str, size: int) -> None:
+    """Refuse what cannot fit into an event. Encoders ask before their slow part."""
+    if size > event.MAX_SIZE:
+        raise ValueError(
+            f"tag {tag!r}: {size >> 20} MiB in one event is more than "
+            f"the limit of {event.MAX_SIZE >> 20} MiB"
+        )

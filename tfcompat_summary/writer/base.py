@@ -2,15 +2,16 @@
 
 import os
 import time
-from typing import Any, Dict, Mapping, Optional, Sequence, Tuple, TypeVar, Union
+from typing import Any, Callable, Dict, Mapping, Optional, Sequence, Tuple, TypeVar, Union
 
 from .. import paths
 from ..backends import choice
 from ..errors import warn
+from ..graphs import symbolic
 from ..processes import at_end
 from ..summaries import scalar
-from ..summaries.value import Value, summary_field
-from ..values import MAX_STEP, MIN_STEP, to_step, to_wall_time
+from ..summaries.value import Value, check_size, summary_field
+from ..values import MAX_STEP, MIN_STEP, check_tag, to_step, to_wall_time
 from ..wire import event
 from .ledger import Ledger
 from .outlet import Destination, NoOutlet, Outlet
@@ -71,6 +72,15 @@ class BaseWriter:
                     self._outlet.write(event.encode(time.time(), purge_step, event.RESTART))
             if resume:
                 self._resume()
+            self._inherited_options: Dict[str, Any] = {
+                "purge_step": purge_step,
+                "max_queue": max_queue,
+                "flush_secs": flush_secs,
+                "filename_suffix": suffix,
+                "backend": backend,
+                "buffered": buffered,
+                "resume": resume,
+            }
             if paths.is_remote(self.logdir) if buffered is None else buffered:
                 self._outlet.start_buffering(
                     1000 if max_queue is None else max_queue,
@@ -135,19 +145,30 @@ class BaseWriter:
         vars(self).update(attributes)
         self._attach(ledger, destination)
 
+    def _defer(self, method: Callable[..., Any], tag: str, *arguments: Any) -> Any:
+        """An op that calls `method` each time it runs."""
+        waiting = self._outlet.ops_never_run
+
+        def call(*values: Any) -> None:
+            waiting.discard(tag)
+            method(self, tag, *values)
+
+        op = symbolic.defer(check_tag(tag), call, arguments)
+        if not symbolic.in_function():
+            waiting.add(tag)
+        return op
+
     def _write_values(self, values: Sequence[Value], step: Any, wall_time: Any) -> None:
         """Write `values` as one event."""
         claim = self._ledger.claim
         values = [Value(claim(tag, kind), kind, content) for tag, kind, content in values]
         self._write_sized([value.tag for value in values], summary_field(values), step, wall_time)
 
-    def _write_sized(self, tags: Sequence[str], content: bytes, step: Any, wall_time: Any) -> None:
+    def _write_sized(
+        self, tags: Sequence[str], content: bytes, step: Any, wall_time: Any, name: str = ""
+    ) -> None:
         """As `_write`, for content that may be large."""
-        if len(content) > event.MAX_SIZE:
-            raise ValueError(
-                f"tag {_first(tags)!r}: {len(content) >> 20} MiB in one event is more than "
-                f"the limit of {event.MAX_SIZE >> 20} MiB"
-            )
+        check_size(name or _first(tags), len(content))
         self._write(tags, content, step, wall_time)
 
     def _write(self, tags: Sequence[str], content: bytes, step: Any, wall_time: Any) -> None:

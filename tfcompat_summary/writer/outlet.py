@@ -5,7 +5,7 @@ It does not refer to the writer, so that it can clean up after the writer is col
 
 import os
 import threading
-from typing import Callable, NamedTuple, Optional
+from typing import Callable, NamedTuple, Optional, Set
 
 from ..backends import sharing
 from ..backends.buffer import Buffer
@@ -30,6 +30,7 @@ class Outlet:
         self.destination = destination._replace(family=self._stream.family)
         self.write: Callable[[bytes], None] = self._stream.write
         self.lock = self._stream.lock
+        self.ops_never_run: Set[str] = set()
         self.warn_if_unused = False
 
     @property
@@ -55,6 +56,11 @@ class Outlet:
             self._buffer.flush()
         self._stream.check()
 
+    def rest(self) -> None:
+        """Let go of the open file until the next write."""
+        self.flush()
+        self._stream.rest()
+
     def close(self) -> None:
         self.flush()
         self._leave()
@@ -70,8 +76,15 @@ class Outlet:
     def _leave(self) -> None:
         unused, self.warn_if_unused = self.warn_if_unused, False
         self._stream.leave(self._user)
-        if unused and self._pid == os.getpid() and not self._stream.relatives_wrote():
-            warn(f"the SummaryWriter for {self.destination.path} ends with nothing written")
+        tags = ", ".join(map(repr, sorted(self.ops_never_run)))
+        self.ops_never_run.clear()
+        if self._pid != os.getpid():
+            return
+        who = f"the SummaryWriter for {self.destination.path}"
+        if tags:
+            warn(f"{who} ends, and its ops for {tags} never ran; give them to session.run")
+        elif unused and not self._stream.relatives_wrote():
+            warn(f"{who} ends with nothing written")
 
 
 class NoOutlet:
@@ -80,6 +93,12 @@ class NoOutlet:
     backend = "python"
     destination = None
     warn_if_unused = False
+
+    def __init__(self) -> None:
+        self.ops_never_run: Set[str] = set()
+
+    def rest(self) -> None:
+        pass
 
     def lock(self) -> "threading.RLock":
         return threading.RLock()

@@ -1,7 +1,9 @@
 """The calls that write scalars, histograms, text, rows and ready-made messages."""
 
+from sys import modules
 from typing import Any, Mapping, Optional, Tuple
 
+from ..graphs.symbolic import must_defer, not_converted
 from ..summaries import histogram, ready_made, row, scalar, text
 from ..summaries.scalar import PACK_ERRORS, pack_float
 from ..values import NUMBER_TYPES, to_float
@@ -12,23 +14,8 @@ _MAX_TEMPLATES = 10_000
 _MAX_ROW_TEMPLATES = 64
 
 
-class SummaryWriter(BaseWriter):
-    """Writes a TensorBoard run, through whichever TensorFlow there is, or through none.
-
-    On every back end:
-
-    1. When a call returns, the operating system has the bytes, unless `buffered`.
-    2. Threads and forked children may share a writer, and it can be pickled.
-    3. Writers never overwrite each other.
-    4. A failed write raises OSError, and the writer stays usable.
-    5. A writer that wrote nothing, or whose folder was deleted, gives a SummaryWarning.
-
-    Values and steps may come from Python, numpy, TensorFlow, PyTorch or JAX. Without a
-    step, a tag goes on from its previous one, starting at 0. `walltime` is in seconds
-    since 1970, and is by default the present. Bad input raises TypeError or ValueError,
-    and nothing of that call is written.
-    """
-
+class BasicCalls(BaseWriter):
+    @not_converted
     def add_scalar(
         self,
         tag: str,
@@ -39,27 +26,29 @@ class SummaryWriter(BaseWriter):
         summary_description: str = "",
         new_style: bool = False,
         double_precision: bool = False,
-    ) -> None:
+    ) -> Any:
         """Write one number, as a float32.
 
         `new_style` and `double_precision` change nothing: TensorBoard shows both styles
         alike, and its default loader drops double-precision scalars.
         """
-        if display_name or summary_description:
-            # In torch these two positions hold the flags.
-            labels = [x if isinstance(x, str) else "" for x in (display_name, summary_description)]
-        else:
+        # The first test spares programs without TensorFlow a function call for each point.
+        if "tensorflow" in modules and must_defer(tag, scalar_value, global_step):
+            rest = global_step, walltime, display_name, summary_description
+            return self._defer(BasicCalls.add_scalar, tag, scalar_value, *rest)
+        if not (display_name or summary_description):
             number = scalar_value if type(scalar_value) is float else to_float(tag, scalar_value)
             try:
                 packed = pack_float(number)
             except PACK_ERRORS:
-                labels = []
+                pass
             else:
                 tags, template = self._templates.get(tag) or self._add_template(tag)
-                self._write(tags, template + packed, global_step, walltime)
-                return
+                return self._write(tags, template + packed, global_step, walltime)
+        # In torch these two positions hold the flags.
+        labels = [x if isinstance(x, str) else "" for x in (display_name, summary_description)]
         value = scalar.encode(tag, scalar_value, self._warn, *labels)
-        self._write_values([value], global_step, walltime)
+        return self._write_values([value], global_step, walltime)
 
     def _add_template(self, tag: str) -> Tuple[Tuple[str], bytes]:
         if len(self._templates) >= _MAX_TEMPLATES:
@@ -68,6 +57,7 @@ class SummaryWriter(BaseWriter):
         entry = self._templates[tag] = (stored,), scalar.template(stored)
         return entry
 
+    @not_converted
     def add_histogram(
         self,
         tag: str,
@@ -76,24 +66,38 @@ class SummaryWriter(BaseWriter):
         bins: Any = "tensorflow",
         walltime: Optional[float] = None,
         max_bins: Optional[int] = None,
-    ) -> None:
+    ) -> Any:
         """Write the distribution of the finite numbers in `values`.
 
         `bins` is "tensorflow" for TensorFlow's buckets, or anything that `numpy.histogram`
         takes. Neighbouring buckets are joined until at most `max_bins` are left.
         """
+        if must_defer(tag, values, global_step):
+            rest = global_step, bins, walltime, max_bins
+            return self._defer(BasicCalls.add_histogram, tag, values, *rest)
         value = histogram.encode(tag, values, self._warn, bins, max_bins)
-        self._write_values([value], global_step, walltime)
+        return self._write_values([value], global_step, walltime)
 
+    @not_converted
     def add_text(
-        self, tag: str, text_string: Any, global_step: Any = None, walltime: Optional[float] = None
-    ) -> None:
-        """Write Markdown: one string, or a list or table of strings."""
-        self._write_values([text.encode(tag, text_string)], global_step, walltime)
+        self,
+        tag: str,
+        text_string: Any,
+        global_step: Any = None,
+        walltime: Optional[float] = None,
+        verbatim: bool = False,
+    ) -> Any:
+        """Write Markdown, or with `verbatim` plain text: a string, or a list or table of them."""
+        if must_defer(tag, text_string, global_step):
+            return self._defer(
+                BasicCalls.add_text, tag, text_string, global_step, walltime, verbatim
+            )
+        return self._write_values([text.encode(tag, text_string, verbatim)], global_step, walltime)
 
+    @not_converted
     def log(
         self, values: Mapping[Any, Any], step: Any = None, walltime: Optional[float] = None
-    ) -> None:
+    ) -> Any:
         """Write a whole row as one event.
 
         Numbers become scalars, strings text, and arrays histograms. Nested mappings give
@@ -104,6 +108,10 @@ class SummaryWriter(BaseWriter):
             raise TypeError(f"log takes a mapping of tags to values, not {type(values).__name__}")
         keys = tuple(values)
         only_numbers = NUMBER_TYPES.keys() >= set(map(type, values.values()))
+        tensors = None if only_numbers else values
+        if "tensorflow" in modules and keys and must_defer(keys[0], tensors, step):
+            flat = row.flatten(values)
+            return self._defer(BasicCalls._log_as, str(keys[0]), flat, step, walltime)
         template = self._row_templates.get(keys) if only_numbers else None
         if template is not None:
             try:
@@ -111,14 +119,17 @@ class SummaryWriter(BaseWriter):
             except PACK_ERRORS:
                 pass
             else:
-                self._write(keys, content, step, walltime)
-                return
+                return self._write(keys, content, step, walltime)
 
         encoded = row.encode(row.flatten(values), self._warn)
         if encoded:
             self._write_values(encoded, step, walltime)
             if only_numbers:
                 self._add_row_template(keys)
+        return None
+
+    def _log_as(self, _: str, values: Mapping[Any, Any], step: Any, walltime: Any) -> None:
+        BasicCalls.log(self, values, step, walltime)
 
     def _add_row_template(self, keys: Tuple[Any, ...]) -> None:
         if all(

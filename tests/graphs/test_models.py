@@ -1,0 +1,135 @@
+"""add_graph and export_frozen_graph."""
+
+import judge
+import pytest
+from helpers import needs
+
+import tfcompat_summary as tfs
+from tfcompat_summary.graphs.symbolic import v1
+
+X = [[1.0, 2.0]]
+
+
+def graph_nodes(writer):
+    try:
+        from tensorflow.core.framework.graph_pb2 import GraphDef
+    except ImportError:
+        from tensorboard.compat.proto.graph_pb2 import GraphDef
+    return GraphDef.FromString(judge.events(writer.logdir)[-1]["graph_def"]).node
+
+
+def run_frozen(path, names, *inputs):
+    import tensorflow as tf
+
+    with tf.Graph().as_default(), v1(tf).Session() as session:
+        tf.import_graph_def(v1(tf).GraphDef.FromString(path.read_bytes()), name="")
+        return [
+            each.tolist() for each in session.run(names.outputs, dict(zip(names.inputs, inputs)))
+        ]
+
+
+@pytest.fixture
+def session():
+    """A trained TF 1 model, y = 3x, with its training and saving ops around it."""
+    import tensorflow as tf
+
+    with tf.Graph().as_default(), v1(tf).Session() as session:
+        x, weight = v1(tf).placeholder(tf.float32, [None, 2], "x"), tf.Variable(1.0)
+        y = tf.multiply(x, weight, name="y")
+        v1(tf).train.GradientDescentOptimizer(0.1).minimize(y)
+        v1(tf).summary.histogram("h", y)
+        v1(tf).train.Saver()
+        session.run(weight.assign(3.0))
+        yield session
+
+
+@needs("tensorflow")
+def test_a_tf1_graph(session, writer):
+    for model in (session, session.graph, session.graph_def):
+        writer.add_graph(model)
+        assert {"x", "y"} < {node.name for node in graph_nodes(writer)}
+    assert len(judge.events(writer.logdir)) == 3
+
+
+@needs("tensorflow")
+def test_freezing_a_tf1_graph(session, tmp_path):
+    path = tmp_path / "new" / "model.pb"
+    for model, options in [
+        (session, {}),
+        (session.graph, {"outputs": ["y"]}),
+        (session.graph_def, {}),
+    ]:
+        names = tfs.export_frozen_graph(model, path, **options)
+        assert names == (["x:0"], ["y:0"]) and run_frozen(path, names, X) == [[[3, 6]]]
+    with pytest.raises(ValueError, match="no node named z"):
+        tfs.export_frozen_graph(session, path, outputs=["z"])
+
+
+@needs("tf2")
+def test_a_function(writer, tmp_path):
+    import numpy as np
+    import tensorflow as tf
+
+    weight = tf.Variable(3.0)
+    function = tf.function(lambda a, b: (a * weight, a + b), autograph=False)
+    with pytest.raises(ValueError, match="input_to_model"):
+        writer.add_graph(function)
+    example = np.zeros((1, 2), "f"), tf.TensorSpec([], tf.float32)
+    writer.add_graph(function, example)
+    assert "Mul" in {node.op for node in graph_nodes(writer)}
+    names = tfs.export_frozen_graph(function, tmp_path / "f.pb", example)
+    assert names.inputs == ["a:0", "b:0"]
+    assert run_frozen(tmp_path / "f.pb", names, X, 1) == [[[3, 6]], [[2, 3]]]
+
+
+@needs("tensorflow")
+@pytest.mark.parametrize("style", ["sequential", "two inputs"])
+def test_a_keras_model(run, tmp_path, style):
+    import numpy as np
+    import tensorflow as tf
+
+    layers = tf.keras.layers
+    if style == "sequential":
+        model, inputs = tf.keras.models.Sequential([layers.Dense(3, input_shape=(2,))]), [X]
+    else:
+        pair, inputs = [layers.Input((2,)), layers.Input((2,))], [X, [[5.0, 7.0]]]
+        model = tf.keras.models.Model(pair, layers.Dense(3)(layers.Concatenate()(pair)))
+    with tfs.SummaryWriter(run) as writer:
+        writer.add_graph(model)
+    assert "MatMul" in {node.op for node in graph_nodes(writer)}
+    names = tfs.export_frozen_graph(model, tmp_path / "k.pb")
+    expected = model.predict([np.array(each, "f") for each in inputs])
+    assert np.allclose(run_frozen(tmp_path / "k.pb", names, *inputs)[0], expected, atol=1e-5)
+
+
+@needs("tf2")
+def test_a_subclassed_keras_model_needs_an_example(run, tmp_path):
+    import tensorflow as tf
+
+    class Doubler(tf.keras.Model):
+        def call(self, x, training=False):
+            return 2 * x
+
+    with pytest.raises(ValueError, match="input_to_model"):
+        tfs.export_frozen_graph(Doubler(), tmp_path / "k.pb")
+    names = tfs.export_frozen_graph(Doubler(), tmp_path / "k.pb", tf.constant(X))
+    assert run_frozen(tmp_path / "k.pb", names, X) == [[[2, 4]]]
+
+
+@needs("torch")
+def test_a_torch_module_and_its_gradients(writer):
+    import torch
+
+    model = torch.nn.Sequential(torch.nn.Linear(2, 1))
+    writer.add_graph(model, torch.tensor(X))
+    assert "aten::linear" in {node.op for node in graph_nodes(writer)}
+    model(torch.tensor(X)).backward()
+    writer.add_gradients(model, 4)
+    found = judge.scalars(writer.logdir)
+    assert found["gradients/0.weight/mean"] == [(4, 1.5)]
+    assert found["gradients/0.weight/variance"] == [(4, 0.25)]
+
+
+def test_what_is_no_model(writer):
+    with pytest.raises(TypeError, match=r"'graph'.*got int"):
+        writer.add_graph(5)

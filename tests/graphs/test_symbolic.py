@@ -1,0 +1,180 @@
+"""Writing from inside TensorFlow's graphs, on every back end."""
+
+import judge
+import pytest
+from helpers import needs, one_warning, script
+
+from tfcompat_summary import SummaryWriter
+
+pytestmark = needs("tensorflow")
+
+
+@pytest.fixture
+def tf():
+    import tensorflow
+
+    return tensorflow
+
+
+@pytest.fixture
+def v1(tf):
+    return tf.compat.v1 if hasattr(tf.compat, "v1") and hasattr(tf.compat.v1, "Session") else tf
+
+
+def write_all(tf, writer, x, step):
+    return [
+        writer.add_scalar("s", x, step),
+        writer.add_histogram("h", [x, x, 1.0], step),
+        writer.add_image("i", x * tf.ones([2, 5, 3]) / 8, step),
+        writer.add_text("t", tf.as_string(tf.cast(x, tf.int32)), step),
+        writer.log({"row": {"x": x, "fixed": 7}, "note": "hi"}, step),
+        writer.add_scalar("only the step", 0.5, step),
+    ]
+
+
+def assert_all_written(folder):
+    found = judge.scalars(folder)
+    assert found["s"] == found["row/x"] == [(10, 2), (20, 4)]
+    assert (found["row/fixed"], found["only the step"]) == (
+        [(10, 7), (20, 7)],
+        [(10, 0.5), (20, 0.5)],
+    )
+    assert judge.texts(folder) == {"t": [(10, "2"), (20, "4")], "note": [(10, "hi"), (20, "hi")]}
+    assert [point.value["histo"]["sum"] for point in judge.points(folder, "h")] == [5, 9]
+    assert [point.value["image"]["width"] for point in judge.points(folder, "i")] == [5, 5]
+
+
+def test_in_a_graph_calls_return_ops(tf, v1, writer):
+    with tf.Graph().as_default(), v1.Session() as session:
+        x, step = v1.placeholder(tf.float32, []), v1.placeholder(tf.int64, [])
+        ops = write_all(tf, writer, x, step)
+        assert judge.events(writer.logdir) == []
+        for number in (2, 4):
+            session.run(ops, {x: number, step: 5 * number})
+        assert writer.add_scalar("at once", 1) is None
+    assert_all_written(writer.logdir)
+
+
+def test_ops_that_never_ran(tf, v1, run, backend):
+    with tf.Graph().as_default(), v1.Session() as session:
+        writer = SummaryWriter(run, backend=backend)
+        writer.add_scalar("forgotten", tf.constant(1.0))
+        session.run(writer.add_scalar("ran", tf.constant(1.0)))
+    with one_warning("for 'forgotten' never ran", "session.run"):
+        writer.close()
+
+
+@needs("tf2")
+def test_a_function_writes_on_every_call(tf, writer, caplog):
+    counter = tf.Variable(0, dtype=tf.int64)
+
+    @tf.function
+    def train(x):
+        counter.assign_add(10)
+        write_all(tf, writer, x, counter)
+        writer.add_scalar("no tensors", 1.0)
+        if x > 3:
+            writer.add_scalar("branch", x, counter)
+
+    for number in (2.0, 4.0):
+        train(tf.constant(number))
+    assert_all_written(writer.logdir)
+    found = judge.scalars(writer.logdir)
+    assert (found["no tensors"], found["branch"]) == ([(0, 1), (1, 1)], [(20, 4)])
+    assert "could not transform <bound method" not in caplog.text
+
+
+@needs("tf2")
+def test_an_error_in_a_function_names_the_tag(tf, writer):
+    with pytest.raises(tf.errors.OpError, match=r"'vector'.*\(3,\)"):
+        tf.function(lambda: writer.add_scalar("vector", tf.zeros(3)))()
+    with pytest.raises(TypeError, match=r"'sound'.*belongs to a graph"):
+        tf.function(lambda: writer.add_audio("sound", tf.zeros(3)), autograph=False)()
+
+
+@needs("tf2.8+")
+def test_under_xla_it_says_what_to_do(tf, writer):
+    with pytest.raises(RuntimeError, match=r"'x'.*XLA.*outside"):
+        tf.function(lambda x: writer.add_scalar("x", x), jit_compile=True)(tf.constant(1.0))
+
+
+@needs("tf2.8+", "slow")
+def test_in_replicas(tmp_path):
+    code = """
+        import tensorflow as tf
+        from tfcompat_summary import SummaryWriter
+        (cpu,) = tf.config.list_physical_devices("CPU")
+        halves = [tf.config.LogicalDeviceConfiguration()] * 2
+        tf.config.set_logical_device_configuration(cpu, halves)
+        writer = SummaryWriter("run")
+        for devices in (["cpu:0"], ["cpu:0", "cpu:1"]):
+            strategy = tf.distribute.MirroredStrategy(devices)
+            step = lambda: strategy.run(lambda: writer.add_scalar("x", tf.constant(1.0)))
+            for call in (step, tf.function(step, autograph=False)):
+                try:
+                    call()
+                except RuntimeError as error:
+                    print(len(devices), "strategy.reduce" in str(error))
+    """
+    assert script(code, cwd=tmp_path).stdout == "2 True\n2 True\n"
+    assert judge.scalars(tmp_path / "run") == {"x": [(0, 1), (1, 1)]}
+
+
+GRADIENTS = {
+    "gradients/dense/mean": 3,
+    "gradients/dense/variance": 1,
+    "gradients/table/mean": 0.5,
+    "gradients/table/variance": 0.75,
+}
+
+
+def model(tf):
+    names = {"dense": [1.0, 2.0], "table": [0.0] * 4, "unused": 1.0}
+    return [tf.Variable(value, name=name) for name, value in names.items()]
+
+
+def loss(tf, dense, table, _):
+    return tf.reduce_sum(dense * dense) + tf.reduce_sum(tf.gather(table, [1, 1]))
+
+
+def assert_gradients(folder, steps):
+    expected = {tag: [(step, number) for step in steps] for tag, number in GRADIENTS.items()}
+    assert judge.scalars(folder) == expected
+    assert judge.points(folder, "gradients/table")[0].value["histo"]["num"] == 4
+
+
+def test_gradients_of_a_graph(tf, v1, writer):
+    with tf.Graph().as_default(), v1.Session() as session:
+        variables = model(tf)
+        found = tf.gradients(loss(tf, *variables), variables)
+        session.run(v1.global_variables_initializer())
+        with one_warning("'gradients/unused'"):
+            session.run(writer.add_gradients(zip(found, variables), tf.constant(1)))
+        writer.add_gradients(zip(session.run(found[:2]), variables), step=2)
+    assert_gradients(writer.logdir, [1, 2])
+
+
+@needs("tf2")
+def test_gradients_of_a_tape(tf, writer):
+    variables = model(tf)
+
+    def train(step):
+        with tf.GradientTape() as tape:
+            value = loss(tf, *variables)
+        writer.add_gradients(zip(tape.gradient(value, variables), variables), step)
+
+    with one_warning("'gradients/unused'"):
+        train(1)
+        tf.function(train, autograph=False)(tf.constant(2))
+    assert_gradients(writer.logdir, [1, 2])
+
+
+@needs("tf2")
+def test_keras_variables_keep_their_layers_names(tf, writer):
+    layers = [tf.keras.layers.Dense(1, name=name, use_bias=False) for name in "ab"]
+    for layer in layers:
+        layer(tf.ones([1, 1]))
+    writer.add_gradients([(tf.ones(2), layer.kernel) for layer in layers])
+    assert {"gradients/a/kernel/mean", "gradients/b/kernel/mean"} < set(
+        judge.scalars(writer.logdir)
+    )

@@ -1,0 +1,1 @@
+"""What needs TensorFlow's graphs. It is only ever handed the program's own TensorFlow."""

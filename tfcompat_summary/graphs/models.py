@@ -1,0 +1,104 @@
+"""From a model of any kind to its graph."""
+
+from typing import Any, NamedTuple, Optional, Sequence
+
+from ..detect import imported
+from ..extras import require
+from .symbolic import v1
+
+
+class Traced(NamedTuple):
+    """A TensorFlow model's graph, and what else is known about it."""
+
+    graph_def: Any
+    function: Any = None
+    """The concrete function, for a TensorFlow 2 model."""
+    session: Any = None
+    inputs: Optional[Sequence[str]] = None
+    outputs: Optional[Sequence[str]] = None
+
+
+def graph_def(model: Any, example: Any, verbose: bool, strict: bool) -> bytes:
+    """A serialized GraphDef."""
+    if isinstance(model, bytes):
+        return model
+    torch = imported("torch")
+    if torch is not None and isinstance(model, torch.nn.Module):
+        if example is None:
+            raise ValueError("tag 'graph': a torch module needs an example in input_to_model")
+        require("tensorboard")
+        from torch.utils.tensorboard._pytorch_graph import graph
+
+        return bytes(graph(model, example, verbose, strict)[0].SerializeToString())
+    found = trace(model, example).graph_def
+    if verbose:
+        print(found)
+    return bytes(found.SerializeToString())
+
+
+def trace(model: Any, example: Any) -> Traced:
+    if getattr(getattr(model, "DESCRIPTOR", None), "name", None) == "GraphDef":
+        return Traced(model)
+    tf = imported("tensorflow")
+    if tf is not None:
+        if isinstance(model, tf.Graph):
+            return Traced(model.as_graph_def(add_shapes=True))
+        if hasattr(model, "sess_str"):
+            return Traced(model.graph.as_graph_def(add_shapes=True), session=model)
+        if hasattr(model, "structured_outputs"):
+            return Traced(model.graph.as_graph_def(add_shapes=True), function=model)
+        if hasattr(model, "get_concrete_function"):
+            arguments = (
+                example if isinstance(example, tuple) else () if example is None else (example,)
+            )
+            return _trace_function(tf, model, arguments)
+        if hasattr(model, "layers") and callable(model):
+            return _trace_keras(tf, model, example)
+    raise TypeError(
+        "tag 'graph': expected a TensorFlow graph, session, GraphDef, tf.function, Keras model "
+        f"or torch module, got {type(model).__name__}"
+    )
+
+
+def _trace_function(tf: Any, function: Any, arguments: Sequence[Any]) -> Traced:
+    def spec(value: Any) -> Any:  # Up to 2.3 an array would be traced as a constant.
+        return tf.convert_to_tensor(value) if type(value).__name__ == "ndarray" else value
+
+    try:
+        concrete = function.get_concrete_function(*tf.nest.map_structure(spec, tuple(arguments)))
+    except (TypeError, ValueError) as error:
+        if arguments:
+            raise
+        raise ValueError(
+            "tag 'graph': this tf.function needs example arguments in input_to_model"
+        ) from error
+    return trace(concrete, None)
+
+
+def _trace_keras(tf: Any, model: Any, example: Any) -> Traced:
+    inputs = getattr(model, "inputs", None)
+    if not getattr(tf, "executing_eagerly", bool)() and inputs:
+        # Built in a graph: it is there already, with its variables in Keras's session.
+        session = v1(tf).keras.backend.get_session()
+        names = ([tensor.name for tensor in each] for each in (inputs, model.outputs))
+        return Traced(inputs[0].graph.as_graph_def(add_shapes=True), None, session, *names)
+    if example is None:
+        if not inputs:
+            raise ValueError("tag 'graph': this Keras model needs an example in input_to_model")
+
+        def spec(tensor: Any) -> Any:
+            return tf.TensorSpec(tensor.shape, tensor.dtype, tensor.name.partition(":")[0])
+
+        # `input` has the model's own structure, a dict say; a Sequential may lack it.
+        example = tf.nest.map_structure(
+            spec, inputs[0] if len(inputs) == 1 and not _takes_dict(model) else model.input
+        )
+
+    def forward(inputs: Any) -> Any:
+        return model(inputs, training=False)
+
+    return _trace_function(tf, tf.function(forward), (example,))
+
+
+def _takes_dict(model: Any) -> bool:
+    return isinstance(getattr(model, "input", None), dict)

@@ -1,0 +1,105 @@
+"""Calls inside a graph become ops, which make the same call with real values when they run."""
+
+import sys
+from typing import Any, Callable, List, Mapping, Sequence, TypeVar
+
+from ..detect import imported
+from ..values import NUMBER_TYPES, is_tensorflow_value
+
+_F = TypeVar("_F", bound=Callable[..., Any])
+_MAX_DEPTH = 32
+
+
+def not_converted(function: _F) -> _F:
+    """Keep AutoGraph from rewriting a function that is called inside `tf.function`."""
+    for mark in ("autograph_info__", "__ag_compiled"):  # from TensorFlow 2.1, and before
+        setattr(function, mark, None)
+    return function
+
+
+def must_defer(tag: Any, *values: Any) -> bool:
+    """Whether a call with these values has to become an op."""
+    tf = imported("tensorflow")
+    if tf is None:
+        return False
+    eager = getattr(tf, "executing_eagerly", None)
+    if eager is not None and eager():
+        if not all(value is None or type(value) in NUMBER_TYPES for value in values):
+            _refuse_in_replica(tf, tag)
+        return False
+    found: List[Any] = []
+    _map_tensors(values, found.append)
+    return bool(found) or in_function()
+
+
+def in_function() -> bool:
+    graph = v1(imported("tensorflow")).get_default_graph()
+    return bool(getattr(graph, "building_function", False))
+
+
+def v1(tf: Any) -> Any:
+    candidate = getattr(tf.compat, "v1", tf)
+    return candidate if hasattr(candidate, "Session") else tf
+
+
+def defer(tag: Any, call: Callable[..., Any], values: Sequence[Any]) -> Any:
+    """An op that runs `call(*values)`, with an array in place of each tensor."""
+    tf = imported("tensorflow")
+    _refuse_in_replica(tf, tag)
+    _refuse_under_xla(tf, tag)
+    tensors: List[Any] = []
+
+    def take(value: Any) -> _Slot:
+        tensor = tf.convert_to_tensor(value)
+        tensors.append(tf.cast(tensor, tf.float32) if tensor.dtype.name == "bfloat16" else tensor)
+        return _Slot(len(tensors) - 1)
+
+    template = _map_tensors(values, take)
+
+    def run(*arrays: Any) -> bool:
+        call(*_map_tensors(template, lambda slot: arrays[slot.index]))
+        return True
+
+    with tf.device("/cpu:0"):
+        done = v1(tf).py_func(run, tensors, tf.bool, name="write_summary")
+    done.set_shape([])
+    return done if in_function() else done.op  # A tf.function cannot return an op.
+
+
+class _Slot:
+    def __init__(self, index: int) -> None:
+        self.index = index
+
+
+def _map_tensors(value: Any, function: Callable[[Any], Any], depth: int = 0) -> Any:
+    if isinstance(value, _Slot) or is_tensorflow_value(value):
+        return function(value)
+    if depth > _MAX_DEPTH:  # The call itself will refuse it.
+        return value
+    if isinstance(value, Mapping):
+        return {key: _map_tensors(item, function, depth + 1) for key, item in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [_map_tensors(item, function, depth + 1) for item in value]
+    return value
+
+
+def _refuse_in_replica(tf: Any, tag: Any) -> None:
+    distribute = getattr(tf, "distribute", None)
+    if distribute is None or not distribute.has_strategy():
+        return
+    replica = distribute.get_replica_context()
+    if replica is not None and len(replica.strategy.extended.worker_devices) > 1:
+        raise RuntimeError(
+            f"tag {tag!r}: each replica would write its own value for the same step; return the "
+            "value from strategy.run, combine it with strategy.reduce, and write it there"
+        )
+
+
+def _refuse_under_xla(tf: Any, tag: Any) -> None:
+    util = sys.modules.get("tensorflow.python.ops.control_flow_util")
+    in_xla = getattr(util, "GraphOrParentsInXlaContext", None)
+    if in_xla is not None and in_xla(v1(tf).get_default_graph()):
+        raise RuntimeError(
+            f"tag {tag!r}: nothing can be written from code that XLA compiles; return the value "
+            "and write it outside, or set jit_compile=False"
+        )

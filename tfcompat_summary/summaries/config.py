@@ -1,0 +1,115 @@
+"""Any kind of configuration object, as a tree of dicts, lists and simple values."""
+
+import enum
+import os
+import sys
+import types
+from typing import Any, Dict, Mapping, Optional, Sequence, Set
+
+from ..values import NUMBER_TYPES, to_array, to_text
+
+MAX_DEPTH = 32
+MAX_ITEMS = 100_000
+MAX_ARRAY_SIZE = 1000  # A larger array is data, and is shown by its type and shape.
+
+
+def to_tree(tag: str, config: Any) -> Dict[str, Any]:
+    mapping = _as_mapping(config)
+    if mapping is None and hasattr(config, "__dict__"):
+        mapping = {key: value for key, value in vars(config).items() if not key.startswith("__")}
+    if mapping is None:
+        raise TypeError(
+            f"tag {tag!r}: expected a mapping, dataclass or namespace, got {type(config).__name__}"
+        )
+    tree: Dict[str, Any] = _Walk(tag).convert(mapping)
+    return tree
+
+
+def _as_mapping(value: Any) -> Optional[Mapping[Any, Any]]:
+    if isinstance(value, Mapping):
+        return value
+    kind = type(value)
+    if kind.__name__ in ("FlagValues", "_FlagsWrapper"):  # absl's FLAGS, or TensorFlow's view
+        by_module = value.flags_by_module_dict()
+        own = (
+            name
+            for name in by_module
+            if not name.startswith(("absl.", "tensorflow.", "tensorflow_core."))
+        )
+        return {flag.name: flag.value for name in own for flag in by_module[name]}
+    if hasattr(kind, "__dataclass_fields__"):
+        fields = sys.modules["dataclasses"].fields(value)
+        return {field.name: getattr(value, field.name, None) for field in fields}
+    if hasattr(kind, "__attrs_attrs__"):
+        return {field.name: getattr(value, field.name) for field in kind.__attrs_attrs__}
+    if isinstance(value, tuple) and hasattr(kind, "_fields"):
+        return dict(zip(kind._fields, value))
+    if isinstance(
+        value, (types.SimpleNamespace, getattr(sys.modules.get("argparse"), "Namespace", ()))
+    ):
+        return vars(value)
+    if kind.__name__.endswith("ConfigDict"):  # ml_collections
+        return dict(value.items())
+    return None
+
+
+class _Walk:
+    def __init__(self, tag: str) -> None:
+        self._tag, self._items = tag, 0
+        self._open: Set[int] = set()
+
+    def convert(self, value: Any) -> Any:
+        self._items += 1
+        if self._items > MAX_ITEMS:
+            raise ValueError(f"tag {self._tag!r}: the config has more than {MAX_ITEMS} items")
+        if isinstance(value, enum.Enum):
+            return value.name
+        if value is None or type(value) in (bool, int, float):
+            return value
+        if isinstance(value, (str, bytes, os.PathLike)):
+            return to_text(self._tag, os.fspath(value))
+        mapping = _as_mapping(value)
+        if mapping is None and not isinstance(value, (Sequence, set, frozenset)):
+            return self._leaf(value)
+        if isinstance(value, range):
+            return str(value)
+
+        if id(value) in self._open:
+            raise ValueError(f"tag {self._tag!r}: the config is cyclic")
+        if len(self._open) >= MAX_DEPTH:
+            raise ValueError(
+                f"tag {self._tag!r}: the config is nested deeper than {MAX_DEPTH} levels"
+            )
+        self._open.add(id(value))
+        result = self._of_mapping(mapping) if mapping is not None else self._of_items(value)
+        self._open.remove(id(value))
+        return result
+
+    def _of_mapping(self, mapping: Mapping[Any, Any]) -> Dict[str, Any]:
+        result: Dict[str, Any] = {}
+        for key, item in mapping.items():
+            name = key.name if isinstance(key, enum.Enum) else str(key)
+            while name in result:  # 1 and "1" are two keys.
+                name += "'"
+            result[name] = self.convert(item)
+        return result
+
+    def _of_items(self, items: Any) -> Any:
+        converted = [self.convert(item) for item in items]
+        return converted if isinstance(items, Sequence) else sorted(converted, key=str)
+
+    def _leaf(self, value: Any) -> Any:
+        if isinstance(value, (type, types.FunctionType, types.BuiltinFunctionType)):
+            return f"{value.__module__}.{value.__qualname__}"
+        if type(value) in NUMBER_TYPES or (hasattr(value, "shape") and hasattr(value, "dtype")):
+            try:
+                array = to_array(self._tag, value)
+            except (TypeError, ValueError):  # such as a symbolic tensor, or a gym space
+                return str(value)
+            if array.size > MAX_ARRAY_SIZE:
+                return f"{array.dtype} array of shape {array.shape}"
+            if array.dtype.kind == "f":  # By way of its digits, or a float32 0.1 gains a tail.
+                array = array.astype(str).astype(float)
+            if array.dtype.kind in "biufUS" or (array.dtype.kind == "O" and array.ndim):
+                return self.convert(array.tolist())
+        return str(value)

@@ -1,0 +1,57 @@
+"""Meshes and point clouds: one value each for the vertices, the faces and the colours."""
+
+from typing import Any, List, Mapping, Optional
+
+from ..tables.plain import plain_row, to_json
+from ..values import Array, to_real_array
+from ..wire import proto
+from . import tensor
+from .value import Value, check_size, metadata
+
+KIND = "mesh"
+
+# Each part's number in TensorBoard's format, and its element type.
+_PARTS = {"VERTEX": (1, "float32"), "FACE": (2, "int32"), "COLOR": (3, "uint8")}
+
+
+def encode(
+    tag: str, vertices: Any, colors: Any, faces: Any, config: Optional[Mapping[str, Any]]
+) -> List[Value]:
+    points = _batch(tag, "vertices", vertices)
+    parts = {"VERTEX": points}
+    if faces is not None:
+        parts["FACE"] = corners = _batch(tag, "faces", faces)
+        in_range = not corners.size or 0 <= corners.min() <= corners.max() < points.shape[1]
+        if len(corners) != len(points) or not in_range:
+            raise ValueError(f"tag {tag!r}: the faces name vertices beyond shape {points.shape}")
+    if colors is not None:
+        shades = _batch(tag, "colors", colors)
+        if shades.shape != points.shape:
+            raise ValueError(
+                f"tag {tag!r}: colors of shape {shades.shape}, vertices of {points.shape}"
+            )
+        if shades.size and not 0 <= shades.min() <= shades.max() <= 255:
+            raise ValueError(f"tag {tag!r}: colors run from 0 to 255")
+        is_fraction = shades.dtype.kind == "f" and shades.size and shades.max() <= 1
+        parts["COLOR"] = (shades * (255.0 if is_fraction else 1.0)).round()
+    check_size(tag, sum(4 * part.size for part in parts.values()))
+
+    present = sum(1 << _PARTS[name][0] for name in parts)
+    values = []
+    for name, array in parts.items():
+        number, dtype = _PARTS[name]
+        about = proto.string(2, tag) + proto.integer(3, number)
+        about += proto.string(5, to_json(plain_row(config or {})))
+        about += proto.nested(6, b"".join(map(proto.varint, array.shape))) + proto.integer(
+            7, present
+        )
+        content = tensor.of_array(array.astype(dtype)) + metadata("mesh", about)
+        values.append(Value(f"{tag}_{name}", KIND, content))
+    return values
+
+
+def _batch(tag: str, role: str, value: Any) -> Array:
+    array = to_real_array(tag, value)
+    if array.ndim not in (2, 3) or array.shape[-1] != 3:
+        raise ValueError(f"tag {tag!r}: {role} have shape (B, N, 3) or (N, 3), not {array.shape}")
+    return array if array.ndim == 3 else array[None]

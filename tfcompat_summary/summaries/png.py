@@ -1,0 +1,83 @@
+"""A PNG encoder for 8-bit pixels, quicker than Pillow's and with no need of it."""
+
+import struct
+import zlib
+from typing import Callable, Dict
+
+from ..values import Array
+
+_COLOUR_TYPES = {1: 0, 2: 4, 3: 2, 4: 6}  # by the number of channels
+_SAMPLE_ROWS = 16
+
+
+def _paeth(left: Array, up: Array, corner: Array) -> Array:
+    import numpy as np
+
+    along, down = up.astype(np.int16) - corner, left.astype(np.int16) - corner
+    off_left, off_up, off_corner = np.abs(along), np.abs(down), np.abs(along + down)
+    # Arithmetic, as np.where is several times slower on masks without a pattern.
+    other = corner + (up - corner) * (off_up <= off_corner)
+    return other + (left - other) * ((off_left <= off_up) & (off_left <= off_corner))
+
+
+# PNG's filters by number: each guesses a byte from its left, upper and upper left neighbours.
+_FILTERS: Dict[int, Callable[[Array, Array, Array], Array]] = {
+    2: lambda left, up, corner: up,
+    1: lambda left, up, corner: left,
+    3: lambda left, up, corner: (left & up) + ((left ^ up) >> 1),
+    4: _paeth,
+}
+
+
+def encode(pixels: Array) -> bytes:
+    """`pixels` is a uint8 array of height, width and 1 to 4 channels."""
+    height, width, channels = pixels.shape
+    head = struct.pack(">IIBBBBB", width, height, 8, _COLOUR_TYPES[channels], 0, 0, 0)
+    chunks = (b"IHDR" + head, b"IDAT" + _compress(_filter(pixels)), b"IEND")
+    return b"\x89PNG\r\n\x1a\n" + b"".join(
+        struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
+        for chunk in chunks
+    )
+
+
+def _filter(pixels: Array) -> Array:
+    """The rows as differences from one filter's guess, chosen on a sample of them."""
+    import numpy as np
+
+    height, width, channels = pixels.shape
+    padded = np.zeros((height + 1, (width + 1) * channels), np.uint8)
+    rows = padded[1:, channels:]
+    rows[...] = pixels.reshape(height, -1)
+    neighbours = padded[1:, :-channels], padded[:-1, channels:], padded[:-1, :-channels]
+    sample = slice(None, None, max(height // _SAMPLE_ROWS, 1))
+
+    def bits(number: int) -> float:
+        errors = rows[sample] - _FILTERS[number](*(each[sample] for each in neighbours))
+        counts = np.bincount(errors.ravel())
+        counts = counts[counts > 0]
+        return float(-(counts * np.log2(counts / errors.size)).sum())
+
+    # The cheap filters come first, and a later one must earn its time.
+    best = min(_FILTERS, key=lambda number: bits(number) * (1.02 if number == 4 else 1))
+    result = np.empty((height, 1 + width * channels), np.uint8)
+    result[:, 0] = best
+    np.subtract(rows, _FILTERS[best](*neighbours), out=result[:, 1:])
+    return result
+
+
+def _compress(rows: Array) -> bytes:
+    """Searching for repeats takes most of zlib's time, and pays only in drawings and patterns."""
+
+    def deflate(data: Array, strategy: int, level: int = 6) -> bytes:
+        compressor = zlib.compressobj(level, zlib.DEFLATED, 15, 9, strategy)
+        return compressor.compress(data) + compressor.flush()
+
+    run_lengths = 3  # zlib.Z_RLE, which Python 3.6 lacks
+    quick = deflate(rows, run_lengths)
+    if len(quick) > rows.size // 4:  # Too dense for a drawing; a sample tells if it repeats.
+        sample = rows[len(rows) // 2 :][: max(len(rows) // _SAMPLE_ROWS, 2)]
+        if len(deflate(sample, zlib.Z_DEFAULT_STRATEGY, 1)) > 0.9 * len(
+            deflate(sample, run_lengths)
+        ):
+            return quick
+    return min(quick, deflate(rows, zlib.Z_DEFAULT_STRATEGY), key=len)

@@ -1,0 +1,60 @@
+"""Precision-recall curves."""
+
+from typing import Any, Sequence
+
+from ..values import Array, to_number, to_real_array
+from ..wire import proto
+from . import tensor
+from .value import Value, check_size, metadata
+
+KIND = "pr_curve"
+
+
+def encode(tag: str, labels: Any, predictions: Any, num_thresholds: Any, weights: Any) -> Value:
+    import numpy as np
+
+    count = to_number(tag, num_thresholds, "number of thresholds")
+    if not count >= 2 or count % 1:
+        raise ValueError(f"tag {tag!r}: num_thresholds must be a whole number from 2, not {count}")
+    count = int(count)
+    check_size(tag, 24 * count)
+    truth, scores = to_real_array(tag, labels), to_real_array(tag, predictions)
+    if truth.squeeze().shape != scores.squeeze().shape:
+        raise ValueError(
+            f"tag {tag!r}: labels of shape {truth.shape}, predictions of {scores.shape}"
+        )
+    if not ((truth == 0) | (truth == 1)).all():
+        raise ValueError(f"tag {tag!r}: labels must be 0 or 1")
+    if scores.size and not 0 <= scores.min() <= scores.max() <= 1:
+        raise ValueError(f"tag {tag!r}: predictions must lie between 0 and 1")
+    factors = to_real_array(tag, 1.0 if weights is None else weights).astype(float)
+    try:
+        factors = np.broadcast_to(factors.squeeze(), scores.squeeze().shape).ravel()
+    except ValueError:
+        raise ValueError(
+            f"tag {tag!r}: weights of shape {factors.shape} fit no prediction"
+        ) from None
+
+    scores = scores.ravel().astype(np.promote_types(scores.dtype, np.float32))
+    buckets = np.floor(scores * (count - 1)).astype(np.intp)
+
+    def from_each_threshold(chosen: Array) -> Array:
+        return np.bincount(buckets, factors * chosen.ravel(), count)[::-1].cumsum()[::-1]
+
+    true_pos, false_pos = from_each_threshold(truth == 1), from_each_threshold(truth == 0)
+    true_neg, false_neg = false_pos[0] - false_pos, true_pos[0] - true_pos
+    precision = true_pos / np.maximum(true_pos + false_pos, 1e-7)
+    recall = true_pos / max(true_pos[0], 1e-7)
+    return from_columns(tag, (true_pos, false_pos, true_neg, false_neg, precision, recall))
+
+
+def from_columns(tag: str, columns: Sequence[Any]) -> Value:
+    """True and false positives, true and false negatives, precision and recall, by threshold."""
+    import numpy as np
+
+    arrays = [to_real_array(tag, column) for column in columns]
+    shapes = [array.shape for array in arrays]
+    if len(set(shapes)) > 1 or len(shapes[0]) != 1 or shapes[0][0] < 2:
+        raise ValueError(f"tag {tag!r}: expected six vectors of one length, got shapes {shapes}")
+    content = tensor.of_array(np.array(arrays, np.float32))
+    return Value(tag, KIND, content + metadata("pr_curves", proto.integer(2, shapes[0][0])))
