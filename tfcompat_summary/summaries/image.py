@@ -129,7 +129,8 @@ def encode_video(tag: str, video: Any, fps: Any, layout: Optional[str], warn: Wa
     batch = pixels.arrange(tag, video, layout, (*pixels.VIDEO, "TCHW", "THWC"), warn)
     rows = 2 ** ((len(batch).bit_length() - 1) // 2)
     frames = pixels.grid(batch, 2 ** (len(batch) - 1).bit_length() // rows, rows)
-    first, *rest = [_to_pillow(frame).convert("RGB") for frame in frames]
+    # Left to itself, older Pillow dithers to the 216 colours of the web.
+    first, *rest = [_to_pillow(frame).convert("RGB").quantize(256) for frame in frames]
     file = io.BytesIO()
     milliseconds = 10 * max(round(100 / rate), 2)
     first.save(file, "GIF", save_all=True, append_images=rest, duration=milliseconds, loop=0)
