@@ -3,8 +3,9 @@
     python3 scripts/check.py                 the suite on this Python, without TensorFlow
     python3 scripts/check.py matrix          every cell of tox.ini, two at a time
     python3 scripts/check.py py37-tf1.15     the cells named
+    python3 scripts/check.py benchmarks      our speed beside the peers'
 
-Arguments after `--` go to pytest. A Python that a cell needs is taken from PATH or
+Arguments after `--` go to pytest, or to benchmarks/run.py. A Python that a cell needs is taken from PATH or
 pyenv, or else installed from conda-forge; if that is not possible, the run fails.
 """
 
@@ -69,6 +70,8 @@ def main(arguments: List[str]) -> int:
     tox = tox_command()
     if cells == ["matrix"]:
         cells = subprocess.check_output([*tox, "list", "-d", "--no-desc"], text=True).split()
+    elif cells == ["benchmarks"]:
+        cells = ["py311-benchmarks"]
     versions = sorted({f"3.{minor}" for minor in re.findall(r"\bpy3(\d+)", " ".join(cells))})
     pythons = [str(find_python(version) or install_python(version)) for version in versions]
 

@@ -56,7 +56,7 @@ class TestDashboards:
         for tag, count in [
             ("weights", 1000),
             ("gradients/kernel", 1000),
-            ("dice", 60),
+            ("lengths", 60),
             ("empty", 0),
         ]:
             buckets = served.get("plugin/histograms/histograms", run="demo", tag=tag)[0][2]

@@ -76,7 +76,7 @@ def _write_arrays(writer: SummaryWriter) -> None:
         writer.add_pr_curve("detector", labels, 1 / (1 + np.exp(-logits)), step)
 
     writer.add_images("samples/batch", np.array([_waves(n, 32) for n in range(16)]))
-    writer.add_histogram_raw("dice", 1, 6, 60, 210, 910, [1, 2, 3, 4, 5, 6], [10] * 6)
+    writer.add_histogram_raw("lengths", 0, 6, 60, 180, 630, range(1, 7), [2, 10, 18, 18, 10, 2])
     tp, fp, tn, fn = [5, 4, 2], [5, 2, 0], [0, 3, 5], [0, 1, 3]
     writer.add_pr_curve_raw("counted", tp, fp, tn, fn, [0.5, 0.67, 1], [1, 0.8, 0.4])
     seconds = np.arange(8000) / 8000

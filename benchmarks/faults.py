@@ -1,0 +1,120 @@
+"""A writer meets a fault: `faults.py WRITER FOLDER` plays each one in a fork, and prints JSON.
+
+The forks share the imports, which take seconds. No writer is opened before them.
+"""
+
+import json
+import os
+import resource
+import shutil
+import signal
+import sys
+import time
+import warnings
+
+import writers
+
+POINTS = 1005
+_HANG_SECONDS, _RAISED, _WARNED = 15, 3, 4
+
+
+def write(writer, tag="x", count=POINTS):
+    for step in range(count):
+        writer.scalar(tag, 1.0, step)
+
+
+def exit_without_close(open_, folder):
+    global kept
+    kept = open_(folder)
+    write(kept)
+
+
+def killed_by(number):
+    def fault(open_, folder):
+        exit_without_close(open_, folder)
+        os.kill(os.getpid(), number)
+
+    return fault
+
+
+def forked_children(open_, folder):
+    """1,005 points in all: 205 of the parent's, and 200 of each of four children."""
+    import multiprocessing
+
+    writer = open_(folder)
+    write(writer, "parent", 205)
+
+    def child(tag):
+        signal.alarm(_HANG_SECONDS + 1)
+        write(writer, tag, 200)
+
+    context = multiprocessing.get_context("fork")
+    children = [context.Process(target=child, args=(f"child{n}",)) for n in range(4)]
+    for each in children:
+        each.start()
+    for each in children:
+        each.join()
+    writer.close()
+
+
+def disk_full(open_, folder):
+    writer = open_(folder)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))
+    write(writer)
+    writer.close()
+
+
+def two_writers(open_, folder):
+    time.sleep(1 - time.time() % 1)
+    for tag, count in (("first", 500), ("second", 505)):
+        writer = open_(folder)
+        write(writer, tag, count)
+        writer.close()
+
+
+def folder_deleted(open_, folder):
+    writer = open_(folder)
+    write(writer, "before", 500)
+    shutil.rmtree(folder)
+    write(writer, "after", 505)
+    writer.close()
+
+
+FAULTS = {
+    "exit without close": exit_without_close,
+    "SIGTERM": killed_by(signal.SIGTERM),
+    "SIGKILL": killed_by(signal.SIGKILL),
+    "forked children share the writer": forked_children,
+    "disk full": disk_full,
+    "two writers, one second": two_writers,
+    "folder deleted": folder_deleted,
+}
+
+
+def play(fault, open_, folder):
+    """In the fork. Leaves by `sys.exit`, so that exit handlers run as in any program."""
+    signal.alarm(_HANG_SECONDS)
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", UserWarning)
+        try:
+            fault(open_, folder)
+        except Exception:
+            os._exit(_RAISED)
+    sys.exit(_WARNED if any(folder in str(each.message) for each in caught) else 0)
+
+
+def main(name, root):
+    open_, endings = writers.load(name), {}
+    for title, fault in FAULTS.items():
+        pid = os.fork()
+        if pid == 0:
+            play(fault, open_, os.path.join(root, title))
+        status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+        endings[title] = {_RAISED: "raises", _WARNED: "warns", -signal.SIGALRM: "hangs"}.get(
+            status, ""
+        )
+    print(json.dumps(endings))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
