@@ -45,6 +45,7 @@ def ours(backend):
 
 
 def tensorboardx():
+    sys.modules["torch"] = None  # It would import that too, and be slow to start.
     import tensorboardX
 
     return torch_like(tensorboardX.SummaryWriter)

@@ -6,6 +6,24 @@ import threading
 import weakref
 from typing import Callable, Dict
 
+_pid = os.getpid()
+
+
+def _note_pid() -> None:
+    global _pid
+    _pid = os.getpid()
+
+
+def _noted_pid() -> int:
+    return _pid
+
+
+# Every write asks, and the system call would take a tenth of its time.
+getpid: Callable[[], int] = os.getpid
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_note_pid)  # novermin
+    getpid = _noted_pid
+
 
 class ProcessLock:
     """Gives each process its own lock: an inherited one may be held by a thread that is gone."""
@@ -14,7 +32,7 @@ class ProcessLock:
         self._locks: Dict[int, threading.RLock] = {}
 
     def __call__(self) -> "threading.RLock":
-        pid = os.getpid()
+        pid = getpid()
         return self._locks.get(pid) or self._locks.setdefault(pid, threading.RLock())
 
 

@@ -20,6 +20,8 @@ MIN_STEP, MAX_STEP = -(2**63), 2**63 - 1
 # Types whose values are always single numbers, each with its way to a Python number.
 # numpy's scalar types join as they are met.
 NUMBER_TYPES: Dict[type, Callable[[Any], Number]] = {float: float, int: int, bool: bool}
+# For tensor types that have been met, the quick way to the one element of a tensor.
+_QUICK_ITEM: Dict[type, Callable[[Any], Any]] = {}
 _PYTHON_TYPE_OF_KIND = {"f": float, "i": int, "u": int, "b": bool}
 
 
@@ -116,7 +118,17 @@ def to_number(tag: str, value: Any, role: str = "value") -> Number:
     convert = NUMBER_TYPES.get(type(value))
     if convert is not None:
         return convert(value)
+    quick = _QUICK_ITEM.get(type(value))
+    if quick is not None:
+        try:
+            item = quick(value)
+            return NUMBER_TYPES[type(item)](item)
+        except Exception:  # Not one plain number. The long way will say what it is.
+            pass
+    return _to_number(tag, value, role)
 
+
+def _to_number(tag: str, value: Any, role: str) -> Number:
     item = value
     if isinstance(value, (list, tuple)) or hasattr(value, "shape"):
         array = to_array(tag, value)
@@ -127,8 +139,11 @@ def to_number(tag: str, value: Any, role: str = "value") -> Number:
             )
         convert = _PYTHON_TYPE_OF_KIND.get(array.dtype.kind)
         if convert is not None and array.dtype.itemsize <= 8:
-            if type(value) is array.dtype.type:
-                NUMBER_TYPES[type(value)] = convert
+            NUMBER_TYPES[array.dtype.type] = convert
+            if is_tensorflow_value(value):
+                _QUICK_ITEM[type(value)] = getattr(type(value), "_numpy", type(value).numpy)
+            elif type(value).__module__.startswith(("torch", "jax")):
+                _QUICK_ITEM[type(value)] = type(value).item
             return convert(array.item())
         item = array.item()
         if array.dtype.kind in "mM":  # Times come out as bare integers of some unit.
@@ -149,6 +164,8 @@ def to_number(tag: str, value: Any, role: str = "value") -> Number:
 def to_float(tag: str, value: Any, role: str = "value") -> float:
     """The number in `value` as a float. What is finite stays finite."""
     number = to_number(tag, value, role)
+    if type(number) is float:
+        return number
     try:
         result = float(number)
         if not math.isinf(result) or result == number:

@@ -62,6 +62,13 @@ def test_round_trip(run, seed, monkeypatch):
     assert assert_reads(run, [point for _, point in points]) == []
 
 
+def test_lengths_whose_second_byte_is_zero(run):
+    with SummaryWriter(run, backend="python") as writer:
+        for step, size in enumerate(range(2**16 - 100, 2**16 + 300, 20)):
+            writer.log({"x": 1, "text": "\0" * size}, step)
+    assert assert_reads(run, [("x", step, 1) for step in range(20)]) == []
+
+
 def test_cut_off_at_any_byte(run):
     path, points = random_run(run, 1, 12)
     data = path.read_bytes()

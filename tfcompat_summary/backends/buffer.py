@@ -6,10 +6,10 @@ children are often ended without notice.
 """
 
 import contextlib
-import os
 import threading
 from typing import List, Optional
 
+from ..processes import getpid
 from .stream import Stream
 
 _MAX_BYTES = 2**20
@@ -19,14 +19,14 @@ class Buffer:
     def __init__(self, stream: Stream, max_events: int, max_seconds: float) -> None:
         self._stream = stream
         self._max_events, self._max_seconds = max_events, min(max_seconds, threading.TIMEOUT_MAX)
-        self._pid = os.getpid()
+        self._pid = getpid()
         self._events: List[bytes] = []
         self._bytes = 0
         self._failed = False
         self._timer: Optional[threading.Timer] = None
 
     def write(self, event: bytes) -> None:
-        if self._pid != os.getpid():
+        if self._pid != getpid():
             self._stream.write(event)
             return
         with self._stream.lock():
@@ -42,7 +42,7 @@ class Buffer:
                 self._start_timer()
 
     def flush(self) -> None:
-        if self._pid == os.getpid() and self._events:
+        if self._pid == getpid() and self._events:
             with self._stream.lock():
                 self._send([])
 

@@ -11,12 +11,11 @@ import math
 import os
 import threading
 import time
-from os import getpid
 from time import monotonic
 from typing import List, Optional, Sequence, Set
 
 from ..errors import describe, warn
-from ..processes import ProcessLock
+from ..processes import ProcessLock, getpid
 from . import names, python
 from .base import Backend, EventFile
 

@@ -1,13 +1,17 @@
 """Calls inside a graph become ops, which make the same call with real values when they run."""
 
 import sys
-from typing import Any, Callable, List, Mapping, Sequence, TypeVar
+import threading
+from typing import Any, Callable, List, Mapping, Optional, Sequence, TypeVar
 
 from ..detect import imported
 from ..values import NUMBER_TYPES, is_tensorflow_value
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 _MAX_DEPTH = 32
+_MAIN_THREAD = threading.main_thread().ident
+
+_executing_eagerly: Optional[Callable[[], bool]] = None
 
 
 def not_converted(function: _F) -> _F:
@@ -17,19 +21,25 @@ def not_converted(function: _F) -> _F:
     return function
 
 
-def must_defer(tag: Any, *values: Any) -> bool:
-    """Whether a call with these values has to become an op."""
-    tf = imported("tensorflow")
-    if tf is None:
+def must_defer(tag: Any, value: Any, step: Any) -> bool:
+    """Whether a call with this value and step has to become an op. Asked for every point."""
+    global _executing_eagerly
+    if _executing_eagerly is None:
+        tf = imported("tensorflow")
+        if tf is None:
+            return False
+        _executing_eagerly = getattr(tf, "executing_eagerly", bool)  # 1.4 has only graphs.
+    if _executing_eagerly():
+        # Replicas run in threads of their own, and asking the strategy is slow.
+        if threading.get_ident() != _MAIN_THREAD and type(value) not in NUMBER_TYPES:
+            _refuse_in_replica(imported("tensorflow"), tag)
         return False
-    eager = getattr(tf, "executing_eagerly", None)
-    if eager is not None and eager():
-        if not all(value is None or type(value) in NUMBER_TYPES for value in values):
-            _refuse_in_replica(tf, tag)
-        return False
-    found: List[Any] = []
-    _map_tensors(values, found.append)
-    return bool(found) or in_function()
+    if type(value) not in NUMBER_TYPES or type(step) is not int:
+        tensors: List[Any] = []
+        _map_tensors((value, step), tensors.append)
+        if tensors:
+            return True
+    return in_function()
 
 
 def in_function() -> bool:

@@ -57,7 +57,9 @@ def read_block(data: bytes, base: int) -> Optional[Block]:
             if len(rows) >= _MIN_ROWS and length < _MAX_LENGTH - 1:
                 rows = _read_matrix(data, base, rows, length, pieces)
             leftovers += rows.tolist()
-        others = [(base + start, _checked_payload(data, start)) for start in sorted(leftovers)]
+        leftovers.sort()
+        sizes = lengths[starts.searchsorted(leftovers)].tolist()
+        others = [(base + at, _checked_payload(data, at, n)) for at, n in zip(leftovers, sizes)]
     except _Damaged:
         return None
     return Block(int(bounds[-1]), pieces, others)
@@ -69,7 +71,8 @@ def _bounds(data: bytes) -> Array:
     bounds, offset, last = [0], 0, size - OVERHEAD
     add = bounds.append
     while offset <= last:
-        offset += length_at(data, offset)[0] + OVERHEAD
+        # One byte is nearly always the whole length. If not, the header's check will fail.
+        offset += OVERHEAD + (length_at(data, offset)[0] if data[offset + 1] else data[offset])
         add(offset)
     if offset > size:
         bounds.pop()
@@ -86,8 +89,7 @@ def _groups(keys: Array) -> Iterator[Tuple[int, Array]]:
             yield int(ordered[start]), order[start:stop]
 
 
-def _checked_payload(data: bytes, start: int) -> bytes:
-    length = int.from_bytes(data[start : start + 8], "little")
+def _checked_payload(data: bytes, start: int, length: int) -> bytes:
     end = start + HEADER_SIZE + length
     payload = data[start + HEADER_SIZE : end]
     stored = int.from_bytes(data[end : end + 4], "little")
@@ -103,7 +105,7 @@ def _read_matrix(data: bytes, base: int, starts: Array, length: int, pieces: Lis
     matrix = windows[starts].view(np.uint8).reshape(-1, width)
     left, misses = [], 0
     while len(starts) >= _MIN_ROWS and misses < _MAX_MISSES:
-        payload = _checked_payload(data, int(starts[0]))
+        payload = _checked_payload(data, int(starts[0]), length)
         try:
             shape = outline(payload)
         except proto.DecodeError:

@@ -1,16 +1,18 @@
 """Histograms, as the HistogramProto that every TensorBoard reads."""
 
-import functools
-import sys
+import math
 from typing import Any, Optional, Sequence, Tuple
 
 from ..errors import WarnOnce, describe
 from ..values import Array, to_real_array
 from ..wire import proto
 from ..wire.event import HISTO
+from . import buckets
 from .value import Value
 
 KIND = "histogram"
+
+_SORT_UP_TO = 20_000
 
 
 def encode(
@@ -20,13 +22,14 @@ def encode(
 
     if max_bins is not None and max_bins < 1:
         raise ValueError(f"tag {tag!r}: max_bins must be at least 1, but is {max_bins}")
-    data = _sorted_finite(tag, values, warn)
+    data, low, high = _finite(tag, values, warn)
     if not data.size:
         return from_buckets(tag, (0.0, 0.0, 0.0, 0.0, 0.0), [0.0], [0.0])
 
     with np.errstate(all="ignore"):  # A diverged model's squares overflow; training goes on.
         counts, edges = _count(tag, data, bins)
-        statistics = (data[0], data[-1], data.size, data.sum(), np.einsum("i,i", data, data))
+        wide = data.astype(np.float64, copy=False)
+        statistics = (low, high, data.size, wide.sum(), np.einsum("i,i", wide, wide))
     if counts.sum() < data.size:
         warn(f"tag {tag!r}: values outside the given bins are left out of the histogram")
     counts, edges = _trim(counts, edges, max_bins)
@@ -43,46 +46,31 @@ def from_buckets(
     return Value(tag, KIND, proto.nested(HISTO, message))
 
 
-def _sorted_finite(tag: str, values: Any, warn: WarnOnce) -> Array:
+def _finite(tag: str, values: Any, warn: WarnOnce) -> Tuple[Array, float, float]:
+    """The finite values as a vector of float32 or float64, with the least and the greatest."""
     import numpy as np
 
     array = to_real_array(tag, values)
-    # Sorting once beats a search for each value, the more so in a narrow type.
     with np.errstate(all="ignore"):
-        data = array.astype(np.float32 if array.dtype == np.float32 else np.float64, order="C")
-    data = data.ravel()
-    data.sort()
-    data = data.astype(np.float64, copy=False)
-    finite = data[data.searchsorted(-np.inf, "right") : data.searchsorted(np.inf)]
-    if finite.size < data.size:
-        warn(f"tag {tag!r}: NaN and infinite values are left out of the histogram")
-    return finite
+        data = array.astype(np.float32 if array.dtype == np.float32 else np.float64, copy=False)
+        data = data.ravel()
+        low, high = (float(data.min()), float(data.max())) if data.size else (0.0, 0.0)
+    if math.isfinite(low) and math.isfinite(high):
+        return data, low, high
+    warn(f"tag {tag!r}: NaN and infinite values are left out of the histogram")
+    return _finite(tag, data[np.isfinite(data)], warn)
 
 
 def _count(tag: str, data: Array, bins: Any) -> Tuple[Array, Array]:
     import numpy as np
 
     if bins is None or (isinstance(bins, str) and bins == "tensorflow"):
-        edges = _tensorflow_edges()
-        starts = data.searchsorted(edges[:-1])
-        return np.diff(np.append(starts, data.size)), edges
+        count = buckets.count_by_bits if data.size > _SORT_UP_TO else buckets.count_by_sorting
+        return count(data), buckets.edges()
     try:
-        return np.histogram(data, bins)
+        return np.histogram(data.astype(np.float64, copy=False), bins)
     except (TypeError, ValueError, IndexError) as error:
         raise ValueError(f"tag {tag!r}: cannot use bins={bins!r} ({describe(error)})") from error
-
-
-@functools.lru_cache(maxsize=None)
-def _tensorflow_edges() -> Array:
-    """TensorFlow's buckets: each a tenth wider than the last, outward from zero."""
-    import numpy as np
-
-    positive, edge = [], 1e-12
-    while edge < 1e20:
-        positive.append(edge)
-        edge *= 1.1
-    positive.append(sys.float_info.max)
-    return np.array([*(-edge for edge in reversed(positive)), 0.0, *positive])
 
 
 def _trim(counts: Array, edges: Array, max_bins: Optional[int]) -> Tuple[Array, Array]:

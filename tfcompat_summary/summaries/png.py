@@ -2,7 +2,7 @@
 
 import struct
 import zlib
-from typing import Callable, Dict
+from typing import Any, Callable, Dict
 
 from ..values import Array
 
@@ -49,7 +49,7 @@ def _filter(pixels: Array) -> Array:
     rows = padded[1:, channels:]
     rows[...] = pixels.reshape(height, -1)
     neighbours = padded[1:, :-channels], padded[:-1, channels:], padded[:-1, :-channels]
-    sample = slice(None, None, max(height // _SAMPLE_ROWS, 1))
+    sample = slice(None, None, height // _SAMPLE_ROWS | 1)  # Odd, to be out of step with tiles.
 
     def bits(number: int) -> float:
         errors = rows[sample] - _FILTERS[number](*(each[sample] for each in neighbours))
@@ -68,16 +68,26 @@ def _filter(pixels: Array) -> Array:
 def _compress(rows: Array) -> bytes:
     """Searching for repeats takes most of zlib's time, and pays only in drawings and patterns."""
 
-    def deflate(data: Array, strategy: int, level: int = 6) -> bytes:
+    def deflate(data: Any, strategy: int = zlib.Z_DEFAULT_STRATEGY, level: int = 6) -> bytes:
         compressor = zlib.compressobj(level, zlib.DEFLATED, 15, 9, strategy)
         return compressor.compress(data) + compressor.flush()
 
     run_lengths = 3  # zlib.Z_RLE, which Python 3.6 lacks
-    quick = deflate(rows, run_lengths)
-    if len(quick) > rows.size // 4:  # Too dense for a drawing; a sample tells if it repeats.
-        sample = rows[len(rows) // 2 :][: max(len(rows) // _SAMPLE_ROWS, 2)]
-        if len(deflate(sample, zlib.Z_DEFAULT_STRATEGY, 1)) > 0.9 * len(
-            deflate(sample, run_lengths)
-        ):
-            return quick
-    return min(quick, deflate(rows, zlib.Z_DEFAULT_STRATEGY), key=len)
+    bands = [rows[len(rows) * n // 4 :][: max(len(rows) // 64, 2)] for n in (1, 2, 3)]
+    sample = b"".join(band.tobytes() for band in bands)
+    quick, searched = len(deflate(sample, run_lengths)), len(deflate(sample, level=1))
+    if min(quick, searched) >= len(sample) and _is_noise(rows):
+        return deflate(rows, level=0)
+    if searched < len(sample) // 16:  # as in a drawing
+        return deflate(rows)
+    result = deflate(rows, run_lengths)
+    if len(result) > rows.size // 4 and searched > 0.9 * quick:  # as in a photo
+        return result
+    return min(result, deflate(rows), key=len)
+
+
+def _is_noise(rows: Array) -> bool:
+    """Whether all rows are as dense as the sampled ones. A flat area would be full of zeros."""
+    import numpy as np
+
+    return bool(rows.size - np.count_nonzero(rows) < rows.size // 100)

@@ -3,7 +3,7 @@
 import functools
 import struct
 
-from .crc import masked_crc
+from .crc import MASK_OFFSET, crc32c, masked_crc
 
 HEADER_SIZE = 12
 OVERHEAD = 16
@@ -18,4 +18,6 @@ def header(length: int) -> bytes:
 
 
 def frame(payload: bytes) -> bytes:
-    return header(len(payload)) + payload + _checksum(masked_crc(payload))
+    crc = crc32c(payload)  # `masked_crc`, spelled out: the call would cost 3% of a whole write
+    masked = ((crc >> 15 | crc << 17) + MASK_OFFSET) & 0xFFFFFFFF
+    return header(len(payload)) + payload + _checksum(masked)

@@ -108,7 +108,7 @@ class BasicCalls(BaseWriter):
             raise TypeError(f"log takes a mapping of tags to values, not {type(values).__name__}")
         keys = tuple(values)
         only_numbers = NUMBER_TYPES.keys() >= set(map(type, values.values()))
-        tensors = None if only_numbers else values
+        tensors = 0 if only_numbers else values
         if "tensorflow" in modules and keys and must_defer(keys[0], tensors, step):
             flat = row.flatten(values)
             return self._defer(BasicCalls._log_as, str(keys[0]), flat, step, walltime)
