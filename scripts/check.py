@@ -5,8 +5,8 @@
     python3 scripts/check.py py37-tf1.15     the cells named
     python3 scripts/check.py benchmarks      our speed beside the peers'
 
-Arguments after `--` go to pytest, or to benchmarks/run.py. A Python that a cell needs is taken from PATH or
-pyenv, or else installed from conda-forge; if that is not possible, the run fails.
+Arguments after `--` go to pytest, or to benchmarks/run.py. A Python that a cell needs is
+taken from PATH or pyenv, or else installed from conda-forge; failing that, the run fails.
 """
 
 import os
@@ -28,7 +28,7 @@ def tox_command() -> List[str]:
     python = str(home / ("Scripts" if os.name == "nt" else "bin") / "python")
     if not home.exists():
         venv.create(home, with_pip=True)
-    subprocess.run([python, "-m", "pip", "install", "--quiet", "tox>=4.47"], check=True)
+    subprocess.run([python, "-m", "pip", "install", "--quiet", "tox>=4.71"], check=True)
     return [python, "-m", "tox", "-c", str(ROOT / "tox.ini")]
 
 
@@ -49,7 +49,9 @@ def find_python(version: str) -> Optional[Path]:
 
 
 def install_python(version: str) -> Path:
-    client = next(filter(None, map(shutil.which, CONDA_CLIENTS)), None)
+    # An activated client is often a shell function, and leaves its path in these variables.
+    names = [*CONDA_CLIENTS, *filter(None, map(os.environ.get, ("MAMBA_EXE", "CONDA_EXE")))]
+    client = next(filter(None, map(shutil.which, names)), None)
     if client is None:
         sys.exit(
             f"Python {version} is missing. Put python{version} on PATH, "

@@ -9,7 +9,7 @@ import cell
 import pytest
 from helpers import needs
 
-from tfcompat_summary import BackendError, SummaryWriter, detect
+from tfcompat_summary import BackendError, SummaryWriter, available_backends, detect
 from tfcompat_summary.wire import crc
 
 
@@ -40,6 +40,10 @@ def test_package_is_there_only_where_it_should_be(package):
 
 def test_checksums_are_compiled_unless_the_standard_library_is_alone():
     assert (crc.crc32c is crc.portable_crc32c) == ("stdlib" in cell.FEATURES)
+
+
+def test_lists_its_back_ends():
+    assert sorted(available_backends()) == sorted(cell.BACKENDS)
 
 
 @pytest.mark.parametrize("name", ["tf1", "tf2-events", "tf2-summary", "python"])

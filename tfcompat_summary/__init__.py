@@ -9,6 +9,7 @@ import types
 from typing import TYPE_CHECKING, Any, List
 
 from ._version import __version__
+from .backends.choice import available_backends
 from .detect import Detection, detect
 from .errors import BackendError, DamagedFileError, SummaryWarning
 from .writer import SummaryWriter
@@ -32,6 +33,7 @@ __all__ = [
     "SummaryWarning",
     "SummaryWriter",
     "__version__",
+    "available_backends",
     "detect",
     "export_frozen_graph",
     "last_step",

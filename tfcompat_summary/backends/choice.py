@@ -3,6 +3,7 @@
 What is there decides. TensorFlow's version only orders the probes.
 """
 
+import contextlib
 import importlib
 import os
 import sys
@@ -34,6 +35,15 @@ def requested(argument: Optional[str]) -> str:
     if name not in NAMES:
         raise ValueError(f"unknown {origin} {name!r}; choose from {', '.join(NAMES)}")
     return name
+
+
+def available_backends() -> List[str]:
+    """The back ends that this environment offers. Imports TensorFlow, if it is installed."""
+    found = []
+    for name in BACKENDS:
+        with contextlib.suppress(BackendError):
+            found.append(candidates(name, os.curdir)[0].name)
+    return found
 
 
 def candidates(name: str, path: str) -> List[Backend]:
