@@ -9,9 +9,12 @@ from .native import MakeWriter, NativeWriter
 
 class FileWriter(NativeWriter):
     def __init__(self, v1: Any, folder: str, suffix: str) -> None:
+        # Not by its public name, under which patch() puts a writer that stands on this one.
+        from tensorflow.python.summary.writer.writer import FileWriter
+
         self._parse = v1.Event.FromString
         with v1.Graph().as_default():  # It refuses to be made in eager mode.
-            self._writer = v1.summary.FileWriter(folder, filename_suffix=suffix)
+            self._writer = FileWriter(folder, filename_suffix=suffix)
 
     def add(self, event: bytes) -> None:
         self._writer.add_event(self._parse(event))
