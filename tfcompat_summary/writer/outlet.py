@@ -37,6 +37,11 @@ class Outlet:
     def backend(self) -> str:
         return self._stream.backend
 
+    def file_path(self) -> str:
+        """The file that the next write goes to."""
+        file = self._stream.open()
+        return file.folder.join(file.name)
+
     def open(self) -> None:
         """Make the file now, so that a bad folder fails before the training, not after it."""
         try:
