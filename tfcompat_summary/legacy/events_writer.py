@@ -1,0 +1,51 @@
+"""TensorFlow's C++ `EventsWriter`, for where there is none."""
+
+import os
+from typing import Any, Optional
+
+from ..writer import SummaryWriter
+from ..writer.outlet import Outlet
+
+
+class _Status:
+    """Always a success, since a failure raises."""
+
+    def ok(self) -> bool:
+        return True
+
+
+class EventsWriter:
+    """Writes into the folder of `file_prefix`, to a file that is made on first use."""
+
+    def __init__(self, file_prefix: Any) -> None:
+        self._folder = os.path.dirname(os.fsdecode(file_prefix)) or os.curdir
+        self._writer: Optional[SummaryWriter] = None
+
+    def _opened(self, suffix: str = "") -> SummaryWriter:
+        if self._writer is None:
+            self._writer = SummaryWriter(self._folder, filename_suffix=suffix)
+        return self._writer
+
+    def InitWithSuffix(self, suffix: Any) -> _Status:
+        self._opened(os.fsdecode(suffix))
+        return _Status()
+
+    def FileName(self) -> str:
+        outlet = self._opened()._outlet
+        assert isinstance(outlet, Outlet)
+        return outlet.file_path()
+
+    def WriteEvent(self, event: Any) -> None:
+        self._opened().add_event(event)
+
+    _WriteSerializedEvent = WriteEvent
+
+    def Flush(self) -> _Status:
+        if self._writer is not None:
+            self._writer.flush()
+        return _Status()
+
+    def Close(self) -> _Status:
+        if self._writer is not None:
+            self._writer.close()
+        return _Status()

@@ -1,0 +1,60 @@
+"""Modules that `patch()` makes, and the way from a source in the table to its value."""
+
+import functools
+import importlib
+import sys
+import types
+from importlib.machinery import ModuleSpec
+from typing import Any, Callable, Dict, List, Sequence
+
+from ..detect import STAND_IN_ORIGIN
+from ..extras import require
+
+
+def resolve(sources: Sequence[str]) -> Any:
+    """The first of `sources` that exists."""
+    for source in sources[:-1]:
+        try:
+            return _resolve(source)
+        except (AttributeError, ImportError):
+            continue
+    return _resolve(sources[-1])
+
+
+def _resolve(source: str) -> Any:
+    name, _, attributes = source.partition(":")
+    if name.startswith("tensorflow."):
+        # As `from package import module`. On 2.1, import_module loads a second copy.
+        package, _, child = name.rpartition(".")
+        module = getattr(__import__(package, fromlist=[child]), child)
+    elif name.startswith("."):
+        module = importlib.import_module(name, __package__)
+    else:
+        module = sys.modules.get(name) or require(name)
+    return functools.reduce(getattr, attributes.split("."), module) if attributes else module
+
+
+class MadeModule(types.ModuleType):
+    """A package whose names are loaded on first use, and which explains those that it lacks."""
+
+    def __init__(self, name: str, explain: Callable[[str], str]) -> None:
+        super().__init__(name)
+        self.__spec__ = ModuleSpec(name, None, origin=STAND_IN_ORIGIN, is_package=True)
+        self.__package__ = name
+        self.__path__ = []
+        self.__all__: List[str] = []
+        self._sources: Dict[str, Sequence[str]] = {}
+        self._explain = explain
+
+    def _offer(self, name: str, sources: Sequence[str]) -> None:
+        self._sources[name] = sources
+        self.__all__.append(name)
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in self._sources:
+            raise AttributeError(self._explain(f"{self.__name__}.{name}"))
+        value = vars(self)[name] = resolve(self._sources[name])
+        return value
+
+    def __dir__(self) -> List[str]:
+        return sorted({*vars(self), *self._sources})

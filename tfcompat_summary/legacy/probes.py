@@ -1,0 +1,77 @@
+"""Tells an import that needs TensorFlow from one that only asks whether it is there.
+
+The program's own files always need it. An installed library is only asking if it is
+ready for the import to fail, or imports by a name given as a string.
+"""
+
+import ast
+import functools
+import linecache
+import re
+from types import FrameType
+from typing import Iterator, List, Optional, Set, Tuple
+
+# Wherever they are installed, these go their own way without TensorFlow.
+_ALWAYS_PROBING = ("tensorboard", "tensorboardX", "torch", "tfcompat_summary")
+_INSTALLED = r"[\\/](site|dist)-packages[\\/]"
+_IMPORT_ERRORS = {"ImportError", "ModuleNotFoundError"}
+_ANY_ERROR = {"Exception", "BaseException"}
+
+
+def is_probe(importer: FrameType, by_name: bool) -> bool:
+    if _package(importer) in _ALWAYS_PROBING:
+        return True
+    importing = True
+    for frame in _library_frames(importer):
+        caught = _caught_at(frame.f_code.co_filename, frame.f_lineno)
+        # Further out, `except Exception` is about the whole job and not about this import.
+        if by_name or caught & _IMPORT_ERRORS or (importing and caught & _ANY_ERROR):
+            return True
+        importing = importing and frame.f_code.co_name == "<module>"
+    return False
+
+
+def _package(frame: FrameType) -> str:
+    return str(frame.f_globals.get("__name__")).partition(".")[0]
+
+
+def _library_frames(frame: Optional[FrameType]) -> Iterator[FrameType]:
+    """The callers, from the inside out, up to the first that is not an installed library."""
+    while frame is not None:
+        file = frame.f_code.co_filename
+        if not file.startswith("<frozen") and _package(frame) not in (
+            "importlib",
+            "tfcompat_summary",
+        ):
+            if not re.search(_INSTALLED, file):
+                return
+            yield frame
+        frame = frame.f_back
+
+
+def _caught_at(file: str, line: int) -> Set[str]:
+    return {name for lines, caught in _guards(file) if line in lines for name in caught}
+
+
+@functools.lru_cache(maxsize=64)
+def _guards(file: str) -> List[Tuple[range, Set[str]]]:
+    """The lines of each `try` or `with suppress` block, and the errors that it catches."""
+    try:
+        tree = ast.parse("".join(linecache.getlines(file)))
+    except SyntaxError:
+        return []
+    guards = []
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Try):
+            caught = [_names(each.type) if each.type else _ANY_ERROR for each in node.handlers]
+        elif isinstance(node, ast.With):
+            caught = [found for found in map(_names, node.items) if "suppress" in found]
+        else:
+            continue
+        last = max(getattr(each, "lineno", 0) for each in ast.walk(node.body[-1]))
+        guards.append((range(node.lineno, last + 1), set().union(*caught)))
+    return guards
+
+
+def _names(node: ast.AST) -> Set[str]:
+    return {getattr(each, "id", "") or getattr(each, "attr", "") for each in ast.walk(node)}

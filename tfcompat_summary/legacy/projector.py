@@ -1,0 +1,11 @@
+"""The one function of `tf.contrib.tensorboard.plugins.projector`."""
+
+from typing import Any
+
+from ..extras import require
+
+
+def visualize_embeddings(summary_writer: Any, config: Any) -> None:
+    """Store a `ProjectorConfig` in the writer's folder."""
+    # By position: tensorboard has renamed the first parameter.
+    require("tensorboard.plugins.projector").visualize_embeddings(summary_writer, config)

@@ -1,0 +1,48 @@
+"""Run by each Python that starts under `tfcompat-summary run`, before the program.
+
+That may be any Python on the machine, so even Python 2 must be able to parse this file.
+"""
+
+import os
+import sys
+
+_FOLDER = os.path.dirname(os.path.abspath(__file__))
+_PACKAGE = os.path.dirname(os.path.dirname(_FOLDER))
+
+
+def _run_the_hidden_sitecustomize():
+    # type: () -> None
+    sys.path[:] = [each for each in sys.path if os.path.abspath(each) != _FOLDER]
+    this = sys.modules.pop("sitecustomize")
+    try:
+        __import__("sitecustomize")
+    except ImportError as error:
+        if getattr(error, "name", "sitecustomize") != "sitecustomize":
+            raise
+    finally:
+        sys.modules.setdefault("sitecustomize", this)
+
+
+def _patch():
+    # type: () -> None
+    if sys.version_info < (3, 6):
+        sys.stderr.write("tfcompat-summary: warning: %s is too old to patch\n" % sys.executable)
+        return
+    from importlib import machinery, util
+
+    if util.find_spec("tfcompat_summary") is None:
+        # Another environment's Python. It gets this one package, and none of its neighbours.
+        spec = machinery.PathFinder.find_spec("tfcompat_summary", [os.path.dirname(_PACKAGE)])
+        assert spec is not None and spec.loader is not None
+        sys.modules[spec.name] = util.module_from_spec(spec)
+        spec.loader.exec_module(sys.modules[spec.name])
+    from tfcompat_summary.legacy import patch
+
+    patch(**dict.fromkeys(os.environ.get("TFCOMPAT_SUMMARY_PATCH", "").split(), True))
+
+
+if __name__ == "sitecustomize":
+    try:
+        _run_the_hidden_sitecustomize()
+    finally:
+        _patch()
