@@ -1,0 +1,32 @@
+"""TensorFlow 2's own calls, which a patched program may make as well."""
+
+import numpy as np
+import tensorflow as tf
+
+
+@tf.function
+def log(step):
+    tf.summary.scalar("traced", 2.0, step)
+    tf.summary.scalar("default_step", 3.0)
+
+
+with tf.summary.create_file_writer("version_2").as_default():
+    assert tf.summary.scalar("eager", 1.0, step=1)
+    assert tf.summary.image("picture", tf.ones([4, 2, 3, 1]), 2)
+    tf.summary.experimental.set_step(4)
+    log(tf.constant(3, tf.int64))
+    tf.summary.experimental.set_step(None)
+    tf.summary.flush()
+
+with tf.Graph().as_default(), tf.compat.v1.Session() as session:
+    writer = tf.summary.create_file_writer("version_2_graph")
+    with writer.as_default():
+        ops = [tf.summary.scalar("by_position", 5.0, 6), tf.summary.scalar("named", 7.0, step=8)]
+    assert tf.summary.merge_all() is None
+    for each in (writer.init(), ops, writer.flush()):
+        session.run(each)
+
+model = tf.keras.Sequential([tf.keras.layers.Dense(1)])
+model.compile("sgd", "mse")
+callback = tf.keras.callbacks.TensorBoard("version_2_keras", histogram_freq=1, profile_batch=0)
+model.fit(np.ones((2, 1)), np.ones((2, 1)), epochs=2, callbacks=[callback], verbose=0)

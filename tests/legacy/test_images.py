@@ -1,0 +1,73 @@
+"""The expected pixels are those that scipy 1.2.3's own toimage gives."""
+
+import pytest
+from helpers import needs, script
+
+from tfcompat_summary.legacy.images import toimage
+
+pytestmark = needs("no-tensorflow", "numpy", "PIL")
+
+
+@pytest.mark.parametrize(
+    "values, dtype, options, pixels",
+    [
+        ([[10, 20]], "uint8", {}, [10, 20]),
+        ([[10, 20, 40]], "int64", {}, [0, 85, 255]),
+        ([[0.5, 0.5]], "float32", {}, [0, 0]),
+        ([[-1, 0.25, 2]], "float64", {"cmin": 0, "cmax": 1}, [0, 64, 255]),
+        ([[0, 1]], "float64", {"low": 10, "high": 20}, [10, 20]),
+    ],
+)
+def test_values(values, dtype, options, pixels):
+    import numpy as np
+
+    assert list(toimage(np.array(values, dtype), **options).tobytes()) == pixels
+
+
+@pytest.mark.parametrize(
+    "shape, options, mode, size, first_pixel",
+    [
+        ((2, 5, 3), {}, "RGB", (5, 2), (0, 1, 2)),
+        ((3, 2, 5), {}, "RGB", (5, 2), (0, 10, 20)),
+        ((4, 2, 3), {}, "RGB", (2, 4), (0, 1, 2)),
+        ((2, 5, 4), {}, "RGBA", (5, 2), (0, 1, 2, 3)),
+        ((3, 5, 3), {"channel_axis": 2}, "RGB", (5, 3), (0, 1, 2)),
+    ],
+)
+def test_channels(shape, options, mode, size, first_pixel):
+    import numpy as np
+
+    image = toimage(np.arange(np.prod(shape), dtype="uint8").reshape(shape), **options)
+    assert (image.mode, image.size, image.getpixel((0, 0))) == (mode, size, first_pixel)
+
+
+@pytest.mark.parametrize(
+    "array, options, words",
+    [
+        ([1, 2], {}, "shape"),
+        ([[[1, 2]]], {}, "shape"),
+        ([[1, 2]], {"mode": "RGB"}, "channels"),
+        ([[1, 2]], {"mode": "P"}, "palettes"),
+        ([[1, 2]], {"high": 256}, "255"),
+    ],
+)
+def test_bad_input(array, options, words):
+    with pytest.raises(ValueError, match=words):
+        toimage(array, **options)
+
+
+@pytest.mark.parametrize(
+    "misc, expected", [(None, "tfcompat_summary.legacy.images"), ("def toimage(): 0", "scipy.misc")]
+)
+def test_a_scipy_without_misc_or_with_its_own_toimage(tmp_path, misc, expected):
+    (tmp_path / "scipy").mkdir()
+    (tmp_path / "scipy" / "__init__.py").write_text("")
+    if misc:
+        (tmp_path / "scipy" / "misc.py").write_text(misc)
+    code = """
+        import tfcompat_summary
+        tfcompat_summary.patch()
+        from scipy.misc import toimage
+        print(toimage.__module__)
+    """
+    assert script(code, cwd=tmp_path).stdout.strip() == expected

@@ -1,0 +1,71 @@
+"""The ways in and out, and the table of names."""
+
+import os
+import re
+
+import pytest
+from helpers import needs, python, script
+
+from tfcompat_summary.legacy import names
+
+HERE = os.path.dirname(__file__)
+
+
+@needs("tensorflow")
+@pytest.mark.parametrize("order", ["before", "after"])
+def test_patching_and_importing_in_either_order(tmp_path, order):
+    python(os.path.join(HERE, "lifecycle.py"), order, cwd=tmp_path)
+
+
+def test_asking_for_nothing_changes_and_loads_nothing(tmp_path):
+    code = """
+        import builtins, importlib, sys
+        def state():
+            return list(sys.meta_path), builtins.__import__, importlib.import_module
+        before = state()
+        from tfcompat_summary import patch, unpatch
+        assert state() == before
+        with patch(v1=True, replace_logger=True):
+            assert state() != before
+            heavy = {"tensorflow", "tensorboard", "numpy", "scipy", "google.protobuf"}
+            assert not heavy & set(sys.modules)
+        assert state() == before
+    """
+    script(code, cwd=tmp_path)
+
+
+@needs("broken")
+def test_a_broken_tensorflow_shows_its_own_error(tmp_path):
+    code = "import tfcompat_summary; tfcompat_summary.patch(); import tensorflow"
+    patched = python("-c", code, cwd=tmp_path, status=1)
+    plain = python("-c", "import tensorflow", cwd=tmp_path, status=1)
+    assert patched.stderr.splitlines()[-1] == plain.stderr.splitlines()[-1]
+
+
+@needs("no-tensorflow", "baselines")
+@pytest.mark.parametrize("imported_first", [False, True])
+def test_replace_logger_and_back(tmp_path, imported_first):
+    code = f"""
+        import sys, tfcompat_summary
+        if {imported_first}:
+            from baselines.logger import logkv
+        with tfcompat_summary.patch(replace_logger=True):
+            import baselines.logger
+            assert baselines.logger is tfcompat_summary.logger
+            assert not {imported_first} or logkv is tfcompat_summary.logger.logkv
+        import baselines.logger
+        assert baselines.logger.logkv.__module__ == "baselines.logger"
+        assert not {imported_first} or logkv is baselines.logger.logkv
+    """
+    script(code, cwd=tmp_path)
+
+
+def test_the_docs_list_exactly_the_restored_names():
+    with open(os.path.join(HERE, "..", "..", "docs", "patching.md"), encoding="utf-8") as file:
+        section = file.read().split("## Restored names")[1].split("\n## ")[0]
+    listed = {}
+    for module, cell, alone in re.findall(r"(?m)^\| `(\S+)` \| (.+) \| (yes|no) \|$", section):
+        for name in re.findall(r"`(\w+)`", cell):
+            listed[f"{module}.{name}"] = alone == "yes"
+    table = (*names.TENSORFLOW, names.TOIMAGE)
+    assert listed == {name.path: name.stand_in is not None for name in table}

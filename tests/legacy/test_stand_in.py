@@ -1,0 +1,165 @@
+"""Without TensorFlow: who gets the stand-in, and what it says about the rest."""
+
+import textwrap
+
+import judge
+import pytest
+from helpers import needs, script
+
+pytestmark = needs("no-tensorflow")
+
+
+def patched(code, folder, **options):
+    start = "import tfcompat_summary\nhandle = tfcompat_summary.patch()\n"
+    return script(start + textwrap.dedent(code), cwd=folder, **options)
+
+
+@needs("tensorboard")
+def test_the_program_gets_it_under_every_spelling(tmp_path):
+    code = """
+        import importlib
+        try:
+            import tensorflow as tf
+        except ImportError:
+            raise SystemExit("the program's own import is no probe")
+        import tensorflow.compat.v1 as v1
+        import tensorflow.core.util.event_pb2
+        from tensorflow.compat.v1.summary import FileWriter
+        from tensorflow.core.framework.summary_pb2 import Summary
+        from tensorflow import *
+
+        assert tf is v1 is importlib.import_module("tensorflow") is __import__("tensorflow.train")
+        assert FileWriter is summary.FileWriter and Summary is tf.Summary
+        assert tensorflow.core.util.event_pb2.Event is tf.Event
+        assert "tensorflow.Summary" in handle.restored
+
+        tfcompat_summary.unpatch()
+        try:
+            import tensorflow
+        except ImportError:
+            print("gone")
+    """
+    assert patched(code, tmp_path).stdout == "gone\n"
+
+
+@needs("tensorboard")
+@pytest.mark.parametrize(
+    "statement, error",
+    [
+        ("import tensorflow as tf; tf.Session()", "AttributeError: tensorflow.Session"),
+        ("import tensorflow as tf; tf.summary.scalar", "AttributeError: tensorflow.summary.scalar"),
+        ("from tensorflow import keras", "ImportError: tensorflow.keras"),
+        ("import tensorflow.keras.layers", "ModuleNotFoundError: tensorflow.keras.layers"),
+    ],
+)
+def test_anything_else_needs_real_tensorflow(tmp_path, statement, error):
+    assert f"{error} needs real TensorFlow" in patched(statement, tmp_path, status=1).stderr
+
+
+@needs("stdlib")
+def test_without_tensorboard_it_says_to_install_it(tmp_path):
+    assert "pip install tensorboard" in patched("import tensorflow", tmp_path, status=1).stderr
+
+
+@needs("tensorboard")
+def test_tensorboard_and_this_package_still_find_none(tmp_path):
+    code = """
+        import importlib.util, sys
+        import tensorflow as tf
+        from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+        from tensorboard.plugins import projector
+
+        with tf.summary.FileWriter("run") as writer:
+            writer.add_summary(tf.Summary(value=[tf.Summary.Value(tag="x", simple_value=2)]), 1)
+        projector.visualize_embeddings(writer, projector.ProjectorConfig())
+        assert EventAccumulator("run").Reload().Scalars("x")[0].value == 2
+        assert "tensorflow" not in sys.modules and importlib.util.find_spec("tensorflow") is None
+        assert tfcompat_summary.detect() == (None, None, False)
+        tfcompat_summary.SummaryWriter("other", backend="tensorflow")
+    """
+    assert patched(code, tmp_path, status=1).stderr.endswith("TensorFlow is not installed\n")
+    assert (tmp_path / "run" / "projector_config.pbtxt").exists()
+
+
+@needs("torch", "tensorboard")
+def test_torchs_writer_works_beside_it(tmp_path):
+    code = """
+        import tensorflow as tf
+        import torch
+        from torch.utils.tensorboard import SummaryWriter
+
+        with SummaryWriter("torch") as writer:
+            writer.add_scalar("x", 1, 2)
+            writer.add_embedding(torch.ones(2, 2))
+        with tf.summary.FileWriter("old") as writer:
+            value = tf.Summary.Value(tag="x", simple_value=torch.tensor(3.0).item())
+            writer.add_summary(tf.Summary(value=[value]), torch.tensor(4))
+    """
+    patched(code, tmp_path)
+    assert judge.scalars(tmp_path / "torch") == {"x": [(2, 1)]}
+    assert judge.scalars(tmp_path / "old") == {"x": [(4, 3)]}
+
+
+LIBRARIES = {
+    "needs": "import tensorflow as tf",
+    "needs_in_a_job": """
+        def job():
+            import tensorflow
+            return tensorflow
+        try:
+            tf = job()
+        except Exception:
+            tf = None
+    """,
+    "needs_as_a_fallback": """
+        try:
+            import something_else as tf
+        except ImportError:
+            import tensorflow as tf
+    """,
+    "asks": """
+        try:
+            import tensorflow as tf
+        except (OSError, ImportError):
+            tf = None
+    """,
+    "asks_broadly_through_a_module": """
+        try:
+            from backend import tf
+        except:
+            tf = None
+    """,
+    "asks_through_a_function": """
+        import contextlib
+        def load():
+            from tensorflow import summary
+            return summary
+        tf = None
+        with contextlib.suppress(ModuleNotFoundError):
+            tf = load()
+    """,
+    "asks_by_name": """
+        import importlib
+        def load(name):
+            return importlib.import_module(name)
+        try:
+            tf = load("tensorflow")
+        except Exception:
+            tf = None
+    """,
+}
+
+
+@needs("tensorboard")
+def test_a_library_gets_it_only_if_it_cannot_do_without(tmp_path):
+    folder = tmp_path / "site-packages"
+    folder.mkdir()
+    for name, code in {**LIBRARIES, "backend": "import tensorflow as tf"}.items():
+        (folder / f"{name}.py").write_text(textwrap.dedent(code))
+    code = f"""
+        import sys
+        sys.path.append({str(folder)!r})
+        print(*[name for name in {list(LIBRARIES)} if __import__(name).tf is not None])
+    """
+    expected = [name for name in LIBRARIES if name.startswith("needs")]
+    assert patched(code, tmp_path).stdout.split() == expected
