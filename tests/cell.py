@@ -53,6 +53,7 @@ def features(name):
     version = tf_version(name)
     if version:
         found.add("tf1" if version < (2, 0) else "tf2")
+        found.update(["tf1.15+"] if version >= (1, 15) else [])
         found.update(["tf2.8+"] if version >= (2, 8) else [])
     elif "broken" not in found:
         found.add("no-tensorflow")
