@@ -53,7 +53,7 @@ def test_a_fork_and_a_kill_lose_nothing(tmp_path):
     assert judge.scalars(tmp_path / "run") == {"parent": [(2, 1)], "child": [(2, 1)]}
 
 
-@needs("eager", "tensorboard")
+@needs("tf1.15+", "tensorboard")
 def test_tensorboards_messages_beside_tensorflow(run):
     from tensorboard.compat.proto import graph_pb2, summary_pb2
 

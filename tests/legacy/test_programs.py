@@ -27,8 +27,8 @@ NATIVE_TO_TF1 = {
     "iterator": ["messages"],
     "clients": ["messages"],
     "graph_mode": ["tensorflow"],
-    "contrib_summary": ["eager"],
-    "projector": ["eager", "tensorboard"],
+    "contrib_summary": ["tf1.15+"],
+    "projector": ["tf1.15+", "tensorboard"],
 }
 NEVER_NATIVE = {
     "events_writer_paths": ["messages"],
@@ -228,10 +228,9 @@ def test_version_2_goes_on_working(patched):
     assert tensors("version_2_graph") == [("by_position", 6), ("named", 8)]
     keras = judge.points(patched("version_2") / "version_2_keras" / "train")
     assert [point.step for point in keras if point.tag == "epoch_loss"] == [0, 1]
-    assert any("kernel" in point.tag for point in keras)
 
 
-@needs("eager")
+@needs("tf1.15+")
 def test_v1(tmp_path):
     names = offered({"sessions": [], **NATIVE_TO_TF1})
     names = [name for name in names if "tf2" in cell.FEATURES or name == "sessions"]

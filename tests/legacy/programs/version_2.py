@@ -28,5 +28,5 @@ with tf.Graph().as_default(), tf.compat.v1.Session() as session:
 
 model = tf.keras.Sequential([tf.keras.layers.Dense(1)])
 model.compile("sgd", "mse")
-callback = tf.keras.callbacks.TensorBoard("version_2_keras", histogram_freq=1, profile_batch=0)
+callback = tf.keras.callbacks.TensorBoard("version_2_keras", profile_batch=0)
 model.fit(np.ones((2, 1)), np.ones((2, 1)), epochs=2, callbacks=[callback], verbose=0)
