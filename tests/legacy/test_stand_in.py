@@ -17,7 +17,7 @@ def patched(code, folder, **options):
 @needs("tensorboard")
 def test_the_program_gets_it_under_every_spelling(tmp_path):
     code = """
-        import importlib
+        import importlib, pickle
         try:
             import tensorflow as tf
         except ImportError:
@@ -31,6 +31,7 @@ def test_the_program_gets_it_under_every_spelling(tmp_path):
         assert tf is v1 is importlib.import_module("tensorflow") is __import__("tensorflow.train")
         assert FileWriter is summary.FileWriter and Summary is tf.Summary
         assert tensorflow.core.util.event_pb2.Event is tf.Event
+        assert pickle.loads(pickle.dumps(tf)) is tf
         assert "tensorflow.Summary" in handle.restored
 
         tfcompat_summary.unpatch()

@@ -6,6 +6,7 @@ each time to an importer that is not just probing.
 """
 
 import builtins
+import functools
 import importlib
 import importlib.util
 import sys
@@ -47,7 +48,6 @@ class _Importer:
     def __init__(self, journal: Journal) -> None:
         self._journal: Optional[Journal] = journal
         self._statement, self._function = builtins.__import__, importlib.import_module
-        self._root: Optional[MadeModule] = None
 
     def retire(self) -> None:
         """Whoever has wrapped these functions since stays in place, and calls straight through."""
@@ -71,7 +71,7 @@ class _Importer:
         for each in fromlist or ():
             if each != "*" and not hasattr(module, each):  # Python's own error would not say why.
                 raise ImportError(_explain(f"{name}.{each}"), name=name)
-        return module if fromlist else self._root
+        return module if fromlist else _root()
 
     def function(self, name: str, package: Optional[str] = None) -> Any:
         if self._serves(name, by_name=True):
@@ -86,19 +86,29 @@ class _Importer:
         return _tensorflow_is_missing() and not is_probe(sys._getframe(2), by_name)
 
     def _load(self, name: str) -> Any:
-        if self._root is None:
-            self._root = _build()
-            if self._journal is not None:
-                self._journal.restored += [row.path for row in names.TENSORFLOW if row.stand_in]
-        module = self._root
-        for part in name.split(".")[1:]:
-            if not hasattr(module, part):
-                raise ModuleNotFoundError(_explain(name), name=name)
-            module = getattr(module, part)
+        module = load(name)
+        if self._journal is not None and "tensorflow.Summary" not in self._journal.restored:
+            self._journal.restored += [row.path for row in names.TENSORFLOW if row.stand_in]
         return module
 
 
-def _build() -> MadeModule:
+class _StandIn(MadeModule):
+    def __reduce__(self) -> Any:
+        """cloudpickle sends a function's global `tf` along with it."""
+        return load, (self.__name__,)
+
+
+def load(name: str) -> Any:
+    module = _root()
+    for part in name.split(".")[1:]:
+        if not hasattr(module, part):
+            raise ModuleNotFoundError(_explain(name), name=name)
+        module = getattr(module, part)
+    return module
+
+
+@functools.lru_cache(maxsize=None)
+def _root() -> MadeModule:
     if importlib.util.find_spec("tensorboard") is None:
         raise ModuleNotFoundError(
             "TensorFlow is not installed, and tfcompat_summary's stand-in for it needs "
@@ -106,7 +116,7 @@ def _build() -> MadeModule:
             name="tensorflow",
         )
     resolve([names.PROTO + "event_pb2"])  # A broken protobuf should fail here, not in training.
-    root = MadeModule("tensorflow", _explain)
+    root: MadeModule = _StandIn("tensorflow", _explain)
     modules = {"tensorflow": root}
     sources = {row.path: row.stand_in for row in names.TENSORFLOW if row.stand_in}
     for path, source in {**sources, **_COMPANIONS}.items():
@@ -119,7 +129,7 @@ def _build() -> MadeModule:
 def _module(path: str, modules: Dict[str, MadeModule]) -> MadeModule:
     if path not in modules:
         package, _, child = path.rpartition(".")
-        modules[path] = MadeModule(path, _explain)
+        modules[path] = _StandIn(path, _explain)
         parent = _module(package, modules)
         setattr(parent, child, modules[path])
         parent.__all__.append(child)
