@@ -143,6 +143,8 @@ def check_v1(tf):
     x = tf.placeholder(tf.float32, [1, 1])
     with tf.Session() as session:
         assert session.run(xw_plus_b(x, x, [1.0]), {x: [[3]]}) == 10
+    if int(tf.__version__.split(".")[1]) < 16:  # Keras 3 has no sessions.
+        exec("from tensorflow.keras.backend import set_session", {})
     assert tf.train.summary_iterator.__module__.startswith("tfcompat_summary")
     inspect.stack()  # Touches every module, as debuggers and loggers do.
 

@@ -26,7 +26,7 @@ def switch(tf: Any, journal: Journal) -> None:
     # The rest is for `from tensorflow.nn import x`. Folders with TensorFlow's own code stay.
     own_code = os.listdir(os.path.dirname(sys.modules["tensorflow.python"].__path__[0]))
     packages = {name for name, value in values.items() if isinstance(value, types.ModuleType)}
-    packages.difference_update(own_code)
+    packages -= set(own_code) - {"keras"}  # In 2.2 and 2.4, that folder is only the v2 API.
     for name in _loaded_from(packages):
         journal.forget(name)
     journal.on_undo(_unload, packages)
