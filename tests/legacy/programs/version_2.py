@@ -27,6 +27,8 @@ with tf.Graph().as_default(), tf.compat.v1.Session() as session:
         session.run(each)
 
 model = tf.keras.Sequential([tf.keras.layers.Dense(1)])
-model.compile("sgd", "mse")
+# A schedule, since the newest Keras cannot log a plain learning rate beside numpy 1.
+rate = tf.keras.optimizers.schedules.ExponentialDecay(0.1, 10, 0.5)
+model.compile(tf.keras.optimizers.SGD(rate), "mse")
 callback = tf.keras.callbacks.TensorBoard("version_2_keras", profile_batch=0)
 model.fit(np.ones((2, 1)), np.ones((2, 1)), epochs=2, callbacks=[callback], verbose=0)
