@@ -50,7 +50,8 @@ def commands():
     for name, parser in sorted(parsers.items()):
         for action in parser._actions[1:]:
             choices = f" {{{','.join(action.choices)}}}" if action.choices else ""
-            yield f"tfcompat-summary {name} {' '.join(action.option_strings) or action.metavar}{choices}"
+            flags = " ".join(action.option_strings) or action.metavar
+            yield f"tfcompat-summary {name} {flags}{choices}"
 
 
 def surface():

@@ -16,10 +16,6 @@ _METADATA_FOLDER = (
 )
 
 
-# The `__spec__.origin` of a module that `patch()` made in place of a missing one.
-STAND_IN_ORIGIN = "tfcompat_summary stand-in"
-
-
 class Detection(NamedTuple):
     """What `detect` found."""
 
@@ -42,8 +38,7 @@ def imported(name: str) -> Any:
     """The module, if the program has finished importing it; otherwise None."""
     module = sys.modules.get(name)
     half_done = getattr(getattr(module, "__spec__", None), "_initializing", False)
-    stand_in = getattr(getattr(module, "__spec__", None), "origin", None) == STAND_IN_ORIGIN
-    return None if half_done or stand_in else module
+    return None if half_done else module
 
 
 def _installed() -> Tuple[Optional[str], Optional[str]]:

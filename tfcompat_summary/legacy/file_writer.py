@@ -12,8 +12,6 @@ from ..processes import ProcessLock
 from ..wire import event, proto
 from ..writer import SummaryWriter
 
-_TAGGED_RUN_METADATA, _META_GRAPH_DEF = 8, 9
-
 _Self = TypeVar("_Self", bound="FileWriter")
 
 
@@ -79,14 +77,16 @@ class FileWriter:
         self._add_field(event.GRAPH_DEF, _serialized(graph, "GraphDef"), global_step)
 
     def add_meta_graph(self, meta_graph_def: Any, global_step: Any = None) -> None:
-        self._add_field(_META_GRAPH_DEF, _serialized(meta_graph_def, "MetaGraphDef"), global_step)
+        self._add_field(
+            event.META_GRAPH_DEF, _serialized(meta_graph_def, "MetaGraphDef"), global_step
+        )
 
     def add_run_metadata(self, run_metadata: Any, tag: str, global_step: Any = None) -> None:
         """Write what one `session.run` measured. Each tag can be used once."""
         if tag in self._run_metadata_tags:
             raise ValueError(f"tag {tag!r} already has run metadata")
         tagged = proto.string(1, tag) + proto.nested(2, _serialized(run_metadata, "RunMetadata"))
-        self._add_field(_TAGGED_RUN_METADATA, tagged, global_step)
+        self._add_field(event.RUN_METADATA, tagged, global_step)
         self._run_metadata_tags.add(tag)
 
     def flush(self) -> None:
@@ -116,7 +116,7 @@ class FileWriter:
             graph_def = graph.as_graph_def(add_shapes=True)
             self.add_meta_graph(create_meta_graph_def(graph_def=graph_def, graph=graph))
         else:
-            self._add_field(_META_GRAPH_DEF, proto.nested(2, graph.SerializeToString()), None)
+            self._add_field(event.META_GRAPH_DEF, proto.nested(2, graph.SerializeToString()), None)
 
 
 class FileWriterCache:

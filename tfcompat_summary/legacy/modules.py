@@ -7,7 +7,6 @@ import types
 from importlib.machinery import ModuleSpec
 from typing import Any, Callable, Dict, List, Sequence
 
-from ..detect import STAND_IN_ORIGIN
 from ..extras import require
 
 
@@ -39,7 +38,7 @@ class MadeModule(types.ModuleType):
 
     def __init__(self, name: str, explain: Callable[[str], str]) -> None:
         super().__init__(name)
-        self.__spec__ = ModuleSpec(name, None, origin=STAND_IN_ORIGIN, is_package=True)
+        self.__spec__ = ModuleSpec(name, None, origin="tfcompat_summary", is_package=True)
         self.__package__ = name
         self.__path__ = []
         self.__all__: List[str] = []
