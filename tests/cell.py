@@ -20,19 +20,26 @@ _PACKAGES = {
     "tensorboard": r"-(tf[\d.]+|notf|frameworks)$",
     "pandas": r"-(tf1\.15|tf2\.22|notf|frameworks)$",
     "PIL": r"-(?!stdlib)\w[\w.]*(-notb)?$",
-    "scipy": r"-(tf1\.15|tf2\.4|tf2\.22(-notb)?|notf|frameworks)$",
+    "scipy": r"-(tf1\.4|tf1\.15|tf2\.4|tf2\.22(-notb)?|notf|frameworks)$",
     "baselines": r".",
     "easy_tf_log": r".",
     "matplotlib": r"-(tf2\.22|frameworks)$",
     "torch": r"-frameworks$",
     "jax": r"-frameworks$",
     "tensorboardX": r"-frameworks$",
+    "absl": r"-(?!stdlib|tf1\.4)\w[\w.]*(-notb)?$",
+    "acme": r"-tf2\.22$",
+    "fsrl": r"-frameworks$",
+    "mpi4py": r"-frameworks$",
+    "tensorforce": r"-tf1\.4$",
+    "yaml": r"-frameworks$",
 }
 # Features that only a cell's name can give. Slow tests run where they tell the most.
 _ROLES = {
     "broken": r"-broken$",
     "stdlib": r"-stdlib$",
     "server": r"-tf2\.22$",
+    "cluster": r"-tf2\.22$",
     "slow": r"-(notf|tf2\.22-notb)$",
 }
 
