@@ -10,8 +10,10 @@ from tfcompat_summary import SummaryWriter
 
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")
 for variable in list(os.environ):
-    if variable.startswith(("OPENAI_", "TFCOMPAT_", "PMI_", "OMPI_", "SLURM_")):
+    if variable.startswith(("OPENAI_", "TFCOMPAT_", "PMI_", "PMIX_", "OMPI_", "MV2_", "SLURM_")):
         del os.environ[variable]
+for variable in ("RANK", "WORLD_SIZE", "TF_CONFIG"):
+    os.environ.pop(variable, None)
 
 pytest.register_assert_rewrite("board", "helpers", "judge")
 

@@ -38,6 +38,11 @@ def script(code, *arguments, cwd, **options):
     return python(path, *arguments, cwd=cwd, **options)
 
 
+def example(name):
+    """The path of a file in examples/."""
+    return os.path.join(os.path.dirname(os.path.dirname(__file__)), "examples", name)
+
+
 def command(*arguments, **options):
     return python("-m", "tfcompat_summary", *arguments, **options)
 
