@@ -14,9 +14,10 @@ from .growing import GrowingFile
 
 
 class CsvTable:
-    def __init__(self, path: str, delimiter: str = ",") -> None:
+    def __init__(self, path: str, delimiter: str = ",", sort_columns: bool = True) -> None:
         """Open the table at `path`, and go on after the rows that it holds."""
         self._file, self._delimiter = GrowingFile(path), delimiter
+        self._sort_columns = sort_columns
         self._among_threads, self._among_forks = ProcessLock(), FamilyLock()
         self.columns: List[str] = []
         self._read_header()
@@ -46,7 +47,8 @@ class CsvTable:
             if self._file.follow():
                 self._read_header()
             if not self._known.issuperset(row):
-                self._add_columns(sorted(row.keys() - self._known))
+                new = [key for key in row if key not in self._known]
+                self._add_columns(sorted(new) if self._sort_columns else new)
             if self.columns:
                 self._file.append(self._line(list(map(row.get, self.columns))))
             self.rows += 1
