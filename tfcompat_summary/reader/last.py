@@ -1,7 +1,7 @@
 """Where a run has got to. Needs no numpy."""
 
 import math
-from typing import Dict, Iterator, List, Optional, Tuple
+from typing import Dict, Iterator, List, NamedTuple, Optional, Tuple
 
 from ..paths import PathLike
 from ..wire import proto
@@ -14,18 +14,33 @@ from .stream import stream
 _FIRST_WINDOW, _MAX_WINDOW = 2**12, 2**22
 
 
+class Point(NamedTuple):
+    step: int
+    value: float
+
+
 def last_step(path: PathLike, tag: Optional[str] = None, *, strict: bool = False) -> Optional[int]:
     """The step of the tag's last value of any kind, or None if it has none.
 
     Without a tag, the step of the run's last value. Purged points do not count. The run
     is searched from its end, so only damage after that value is noticed.
     """
-    run = runs.only_run(path)
+    event = _last_event(runs.only_run(path), tag, strict)
+    return None if event is None else event.step
+
+
+def last_scalar(folder: str, tag: str) -> Optional[Point]:
+    """The tag's last point in the event files of `folder`, if it has any."""
+    event = _last_event(runs.run_in(folder), tag, strict=False)
+    return None if event is None else Point(event.step, event.entries[0].number)
+
+
+def _last_event(run: runs.Run, tag: Optional[str], strict: bool) -> Optional[Outline]:
     ceiling = math.inf
     for file in run._replace(names=run.names[::-1]).files(Watcher(strict)):
         for event in _backwards(file, tag):
             if event.entries and event.step < ceiling:
-                return event.step
+                return event
             if event.restarts:
                 ceiling = min(ceiling, event.step)
     return None
