@@ -2,7 +2,7 @@
 
 import collections
 import os
-from typing import Any, DefaultDict, Dict, List, Optional
+from typing import Any, DefaultDict, Dict, Iterable, List, Optional
 
 from .. import errors
 from ..processes import ProcessLock, at_end
@@ -66,7 +66,7 @@ class Logger:
     def log(self, *args: Any, level: int = INFO) -> None:
         if self.level <= level:
             with self._lock():
-                self._to_formats("writeseq", [str(arg) for arg in args])
+                self._to_formats("writeseq", _Words(map(str, args), level))
 
     def _to_formats(self, method: str, content: Any) -> None:
         """One format's failure, a closed pipe say, does not cost the others their copy."""
@@ -95,6 +95,17 @@ class Logger:
             if hasattr(output, "close"):
                 output.close()
         self._ending.report()
+
+
+class _Words(List[str]):
+    """What `writeseq` gets: a list, which also tells the message's level."""
+
+    def __init__(self, words: Iterable[str], level: int) -> None:
+        super().__init__(words)
+        self.level = level
+
+    def copy(self) -> "_Words":
+        return _Words(self, self.level)
 
 
 def _is_vector(value: Any) -> bool:
