@@ -29,7 +29,10 @@ def _as_mapping(value: Any) -> Optional[Mapping[Any, Any]]:
     if isinstance(value, Mapping):
         return value
     kind = type(value)
-    if kind.__name__ in ("FlagValues", "_FlagsWrapper"):  # absl's FLAGS, or TensorFlow's view
+    if kind.__name__ in ("_FlagValues", "_FlagValuesWrapper"):  # TensorFlow's FLAGS
+        getattr(value, "any_flag", None)  # They parse the command line at the first look.
+        return _as_mapping(vars(value).get("__wrapped", vars(value).get("__flags")))
+    if kind.__name__ == "FlagValues":  # absl's
         by_module = value.flags_by_module_dict()
         own = (
             name
