@@ -1,11 +1,96 @@
-"""Which process of a distributed run this is, read from the environment alone."""
+"""Which process of a distributed run this is, read from the environment alone.
+
+Importing mpi4py instead would start MPI, and importing a framework costs seconds.
+"""
 
 import os
+from typing import NamedTuple, Optional, Tuple
+
+from . import paths
+
+# The two that baselines reads, on which the logger's file names depend.
+_BASELINES_VARIABLES = ("PMI_RANK", "OMPI_COMM_WORLD_RANK")
+# Slurm comes last: `mpirun` in a Slurm job hands one SLURM_PROCID to many ranks.
+_VARIABLES = (*_BASELINES_VARIABLES, "PMIX_RANK", "MV2_COMM_WORLD_RANK", "SLURM_PROCID")
+_LEADING_JOBS = ("chief", "master", "worker")
 
 
-def mpi_rank() -> int:
-    """The rank under `mpirun`, else 0. Importing mpi4py instead would start MPI."""
-    for variable in ("PMI_RANK", "OMPI_COMM_WORLD_RANK"):
-        if os.environ.get(variable):
-            return int(os.environ[variable])
-    return 0
+class Rank(NamedTuple):
+    number: int
+    is_evaluator: bool = False
+    """TensorFlow's evaluators stand beside the cluster, and are numbered on their own."""
+
+
+def mpi_rank(default: int = 0) -> int:
+    """The rank under `mpirun`, by baselines' rule."""
+    number = _first_number(*_BASELINES_VARIABLES)
+    return default if number is None else number
+
+
+def current() -> Rank:
+    """This process's rank; 0 if it is alone. Of nested launchers, the usual inner one counts."""
+    # RANK alone is too common a name to trust.
+    number = _first_number("RANK") if os.environ.get("WORLD_SIZE") else None
+    if number is not None:
+        return Rank(number)
+    return _from_tf_config() or Rank(_first_number(*_VARIABLES) or 0)
+
+
+def place(logdir: str, ranks: Optional[str]) -> Tuple[str, bool]:
+    """This process's folder under a writer's `ranks` option, and whether it writes at all."""
+    if ranks is None:
+        return logdir, True
+    if ranks not in ("chief", "each"):
+        raise ValueError(f"ranks must be 'chief', 'each' or None, not {ranks!r}")
+    number, is_evaluator = current()
+    if is_evaluator:  # Its values are no copy of the chief's, so they are never left out.
+        return paths.join(logdir, f"evaluator{number:03d}"), True
+    if ranks == "each":
+        return paths.join(logdir, f"rank{number:03d}"), True
+    return logdir, number == 0
+
+
+def _first_number(*variables: str) -> Optional[int]:
+    for variable in variables:
+        text = os.environ.get(variable, "").strip()
+        if text:
+            if not text.isdecimal():
+                raise ValueError(f"{variable} must be a rank, such as 0, but is {text!r}")
+            return int(text)
+    return None
+
+
+def _from_tf_config() -> Optional[Rank]:
+    """Tasks are counted through the chief, the workers, and then the other jobs by name."""
+    text = os.environ.get("TF_CONFIG", "").strip()
+    if not text:
+        return None
+    import json
+
+    try:
+        config = json.loads(text)
+        cluster, task = config.get("cluster") or {}, config.get("task") or {}
+        job, index = task.get("type"), int(task.get("index", 0))
+        if job == "evaluator":
+            return Rank(index, is_evaluator=True)
+        others = sorted(set(cluster) - {*_LEADING_JOBS, "evaluator"})
+        tasks = [
+            (name, number)
+            for name in (*_LEADING_JOBS, *others)
+            for number in _task_numbers(cluster.get(name, ()))
+        ]
+    except (AttributeError, TypeError, ValueError) as error:
+        raise ValueError(f"TF_CONFIG is not the JSON of a cluster and a task ({error})") from None
+    if job is None or len(tasks) < 2:  # Cloud services set it for a lone machine too.
+        return None
+    if (job, index) not in tasks:
+        raise ValueError(f"TF_CONFIG names the task {job!r} {index}, which its cluster lacks")
+    return Rank(tasks.index((job, index)))
+
+
+def _task_numbers(addresses: object) -> Tuple[int, ...]:
+    if isinstance(addresses, dict):  # A sparse job lists only some tasks, by number.
+        return tuple(range(max(map(int, addresses), default=-1) + 1))
+    if not isinstance(addresses, (list, tuple)):
+        raise TypeError(f"a job is a list of addresses, not {addresses!r}")
+    return tuple(range(len(addresses)))

@@ -9,6 +9,7 @@ from ..backends import choice
 from ..errors import warn
 from ..graphs import symbolic
 from ..processes import at_end
+from ..ranks import place
 from ..summaries import scalar
 from ..summaries.value import Value, check_size, summary_field
 from ..values import MAX_STEP, MIN_STEP, check_tag, to_step, to_wall_time
@@ -35,6 +36,7 @@ class BaseWriter:
         backend: Optional[str] = "auto",
         buffered: Optional[bool] = None,
         resume: bool = False,
+        ranks: Optional[str] = None,
     ) -> None:
         """Open a run. Its event file exists when this returns.
 
@@ -51,6 +53,8 @@ class BaseWriter:
             backend: "auto", "tensorflow", "tf1", "tf2-events", "tf2-summary" or "python".
             buffered: Whether to write in batches; by default, only to remote folders.
             resume: Calls without a step go on from each tag's last step in the run.
+            ranks: In a distributed run, "chief" lets only rank 0 write, and "each" gives every
+                rank a sub-run such as `rank003`. By default all write into `logdir`.
         """
         if logdir and log_dir and paths.resolve(logdir) != paths.resolve(log_dir):
             raise ValueError(f"logdir is {logdir} but log_dir is {log_dir}; give only one")
@@ -60,9 +64,10 @@ class BaseWriter:
         if comet_config and not comet_config.get("disabled", False):
             warn("comet_config is ignored: nothing is sent to Comet")
 
-        self.logdir = self.log_dir = paths.resolve(logdir or log_dir or _default_folder(comment))
+        folder, writes = place(paths.resolve(logdir or log_dir or _default_folder(comment)), ranks)
+        self.logdir = self.log_dir = folder
         destination = Destination(self.logdir, choice.requested(backend), suffix)
-        self._attach(Ledger(), destination if write_to_disk else None)
+        self._attach(Ledger(), destination if write_to_disk and writes else None)
         if isinstance(self._outlet, Outlet):
             if purge_step is not None:
                 purge_step = to_step("purge_step", purge_step, self._warn)
