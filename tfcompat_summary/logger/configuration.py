@@ -6,6 +6,7 @@ import sys
 from typing import Any, Iterable, Iterator, List, NamedTuple, Optional, Union
 
 from .. import locks, paths, ranks
+from ..extras import require
 from ..terminal import emit, printable
 from . import earlier
 from .core import Logger
@@ -22,6 +23,13 @@ LOG_OUTPUT_FORMATS = ["stdout", "log", "csv"]
 
 FormatNames = Union[None, str, Iterable[str]]
 
+
+def _absl_format(resume: bool) -> Any:
+    from ..integrations.absl import AbslOutputFormat
+
+    return AbslOutputFormat()
+
+
 # Each format's class, and the name of what it writes, around the suffix.
 _FORMATS: Any = {
     "stdout": (lambda resume: HumanOutputFormat(sys.stdout), None),
@@ -29,6 +37,7 @@ _FORMATS: Any = {
     "csv": (CSVOutputFormat, "progress{}.csv"),
     "json": (JSONOutputFormat, "progress{}.json"),
     "tensorboard": (TensorBoardOutputFormat, "tb{}"),
+    "absl": (_absl_format, None),
 }
 _ARGUMENT, _DEFAULT = "the argument", "the default"
 
@@ -65,7 +74,7 @@ def configure(
     Args:
         dir: The folder; else `OPENAI_LOGDIR`, else a new temporary one. The files of an
             earlier run there are renamed. Those of a live one are left alone.
-        format_strs: Any of stdout, log, csv, json and tensorboard; else
+        format_strs: Any of stdout, log, csv, json, tensorboard and absl; else
             `OPENAI_LOG_FORMAT` (`OPENAI_LOG_FORMAT_MPI` on MPI ranks above 0).
         comm: An mpi4py communicator, over which each row is averaged.
         log_suffix: Goes into the file names, as in `progress<suffix>.csv`.
@@ -115,7 +124,8 @@ def _start(
     replaces: Iterable[Optional[Logger]] = (),
     lazy: bool = False,
 ) -> Logger:
-    rank = ranks.mpi_rank()
+    # Some launchers set neither of baselines' variables, and only the communicator knows.
+    rank = ranks.mpi_rank(default=getattr(comm, "rank", 0))
     folder, formats = _choose_folder(dir), _choose_formats(format_strs, rank)
     wanted_suffix = suffix = suffix + (f"-rank{rank:03d}" if rank else "")
     os.makedirs(folder.value, exist_ok=True)
@@ -188,6 +198,8 @@ def _known(names: Iterable[str], origin: str) -> List[str]:
             raise ValueError(
                 f"unknown format {name!r} (from {origin}); choose from {', '.join(_FORMATS)}"
             )
+    if "absl" in cleaned:
+        require("absl")  # Fail before any file is touched.
     return cleaned
 
 
@@ -212,5 +224,5 @@ def _announce(
         summary += "; TensorBoard output is off"
     for line in (f"Logging to {printable(folder.value)}", summary, *notes):
         logger.log(line)
-        if to_terminal and "stdout" not in formats.value and sys.stderr is not None:
+        if to_terminal and {"stdout", "absl"}.isdisjoint(formats.value) and sys.stderr is not None:
             emit(sys.stderr, line + "\n")
