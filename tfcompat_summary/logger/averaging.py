@@ -1,32 +1,62 @@
 """One row out of the rows of all MPI ranks."""
 
-from typing import Any, Dict, List, Mapping, Tuple
+from typing import Any, Dict, Iterable, List, Mapping, Tuple
 
+from ..errors import WarnOnce
+from ..tables import cells
 from ..tables.plain import plain_row
-from ..values import NUMBER_TYPES
+from ..values import NUMBER_TYPES, to_float
+
+Weighted = Tuple[Any, int]
+
+_warn = WarnOnce()
 
 
 def over_ranks(comm: Any, row: Dict[Any, Any], counts: Mapping[Any, int]) -> Dict[Any, Any]:
     """On rank 0, each key's mean over the ranks that have it; elsewhere, the rank's own row.
 
-    A value from `logkv_mean` weighs as much as the values that went into it. What cannot
-    be averaged is taken from the lowest rank.
+    A value from `logkv_mean` weighs as much as the values that went into it. Vectors and
+    mappings are averaged item by item. What has no mean is taken from the lowest rank.
     """
     plain = zip(row, plain_row(row).values())  # Tensors may not survive pickling.
     gathered = comm.gather({key: (value, counts.get(key) or 1) for key, value in plain}, root=0)
     if gathered is None:
         return row
-    by_key: Dict[Any, List[Tuple[Any, int]]] = {}
-    for rank_row in gathered:
-        for key, entry in rank_row.items():
-            by_key.setdefault(key, []).append(entry)
-    return {key: _mean(entries) for key, entries in by_key.items()}
+    by_key = _grouped(item for rank_row in gathered for item in rank_row.items())
+    return {key: _mean(str(key), _known_types(entries)) for key, entries in by_key.items()}
 
 
-def _mean(entries: List[Tuple[Any, int]]) -> Any:
-    # Another rank may send a numpy type that this one has not met yet.
-    values = plain_row(dict(enumerate(value for value, _ in entries))).values()
-    numbers = [(float(v), n) for v, (_, n) in zip(values, entries) if type(v) in NUMBER_TYPES]
-    if not numbers:
-        return next((value for value in values if value is not None), None)
-    return sum(value * count for value, count in numbers) / sum(count for _, count in numbers)
+def _grouped(items: Iterable[Tuple[Any, Weighted]]) -> Dict[Any, List[Weighted]]:
+    groups: Dict[Any, List[Weighted]] = {}
+    for key, entry in items:
+        groups.setdefault(key, []).append(entry)
+    return groups
+
+
+def _known_types(entries: List[Weighted]) -> List[Weighted]:
+    """Another rank may send a numpy type that is not in this one's NUMBER_TYPES yet."""
+    return [(plain_row({"": value})[""], count) for value, count in entries]
+
+
+def _mean(key: str, entries: List[Weighted]) -> Any:
+    entries = [entry for entry in entries if entry[0] is not None]
+    if not entries:
+        return None
+    values, counts = zip(*entries)
+    first = values[0]
+    if all(value == first for value in values):  # So that a counter stays a whole number.
+        return first
+    if all(isinstance(value, dict) for value in values):
+        groups = _grouped((name, (x, count)) for each, count in entries for name, x in each.items())
+        return {name: _mean(key, group) for name, group in groups.items()}
+    if all(isinstance(value, list) for value in values) and len(set(map(len, values))) == 1:
+        return [_mean(key, list(zip(items, counts))) for items in zip(*values)]
+    if all(map(_is_number, values)):
+        numbers = [float(x) if isinstance(x, str) else to_float(key, x) for x in values]
+        return sum(number * count for number, count in zip(numbers, counts)) / sum(counts)
+    _warn(f"key {key!r}: the ranks' values differ and have no mean, so the lowest rank's is kept")
+    return first
+
+
+def _is_number(value: Any) -> bool:
+    return cells.spells_number(value) if isinstance(value, str) else type(value) in NUMBER_TYPES
