@@ -1,0 +1,102 @@
+"""The `logger_factory` of an Acme experiment: terminal, CSV and TensorBoard together."""
+
+import math
+import os
+import sys
+import time
+from typing import Any, Callable, Mapping, NamedTuple, Optional
+
+from ... import paths
+from ...logger.formats import local_path
+from ...processes import ProcessLock
+from ...summaries.row import flatten
+from ...tables.csv_table import CsvTable
+from ...tables.plain import plain_row
+from ...terminal import emit, printable
+from ...values import NUMBER_TYPES
+from .._folders import make_new
+from ._base import Logger
+from ._summary import TFSummaryLogger
+
+_CELL_WIDTH = 60
+
+
+def make_logger_factory(
+    logdir: paths.PathLike,
+    *,
+    time_delta: float = 1.0,
+    print_fn: Optional[Callable[[str], Any]] = None,
+    backend: str = "auto",
+) -> "LoggerFactory":
+    """A `logger_factory(label, steps_key, instance)`, which can be pickled.
+
+    Each logger that it makes has a new folder `<logdir>/<label>_<instance>`, with an event
+    file and `logs.csv`, so no two mix their curves.
+
+    Args:
+        logdir: A local folder.
+        time_delta: The least seconds between lines on the terminal. The files get every row.
+        print_fn: Takes each of those lines; by default they go to standard output.
+        backend: As for SummaryWriter.
+    """
+    return LoggerFactory(local_path(logdir), time_delta, print_fn, backend)
+
+
+class LoggerFactory(NamedTuple):
+    logdir: str
+    time_delta: float
+    print_fn: Optional[Callable[[str], Any]]
+    backend: str
+
+    def __call__(
+        self, label: str, steps_key: Optional[str] = None, instance: Optional[int] = None
+    ) -> "CombinedLogger":
+        """Without a `steps_key`, it is `<label>_steps` if the first row has that."""
+        return CombinedLogger(self, label, steps_key, instance)
+
+
+class CombinedLogger(Logger):
+    def __init__(
+        self, factory: LoggerFactory, label: str, steps_key: Optional[str], instance: Optional[int]
+    ) -> None:
+        super().__init__()
+        self._name = label if instance is None else f"{label}_{instance}"
+        self.logdir = make_new(os.path.join(factory.logdir, paths.safe_name(self._name)))
+        self._summary = TFSummaryLogger(self.logdir, label, steps_key, backend=factory.backend)
+        self._table = CsvTable(os.path.join(self.logdir, "logs.csv"))
+        self._factory, self._lock = factory, ProcessLock()
+        self._printed_at = -math.inf
+
+    def write(self, data: Mapping[str, Any]) -> None:
+        # `flatten` leaves out None, but the table should still have the column.
+        row = plain_row({**{key: None for key in data if data[key] is None}, **flatten(data)})
+        with self._lock():
+            usual_key = f"{self._summary.label}_steps"
+            if not self._table.rows and self._summary._steps_key is None and usual_key in row:
+                self._summary._steps_key = usual_key
+            self._table.write(row)
+            self._summary.write(data)
+            if time.monotonic() - self._printed_at >= self._factory.time_delta:
+                self._printed_at = time.monotonic()
+                self._print(row)
+
+    def close(self) -> None:
+        self._table.close()
+        self._summary.close()
+
+    def _print(self, row: Mapping[str, Any]) -> None:
+        cells = " | ".join(f"{_words(key)} = {_show(row[key])}" for key in sorted(row))
+        line = printable(f"[{_words(self._name)}] {cells}")
+        if self._factory.print_fn is None:
+            emit(sys.stdout, line + "\n")
+        else:
+            self._factory.print_fn(line)
+
+
+def _words(key: str) -> str:
+    return key.replace("_", " ").title()
+
+
+def _show(value: Any) -> str:
+    text = f"{value:.6g}" if NUMBER_TYPES.get(type(value)) is float else str(value)
+    return text if len(text) <= _CELL_WIDTH else text[: _CELL_WIDTH - 3] + "..."
