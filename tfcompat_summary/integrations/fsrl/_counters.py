@@ -1,0 +1,89 @@
+"""A run's counters, as exactly as its files hold them.
+
+The event file says where the run has got to, but of a counter it has only the epoch's mean,
+as a float32. The exact value is in our notes beside it; in a run that FSRL wrote, the exact
+mean is in `progress.txt`. Either counts only where it agrees with the event file.
+"""
+
+import math
+import os
+import struct
+from typing import Iterator, List, Mapping, Optional, Tuple
+
+from ...errors import warn
+from ...reader import last
+from ...tables import cells, json_lines
+from ...tables.text_files import read_text
+from ._statistics import Statistics
+
+EPISODE, ENV_STEP, GRADIENT_STEPS = "update/episode", "update/env_step", "update/gradient_steps"
+
+
+class Counters:
+    def __init__(self, events_folder: str, progress_path: str) -> None:
+        self._folder, self._progress_path = events_folder, progress_path
+        self._notes_path = os.path.join(events_folder, "counters.jsonl")
+        self._notes: Optional[json_lines.JsonTable] = None
+
+    def note(self, step: int, stored: Mapping[str, Statistics]) -> None:
+        """Call before the event is written, so that a kill leaves no event without its note."""
+        keys = [key for key in (EPISODE, GRADIENT_STEPS) if key in stored]
+        if keys:
+            self._notes = self._notes or json_lines.JsonTable(self._notes_path)
+            values = {key: {"mean": stored[key].mean, "last": stored[key].last} for key in keys}
+            self._notes.write({"step": step, **values})
+
+    def close(self) -> None:
+        if self._notes is not None:
+            self._notes.close()
+            self._notes = None
+
+    def restore(self) -> Tuple[int, int, int]:
+        points = [last.last_scalar(self._folder, tag) for tag in (EPISODE, GRADIENT_STEPS)]
+        # `write_without_reset` moves the counters on without an `update/env_step`.
+        ends = [*points, last.last_scalar(self._folder, ENV_STEP)]
+        env_step = max((point.step for point in ends if point), default=0)
+        return self._exact(EPISODE, points[0]), env_step, self._exact(GRADIENT_STEPS, points[1])
+
+    def _exact(self, tag: str, point: Optional[last.Point]) -> int:
+        if point is None:
+            return 0
+        found = [*self._in_notes(tag, point)] or [*self._in_progress(tag, point)] or [point.value]
+        if not math.isfinite(found[-1]):
+            raise ValueError(f"{self._folder}: tag {tag!r} ends in {found[-1]}, which is no count")
+        return round(found[-1])
+
+    def _in_notes(self, tag: str, point: last.Point) -> Iterator[float]:
+        if not os.path.isfile(self._notes_path):
+            return
+        try:
+            for _, row in json_lines.read(self._notes_path):
+                if row["step"] == point.step and tag in row and _agrees(row[tag]["mean"], point):
+                    yield +row[tag]["last"]
+        except (KeyError, TypeError, ValueError, struct.error) as error:
+            warn(f"{self._notes_path} is damaged, so {tag!r} may come out as a mean ({error})")
+
+    def _in_progress(self, tag: str, point: last.Point) -> Iterator[float]:
+        if not os.path.isfile(self._progress_path):
+            return
+        header, *rows = (line.split("\t") for line in read_text(self._progress_path).split("\n"))
+        names = [name.strip() for name in header]
+        for row in rows:
+            if row[0].strip() == str(point.step):
+                # FSRL's rows may be shifted against the header, so other cells are tried too.
+                named = _agreeing([cell for name, cell in zip(names, row) if name == tag], point)
+                candidates = named or _agreeing(row[1:], point)
+                if len(set(candidates)) == 1:
+                    yield candidates[0]
+
+
+def _agreeing(row: List[str], point: last.Point) -> List[float]:
+    numbers = (float(cell) for cell in map(str.strip, row) if cells.spells_number(cell))
+    return [number for number in numbers if _agrees(number, point)]
+
+
+def _agrees(number: float, point: last.Point) -> bool:
+    try:
+        return struct.pack("<f", number) == struct.pack("<f", point.value)
+    except OverflowError:
+        return False

@@ -1,0 +1,55 @@
+"""A run's files besides its events. Opening a run again costs none of them."""
+
+import contextlib
+import os
+import pickle
+import re
+from typing import IO, Any, Iterator
+
+from ...detect import imported
+from ...errors import warn
+from ...logger import earlier
+from ...tables.csv_table import CsvTable
+
+STEPS = "Steps"
+
+
+def open_progress(path: str) -> CsvTable:
+    if os.path.isfile(path) and os.path.getsize(path):
+        with open(path, "rb") as file:
+            header = file.readline()
+        if not re.fullmatch(rb"Steps(\t.*)?\r?\n", header) or header.count(b'"') % 2:
+            (kept,) = earlier.set_aside([path])
+            warn(f"{path} does not start with FSRL's header, so it is kept as {kept}")
+    return CsvTable(path, "\t", sort_columns=False)
+
+
+def save_config(path: str, text: str) -> None:
+    """An earlier, different configuration stays under another name."""
+    if os.path.isfile(path):
+        with open(path, "rb") as file:
+            if file.read() != text.encode():
+                earlier.set_aside([path])
+    with _replacing(path) as draft:
+        draft.write(text.encode())
+
+
+def save_checkpoint(path: str, state: Any) -> None:
+    torch = imported("torch")  # A program that has not imported it holds none of its tensors.
+    with _replacing(path) as draft:
+        (pickle.dump if torch is None else torch.save)(state, draft)
+
+
+@contextlib.contextmanager
+def _replacing(path: str) -> Iterator[IO[bytes]]:
+    """A file that takes the place of `path` only once it is whole."""
+    folder, name = os.path.split(path)
+    os.makedirs(folder, exist_ok=True)
+    draft = os.path.join(folder, f".{name}.{os.getpid()}.draft")
+    try:
+        with open(draft, "wb") as file:
+            yield file
+        os.replace(draft, path)
+    finally:
+        with contextlib.suppress(FileNotFoundError):
+            os.remove(draft)
