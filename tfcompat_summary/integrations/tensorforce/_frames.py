@@ -1,0 +1,43 @@
+"""The arguments of an object's constructors, read from the call stack."""
+
+import inspect
+from types import FrameType
+from typing import Any, Dict, Optional, Tuple
+
+
+def constructor_arguments(frame: FrameType) -> Tuple[str, Dict[str, Any]]:
+    """The object's name, and the arguments of `frame` and of the constructors that led to it.
+
+    Where a subclass changes a value on the way, the outermost counts: it is the user's.
+    """
+    if not isinstance(frame, FrameType):
+        raise TypeError(f"expected inspect.currentframe(), got {type(frame).__name__}")
+    owner, found = _arguments(frame)
+    if owner is None:
+        return frame.f_code.co_name, found
+    outer: Optional[FrameType] = frame.f_back
+    while outer is not None:  # Decorators may lie between two constructors.
+        if outer.f_code.co_name == "__init__":
+            other, arguments = _arguments(outer)
+            if other is owner:
+                found.update(arguments)
+        outer = outer.f_back
+    return _name(owner), found
+
+
+def _arguments(frame: FrameType) -> Tuple[Any, Dict[str, Any]]:
+    """A method's object, or None for a function; and its other arguments."""
+    names, _, keywords, values = inspect.getargvalues(frame)
+    found = {name: values[name] for name in names if name in values}
+    is_method = bool(names) and (names[0] == "self" or frame.f_code.co_name == "__init__")
+    owner = found.pop(names[0], None) if is_method else None
+    extra = values.get(keywords or "")
+    return owner, {**found, **extra} if isinstance(extra, dict) else found
+
+
+def _name(owner: Any) -> str:
+    try:
+        name = str(owner)
+    except Exception:  # Its __str__ may need what the constructor has not set yet.
+        return type(owner).__name__
+    return type(owner).__name__ if name == object.__repr__(owner) else name

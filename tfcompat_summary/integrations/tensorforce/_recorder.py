@@ -1,0 +1,120 @@
+"""An agent's constructor arguments, on the terminal and in the Text tab."""
+
+import re
+import sys
+from types import FrameType
+from typing import Any, Dict, List, Mapping, Optional
+
+from ...extras import require
+from ...summaries import config_tables, markdown, text
+from ...summaries.config import to_tree
+from ...summaries.value import Value, summary_field
+from ...terminal import emit, printable
+from ...wire import event, proto
+from ...writer import SummaryWriter
+from ._frames import constructor_arguments
+
+_MARKDOWN = 0  # the `format_type` for TensorBoard; any other is plain text
+_LIST_OR_RULE = r"([-+]|\d+[.)])(\s|$)|--"
+
+
+class MetaParameterRecorder:
+    """Give it `inspect.currentframe()` in a constructor; `meta_params` then has the arguments.
+
+    The layout arguments of the `convert_` methods (`indent`, `separator`, `count`) are
+    accepted from Tensorforce code, and change nothing.
+    """
+
+    def __init__(self, current_frame: FrameType) -> None:
+        name, arguments = constructor_arguments(current_frame)
+        self.meta_params: Dict[str, Any] = {"AgentName": name, **arguments}
+        self.method_calling = current_frame.f_code.co_name
+        if isinstance(arguments.get("summary_spec"), Mapping):
+            # A copy: the agent goes on to put this recorder into the caller's own.
+            spec = self.meta_params["summary_spec"] = dict(arguments["summary_spec"])
+            spec.pop("meta_param_recorder_class", None)
+
+    def merge_custom(self, custom_dict: Mapping[str, Any]) -> None:
+        """Add entries of your own. If a key is taken, raise ValueError and add none."""
+        if not isinstance(custom_dict, Mapping):
+            raise TypeError(f"meta_dict must be a mapping, not {type(custom_dict).__name__}")
+        taken = [repr(key) for key in custom_dict if str(key) in self.meta_params]
+        if taken:
+            raise ValueError(f"meta_dict has keys that are recorded already: {', '.join(taken)}")
+        spec = self.meta_params.get("summary_spec")
+        if isinstance(spec, dict) and spec.get("meta_dict") is custom_dict:
+            del spec["meta_dict"]  # or it would show twice
+        self.meta_params.update((str(key), value) for key, value in custom_dict.items())
+
+    def text_output(self, format_type: int = 1) -> None:
+        """Print each entry, as plain text or, with `format_type=0`, as Markdown."""
+        rule = printable(f" {self.meta_params['AgentName']} ").center(79, "=")
+        entries = [
+            f"    {printable(key)} = {_convert(key, value, format_type)}"
+            for key, value in self.meta_params.items()
+        ]
+        emit(sys.stdout, "\n".join([rule, *entries, rule, ""]))
+
+    def write(self, writer: SummaryWriter, step: Any = 0) -> None:
+        """Write each entry to the Text tab, under its key."""
+        writer._write_values(self._values(), step, None)
+
+    def build_metagraph_list(self) -> Any:
+        """What `write` writes, as a summary op for `session.run` and `add_summary`.
+
+        It needs no feed, and is in no collection, so `merge_all` does not repeat it.
+        """
+        summary = proto.Message(summary_field(self._values())).raw(event.SUMMARY)
+        self.summary_merged = require("tensorflow").constant(bytes(summary), name="configuration")
+        return self.summary_merged
+
+    def _values(self) -> List[Value]:
+        entries = sorted(self.meta_params.items(), key=lambda entry: entry[0])
+        return [text.encode(key, _convert(key, value, _MARKDOWN)) for key, value in entries]
+
+    def convert_data_to_string(
+        self,
+        data: Any,
+        indent: int = 0,
+        format_type: int = 0,
+        separator: Optional[str] = None,
+        eol: Optional[str] = None,
+    ) -> str:
+        """Any value as Markdown or, with another `format_type` than 0, as one plain line."""
+        return _convert("data", data, format_type).replace("\n", eol or "\n")
+
+    def convert_dictionary_to_string(
+        self,
+        data: Mapping[Any, Any],
+        indent: int = 0,
+        format_type: int = 0,
+        separator: Optional[str] = None,
+        eol: Optional[str] = None,
+    ) -> str:
+        return self.convert_data_to_string(data, format_type=format_type, eol=eol)
+
+    def convert_list_to_string(
+        self,
+        data: List[Any],
+        indent: int = 0,
+        format_type: int = 0,
+        eol: Optional[str] = None,
+        count: bool = True,
+    ) -> str:
+        return self.convert_data_to_string(data, format_type=format_type, eol=eol)
+
+    def convert_ndarray_to_md(
+        self, data: Any, format_type: int = 0, eol: Optional[str] = None
+    ) -> str:
+        return self.convert_data_to_string(data, format_type=format_type, eol=eol)
+
+
+def _convert(key: str, value: Any, format_type: int) -> str:
+    node = to_tree(key, {key: value})[key]
+    shown = config_tables.show(node)
+    if format_type != _MARKDOWN:
+        return printable(shown)
+    if node and type(node) in (dict, list):
+        return config_tables.render(node)
+    is_inert = markdown.inline(shown) == shown and not re.match(_LIST_OR_RULE, shown)
+    return shown if is_inert else markdown.block(shown)

@@ -1,0 +1,102 @@
+"""What a `summary_spec` asks for."""
+
+import math
+import sys
+import time
+from types import FrameType
+from typing import Any, Dict, Mapping, Optional
+
+from ...detect import imported
+from ...errors import WarnOnce
+from ...graphs import gradients
+from ...graphs.symbolic import must_defer, not_converted
+from ...values import to_float, to_step
+from ...writer import SummaryWriter
+from ._recorder import MetaParameterRecorder
+
+
+class AgentSummaries:
+    """Serves the labels `configuration`, `print_configuration` and `gradients`.
+
+    Make it in an agent's constructor. Other labels are left to the agent's model.
+
+    Args:
+        summary_spec: None, or a mapping with `labels`, `directory`, and perhaps `meta_dict`
+            and one of `steps` and `seconds`, the least distance between written gradients.
+        frame: The constructor's frame; by default the caller's.
+        backend: As for SummaryWriter.
+    """
+
+    def __init__(
+        self,
+        summary_spec: Optional[Mapping[str, Any]],
+        frame: Optional[FrameType] = None,
+        *,
+        backend: str = "auto",
+    ) -> None:
+        spec = {} if summary_spec is None else summary_spec
+        if not isinstance(spec, Mapping):
+            raise TypeError(f"summary_spec must be a mapping, not {type(spec).__name__}")
+        labels = spec.get("labels") or ()
+        self.labels = {labels} if isinstance(labels, str) else set(labels)
+        writes = self.labels & {"configuration", "gradients"}
+        if writes and not spec.get("directory"):
+            raise ValueError(f"summary_spec needs a 'directory' for {', '.join(sorted(writes))}")
+        self._pace, self._warn = _Pace(spec), WarnOnce()
+
+        self.recorder: Optional[MetaParameterRecorder] = None
+        if self.labels & {"configuration", "print_configuration"}:
+            self.recorder = MetaParameterRecorder(frame or sys._getframe(1))
+            if spec.get("meta_dict") is not None:
+                self.recorder.merge_custom(spec["meta_dict"])
+            if "print_configuration" in self.labels:
+                self.recorder.text_output()
+        self.writer = SummaryWriter(spec["directory"], backend=backend) if writes else None
+        if self.writer and self.recorder and "configuration" in self.labels:
+            self.recorder.write(self.writer)
+
+    @not_converted
+    def add_gradients(self, grads_and_vars: Any, step: Any) -> Any:
+        """As `SummaryWriter.add_gradients`, if the label is set and they are due.
+
+        In a graph this returns an op, which does nothing if the label is not set.
+        """
+        if self.writer is None or "gradients" not in self.labels:
+            return imported("tensorflow").no_op() if _in_graph() else None
+        found = gradients.by_tag(grads_and_vars, self._warn)
+        if must_defer("gradients", found, step):
+            return self.writer._defer(self._write_if_due, "gradients", found, step)
+        return self._write_if_due(self.writer, "gradients", found, step)
+
+    def _write_if_due(
+        self, writer: SummaryWriter, tag: str, found: Dict[str, Any], step: Any
+    ) -> None:
+        step = to_step(tag, step, self._warn)
+        if self._pace.is_due(step):
+            writer._add_gradients(tag, found, step, None)
+
+    def close(self) -> None:
+        if self.writer is not None:
+            self.writer.close()
+
+
+def _in_graph() -> bool:
+    tf = imported("tensorflow")
+    return tf is not None and not getattr(tf, "executing_eagerly", bool)()
+
+
+class _Pace:
+    def __init__(self, spec: Mapping[str, Any]) -> None:
+        given = [key for key in ("steps", "seconds") if spec.get(key) is not None]
+        if len(given) > 1:
+            raise ValueError("summary_spec takes 'steps' or 'seconds', not both")
+        self._by_clock = given == ["seconds"]
+        self._distance = to_float(given[0], spec[given[0]]) if given else 0
+        self._last = -math.inf
+
+    def is_due(self, step: int) -> bool:
+        now = time.monotonic() if self._by_clock else step
+        if 0 <= now - self._last < self._distance:  # Steps go back when a model is restored.
+            return False
+        self._last = now
+        return True
