@@ -12,7 +12,7 @@ import types
 
 import judge
 import pytest
-from helpers import example, needs, one_warning, python, script, warning_lines
+from helpers import example, needs, one_warning, our_warnings, python, script, warning_lines
 
 from tfcompat_summary.integrations.fsrl import TensorboardLogger
 
@@ -295,8 +295,13 @@ def test_without_its_table_fsrls_run_holds_float32_counters(theirs, reopen, run)
     logger = theirs(str(run.parent), name=run.name)
     log_counters(logger, *BIG)
     logger.summary_writer.close()
-    (run / "progress.txt").unlink()
-    assert restored(reopen) == (2**24, BIG[1], 2**24 + 4)
+    table = run / "progress.txt"
+    table.write_text(table.read_text().replace(f"{BIG[1]}\t", f"{BIG[1]}.0\t"))  # as pandas may
+    assert restored(reopen) == BIG
+    table.unlink()
+    with our_warnings() as texts:
+        assert restored(reopen) == (2**24, BIG[1], 2**24 + 4)
+    assert ["float32" in text for text in texts] == [True, True]
 
 
 @needs("fsrl")

@@ -48,10 +48,12 @@ class Counters:
     def _exact(self, tag: str, point: Optional[last.Point]) -> int:
         if point is None:
             return 0
-        found = [*self._in_notes(tag, point)] or [*self._in_progress(tag, point)] or [point.value]
-        if not math.isfinite(found[-1]):
-            raise ValueError(f"{self._folder}: tag {tag!r} ends in {found[-1]}, which is no count")
-        return round(found[-1])
+        if not math.isfinite(point.value):
+            raise ValueError(f"{self._folder}: tag {tag!r} ends in {point.value}, not in a count")
+        found = [*self._in_notes(tag, point)] or [*self._in_progress(tag, point)]
+        if not found and point.value >= 2**24:
+            warn(f"{tag!r} is restored only as a float32; {self._progress_path} does not tell more")
+        return round(found[-1] if found else point.value)
 
     def _in_notes(self, tag: str, point: last.Point) -> Iterator[float]:
         if not os.path.isfile(self._notes_path):
@@ -69,7 +71,7 @@ class Counters:
         header, *rows = (line.split("\t") for line in read_text(self._progress_path).split("\n"))
         names = [name.strip() for name in header]
         for row in rows:
-            if row[0].strip() == str(point.step):
+            if cells.decode(row[0].strip()) == point.step:
                 # FSRL's rows may be shifted against the header, so other cells are tried too.
                 named = _agreeing([cell for name, cell in zip(names, row) if name == tag], point)
                 candidates = named or _agreeing(row[1:], point)
