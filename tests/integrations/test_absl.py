@@ -9,6 +9,7 @@ import pytest
 from helpers import example, needs, python, script, warning_lines
 
 from tfcompat_summary import SummaryWriter
+from tfcompat_summary.integrations.absl import AbslOutputFormat
 
 
 def log_lines(process):
@@ -124,6 +125,11 @@ def test_rows_that_absl_hides_by_default_are_warned_of(tmp_path):
     (line,) = warning_lines(done)
     assert "set_verbosity" in line
     assert re.findall(r"x=\d", done.stderr) == ["x=3"]
+
+
+@needs("absl")
+def test_the_class_is_the_formats(fresh_logger, run):
+    assert type(fresh_logger.make_output_format("absl", run)) is AbslOutputFormat
 
 
 def test_without_absl_the_error_comes_before_any_file(fresh_logger, run, monkeypatch):

@@ -1,42 +1,5 @@
 """The logger's `absl` format. `add_config` and `add_hparams` take absl's FLAGS as they are."""
 
-from typing import Any, Iterable, Mapping
-
-from ..errors import WarnOnce
-from ..extras import require
-from ..logger.core import ERROR, INFO, WARN
-from ..logger.formats import KVWriter, SeqWriter
-from ..tables.plain import plain_row
-from ..terminal import printable
-from ..values import NUMBER_TYPES
+from ..logger.absl_format import AbslOutputFormat
 
 __all__ = ["AbslOutputFormat"]
-
-
-class AbslOutputFormat(KVWriter, SeqWriter):
-    """Each row as one line of `absl.logging`, and each message at its own level."""
-
-    def __init__(self) -> None:
-        self._logging, self._flags = require("absl.logging"), require("absl.flags").FLAGS
-        self._warn = WarnOnce()
-
-    def writekvs(self, kvs: Mapping[Any, Any]) -> None:
-        row = plain_row(kvs)
-        if not row:
-            return
-        if not self._logging.level_info() and self._flags["verbosity"].using_default_value:
-            self._warn(
-                "absl hides the logger's rows outside app.run; "
-                "call absl.logging.set_verbosity(absl.logging.INFO)"
-            )
-        line = ", ".join(f"{key}={_show(row[key])}" for key in sorted(row))
-        self._logging.info("%s", printable(line))
-
-    def writeseq(self, seq: Iterable[str]) -> None:
-        level, to = getattr(seq, "level", INFO), self._logging
-        write = to.error if level >= ERROR else to.warning if level >= WARN else to.info
-        write("%s", " ".join(seq))
-
-
-def _show(value: Any) -> str:
-    return f"{value:.6g}" if NUMBER_TYPES.get(type(value)) is float else str(value)

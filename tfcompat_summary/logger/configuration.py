@@ -9,6 +9,7 @@ from .. import locks, paths, ranks
 from ..extras import require
 from ..terminal import emit, printable
 from . import earlier
+from .absl_format import AbslOutputFormat
 from .core import Logger
 from .formats import (
     CSVOutputFormat,
@@ -24,12 +25,6 @@ LOG_OUTPUT_FORMATS = ["stdout", "log", "csv"]
 FormatNames = Union[None, str, Iterable[str]]
 
 
-def _absl_format(resume: bool) -> Any:
-    from ..integrations.absl import AbslOutputFormat
-
-    return AbslOutputFormat()
-
-
 # Each format's class, and the name of what it writes, around the suffix.
 _FORMATS: Any = {
     "stdout": (lambda resume: HumanOutputFormat(sys.stdout), None),
@@ -37,7 +32,7 @@ _FORMATS: Any = {
     "csv": (CSVOutputFormat, "progress{}.csv"),
     "json": (JSONOutputFormat, "progress{}.json"),
     "tensorboard": (TensorBoardOutputFormat, "tb{}"),
-    "absl": (_absl_format, None),
+    "absl": (lambda resume: AbslOutputFormat(), None),
 }
 _ARGUMENT, _DEFAULT = "the argument", "the default"
 
