@@ -16,7 +16,7 @@ NAME = os.environ.get("CELL")
 _PACKAGES = {
     "numpy": r"-(?!stdlib)\w[\w.]*(-notb)?$",
     "fsspec": r"-(?!stdlib)\w[\w.]*(-notb)?$",
-    "tensorflow": r"-tf\d",
+    "tensorflow": r"-(tf\d|nightly)",
     "tensorboard": r"-(tf[\d.]+|notf|frameworks)$",
     "pandas": r"-(tf1\.15|tf2\.22|notf|frameworks)$",
     "PIL": r"-(?!stdlib)\w[\w.]*(-notb)?$",
@@ -45,7 +45,7 @@ _ROLES = {
 
 
 def tf_version(name):
-    if name is None:
+    if name is None or "nightly" in name:
         version = detect().tf_version
         return version and version.release[:2]
     match = re.search(r"-tf(\d+)\.(\d+)", name)
@@ -57,6 +57,7 @@ def features(name):
         found = {package for package in _PACKAGES if importlib.util.find_spec(package)}
     else:
         found = {each for each, cells in {**_PACKAGES, **_ROLES}.items() if re.search(cells, name)}
+    found.add("posix")
     version = tf_version(name)
     if version:
         found.add("tf1" if version < (2, 0) else "tf2")
@@ -70,7 +71,7 @@ def features(name):
 
 
 TF_VERSION = tf_version(NAME)
-FEATURES = features(NAME)
+FEATURES = features(NAME) - (set() if os.name == "posix" else {"posix"})
 
 BACKENDS = ["python"]
 if TF_VERSION:

@@ -21,9 +21,10 @@ def test_python_version():
 @needs("tensorflow")
 def test_tensorflow_version():
     import tensorflow as tf
+    from packaging.version import Version
 
     assert tuple(map(int, tf.__version__.split(".")[:2])) == cell.TF_VERSION
-    assert str(detect().tf_version) == tf.__version__
+    assert detect().tf_version == Version(tf.__version__)
 
 
 @needs("no-tensorflow")

@@ -10,7 +10,6 @@ import shutil
 import subprocess
 import sys
 
-import cell
 import pytest
 from helpers import needs, python
 
@@ -26,7 +25,9 @@ RUN_BY_CI = ("python3 -m venv ", "python3 scripts/check.py")
 
 def blocks():
     for page in PAGES:
-        for number, (wanted, language, code) in enumerate(re.findall(BLOCK, page.read_text("utf-8"))):
+        for number, (wanted, language, code) in enumerate(
+            re.findall(BLOCK, page.read_text("utf-8"))
+        ):
             features = wanted.replace(",", " ").split() or ["no-tensorflow", "pandas"]
             if "tf2" in features:  # One cell is enough, as each block is a process.
                 features.append("server")
@@ -51,7 +52,11 @@ def test_block(language, code, tmp_path):
 
 def test_no_block_escapes_under_another_name():
     for page in PAGES:
-        assert set(re.findall(r"(?m)^```(\w+)", page.read_text("utf-8"))) <= {"python", "console", "text"}
+        assert set(re.findall(r"(?m)^```(\w+)", page.read_text("utf-8"))) <= {
+            "python",
+            "console",
+            "text",
+        }
 
 
 def test_links_lead_somewhere():

@@ -21,7 +21,9 @@ def signature(function):
         return parameter.replace(annotation=parameter.empty)
 
     found = inspect.signature(function)
-    return found.replace(map(bare, found.parameters.values()), return_annotation=found.empty)
+    return found.replace(
+        parameters=map(bare, found.parameters.values()), return_annotation=found.empty
+    )
 
 
 def describe(name, value):

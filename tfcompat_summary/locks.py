@@ -83,19 +83,16 @@ class FamilyLock(_Descriptor):
 @contextlib.contextmanager
 def one_at_a_time(folder: str) -> Iterator[None]:
     """Keep other processes that ask the same out of `folder`, for a few seconds at most."""
-    if sys.platform == "win32":
+    with contextlib.ExitStack() as stack:
+        if sys.platform != "win32":
+            fd = os.open(folder, os.O_RDONLY)
+            stack.callback(os.close, fd)
+            for _ in range(500):  # Bounded: a live logger may hold its Mark on this very folder.
+                try:
+                    fcntl.flock(fd, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                    break
+                except BlockingIOError:
+                    time.sleep(0.01)
+                except OSError:
+                    break
         yield
-        return
-    fd = os.open(folder, os.O_RDONLY)
-    try:
-        for _ in range(500):  # Bounded: a live logger may hold its Mark on this very folder.
-            try:
-                fcntl.flock(fd, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                break
-            except BlockingIOError:
-                time.sleep(0.01)
-            except OSError:
-                break
-        yield
-    finally:
-        os.close(fd)

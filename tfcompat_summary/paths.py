@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from typing import Union
 
 PathLike = Union[str, "os.PathLike[str]"]
@@ -55,8 +56,8 @@ def below(folder: str, path: PathLike) -> str:
 
 
 def host_name() -> str:
-    if hasattr(os, "uname"):  # Spares the import of socket.
-        return os.uname().nodename
-    import socket
+    if sys.platform == "win32":
+        import socket
 
-    return socket.gethostname()
+        return socket.gethostname()
+    return os.uname().nodename  # Spares the import of socket.

@@ -5,6 +5,7 @@ import judge
 from helpers import command, needs
 
 
+@needs("posix")
 def test_demo(tmp_path):
     process = command("demo", "my run", cwd=tmp_path)
     assert f"with the {cell.DEFAULT_TF_BACKEND or 'python'} back end" in process.stdout

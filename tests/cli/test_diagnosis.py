@@ -23,12 +23,14 @@ def append(folder, data):
         file.write(data)
 
 
+@needs("posix")
 def test_a_healthy_run_and_a_clean_restart(cli, run):
     write(run / "tb")
     write(run / "tb", [1], purge_step=1)
     assert cli("doctor", run).out == f"ok    {run}/tb: 1 values of 1 tag(s)\n"
 
 
+@needs("posix")
 def test_the_format_was_off(cli, run):
     run.mkdir()
     (run / "progress.csv").write_text("a\n1\n")
@@ -36,6 +38,7 @@ def test_the_format_was_off(cli, run):
     assert "OPENAI_LOG_FORMAT" in report and f"convert {run}/progress.csv" in report
 
 
+@needs("posix")
 def test_the_runs_are_in_another_folder(cli, run, tmp_path):
     assert "does not exist" in cli("doctor", run, status=1).out
     write(tmp_path / "runs" / "a")

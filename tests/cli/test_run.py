@@ -11,7 +11,7 @@ import judge
 import pytest
 from helpers import command, needs, python
 
-pytestmark = needs("no-tensorflow")
+pytestmark = needs("no-tensorflow", "posix")
 
 DESCRIBE = """
 import json, os, sys

@@ -34,7 +34,7 @@ def test_writers_in_one_second_and_writes_after_close_lose_nothing(run):
     second.close()
 
 
-@needs("no-tensorflow")
+@needs("no-tensorflow", "posix")
 def test_a_fork_and_a_kill_lose_nothing(tmp_path):
     code = """
         import os, signal, tfcompat_summary

@@ -5,7 +5,7 @@ import signal
 
 import judge
 import pytest
-from helpers import one_warning, our_warnings, script, warning_lines
+from helpers import needs, one_warning, our_warnings, script, warning_lines
 
 ALL = ["stdout", "log", "csv", "json", "tensorboard"]
 
@@ -39,6 +39,7 @@ def test_file_names_and_steps_on_each_back_end(logger, run, backend, monkeypatch
     assert (run / "progress.json").read_text() == '{"b": 1, "a": 0.5}\n{"b": 2}\n'
 
 
+@needs("posix")
 def test_says_where_each_setting_came_from(logger, run, monkeypatch, capsys, tmp_path):
     def announcement(*arguments):
         logger.configure(*arguments)
@@ -113,6 +114,7 @@ def test_earlier_runs_survive_under_other_names(logger, run):
     assert "progress.2.csv" in (run / "log.txt").read_text()
 
 
+@needs("posix")
 def test_a_killed_run_has_lost_nothing_and_does_not_count_as_live(logger, run, tmp_path):
     code = """
         import os
@@ -161,6 +163,7 @@ def test_scoped_configure_and_reset(logger, run, tmp_path, monkeypatch):
     assert (run / f"progress-pid{os.getpid()}.csv").read_text() == "y\n1\n"
 
 
+@needs("posix")
 def test_a_deleted_folder_is_put_back(logger, run):
     import shutil
 

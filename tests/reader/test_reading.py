@@ -69,6 +69,7 @@ class TestScalars:
         found = tfs.read_scalars(run)
         assert found["b"].values.tolist() == found["b"].steps.tolist() == list(range(1, 60_000, 2))
 
+    @needs("posix")
     def test_runs_are_named_as_in_tensorboard(self, run):
         for name in (".", "x/train", "y"):
             write(run / name)

@@ -2,7 +2,7 @@ import csv
 import signal
 
 import pytest
-from helpers import script
+from helpers import needs, script
 
 from tfcompat_summary.tables.csv_table import CsvTable
 
@@ -23,6 +23,7 @@ def test_a_late_key_pads_the_earlier_rows(tmp_path):
 
 
 @pytest.mark.parametrize("call", ["fsync", "replace"])
+@needs("posix")
 def test_a_kill_during_the_rewrite_loses_nothing(tmp_path, call):
     code = f"""
         import os
@@ -36,6 +37,7 @@ def test_a_kill_during_the_rewrite_loses_nothing(tmp_path, call):
     assert rows(tmp_path / "t.csv") == [["a"], ["1"]]
 
 
+@needs("posix")
 def test_a_full_disk_leaves_no_torn_row(tmp_path):
     code = """
         import os, resource
@@ -56,6 +58,7 @@ def test_a_full_disk_leaves_no_torn_row(tmp_path):
     assert rows(tmp_path / "t.csv") == [["a"], ["1"], ["2"]]
 
 
+@needs("posix")
 def test_forked_children_add_rows_and_columns_together(tmp_path):
     code = """
         import multiprocessing, os

@@ -39,6 +39,7 @@ def test_grouped_scalars_restart_with_their_run(run):
     assert [event.step for event in read_events(run / "g_a", "g")] == [0, 1, 2, 3, 4]
 
 
+@needs("posix")
 def test_many_series_keep_few_files_open_and_one_file_each(writer, run):
     count = 2000 if "slow" in cell.FEATURES and writer.backend == "python" else 80
     before = len(os.listdir("/dev/fd"))

@@ -9,7 +9,7 @@ import time
 
 import judge
 import pytest
-from helpers import one_warning, our_warnings
+from helpers import needs, one_warning, our_warnings
 
 from tfcompat_summary import SummaryWriter
 
@@ -24,6 +24,7 @@ def test_the_file_exists_from_the_start_and_shows_each_point_at_once(writer, run
     assert steps(run) == [1]
 
 
+@needs("posix")
 def test_the_folder_is_the_one_meant_at_the_start(tmp_path, monkeypatch, backend):
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
     monkeypatch.chdir(tmp_path)
@@ -92,6 +93,7 @@ def test_writers_in_one_second_keep_their_files_and_their_order(run, backend):
     assert len(judge.files(run)) == 12 and steps(run) == list(range(12))
 
 
+@needs("posix")
 def test_collected_writers_release_their_files(tmp_path, backend):
     def open_files():
         gc.collect()
@@ -114,6 +116,7 @@ def test_a_writer_that_wrote_nothing_says_so(run, backend):
 
 
 @pytest.mark.parametrize("notice", ["flush", "close", "write"])
+@needs("posix")
 def test_a_deleted_folder_is_put_back(writer, run, notice, monkeypatch):
     monkeypatch.setattr("tfcompat_summary.backends.stream._CHECK_SECONDS", 0.05)
     writer.add_scalar("x", 0, 0)
@@ -131,6 +134,7 @@ def test_a_deleted_folder_is_put_back(writer, run, notice, monkeypatch):
     assert steps(run) == [1, 2, 3]
 
 
+@needs("posix")
 def test_a_moved_folder_keeps_its_points_and_none_is_doubled(writer, run, tmp_path):
     writer.add_scalar("x", 0, 1)
     run.rename(tmp_path / "moved")
@@ -141,6 +145,7 @@ def test_a_moved_folder_keeps_its_points_and_none_is_doubled(writer, run, tmp_pa
     assert steps(tmp_path / "moved") + steps(run) == [1, 2, 3]
 
 
+@needs("posix")
 def test_a_folder_cleared_for_a_new_writer_stays_clear(writer, run, backend):
     writer.add_scalar("x", 0, 1)
     shutil.rmtree(run)

@@ -139,7 +139,8 @@ def test_video(writer, np):
     gif = picture(writer)
     assert (gif.format, gif.n_frames, gif.size, gif.info["duration"]) == ("GIF", 4, (24, 5), 100)
     gif.seek(2)
-    assert np.asarray(gif.convert("L"))[0, ::6].tolist() == [0, 170, 0, 0]
+    # Older Pillow reads only the part of a frame that changed in the right colours.
+    assert gif.dispose_extent == (6, 0, 12, 5) and gif.convert("L").getpixel((6, 0)) == 170
 
 
 def sound(writer, tag="a"):

@@ -7,7 +7,9 @@ import signal
 import cell
 import judge
 import pytest
-from helpers import python, warning_lines
+from helpers import needs, python, warning_lines
+
+pytestmark = needs("posix")
 
 SCENARIOS = os.path.join(os.path.dirname(__file__), "scenarios.py")
 

@@ -13,7 +13,7 @@ from .outline import outline
 from .records import RecordFile
 from .runs import Run
 
-_BLOCK_SIZE = 2**21
+_BLOCK_SIZE = 2**22
 
 Key = Tuple[str, str]  # a tag and a kind
 Wanted = Callable[[str, str], bool]
