@@ -50,6 +50,12 @@ def test_header_only(cli, run):
     assert "only a header" in cli("doctor", run, status=1).out
 
 
+def test_a_run_of_grouped_scalars_is_not_empty(cli, run):
+    with SummaryWriter(run) as writer:
+        writer.add_scalars("g", {"a": 1})
+    cli("doctor", run)
+
+
 def test_steps_that_double_back(cli, run):
     write(run, [1, 2, 3])
     write(run, [2])
@@ -61,6 +67,7 @@ def test_files_written_at_the_same_time(cli, run, tmp_path):
         write(tmp_path / "other", [5])
         (later,) = (tmp_path / "other").iterdir()
         later.rename(run / later.name)
+        assert "Python loader" in cli("doctor", run, status=1).out
         first.add_scalar("y", 0)
     assert "Python loader" in cli("doctor", run, status=1).out
 

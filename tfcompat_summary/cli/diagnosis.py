@@ -10,9 +10,10 @@ from typing import Dict, Iterator, List, NamedTuple, Set, Tuple
 
 from .. import paths
 from ..reader import runs
-from ..reader.damage import Damage
+from ..reader.damage import Damage, is_being_written
 from ..reader.outline import SCALAR
 from ..reader.stream import Record, stream
+from ..summaries.embedding import CONFIG_NAME
 from ..wire import event, proto
 from .output import quoted, tensorboard_command
 from .progress import Progress
@@ -34,8 +35,12 @@ def examine(path: str) -> Iterator[Finding]:
     found = runs.search(root) if paths.is_remote(root) or os.path.exists(root) else {}
     if not found:
         yield from _why_no_run(root)
-    for run in found.values():
-        survey = _Survey(run)
+    for name, run in found.items():
+        # `add_scalars` and `add_embedding` leave nothing in the run's own event file.
+        has_sub_runs = any(
+            other != name and (name == "." or other.startswith(f"{name}/")) for other in found
+        )
+        survey = _Survey(run, has_sub_runs or CONFIG_NAME in run.folder.names())
         with survey:
             for record in stream(run, survey):
                 survey.add(record)
@@ -91,8 +96,9 @@ def _runs_nearby(root: str) -> List[str]:
 class _Survey(Progress):
     """Takes in a run's events, in memory that grows only with its tags and files."""
 
-    def __init__(self, run: runs.Run) -> None:
+    def __init__(self, run: runs.Run, may_be_empty: bool) -> None:
         super().__init__()
+        self._may_be_empty = may_be_empty
         self._path = run.folder.path
         self._damage: List[Damage] = []
         self._values = self._graphs = 0
@@ -133,7 +139,7 @@ class _Survey(Progress):
         found = [Finding(str(damage), repair) for damage in self._damage[:10]]
         for cause, affected in self._hidden.items():
             found.append(Finding(f"{self._path}: {cause} {runs.listing(sorted(affected))}", repair))
-        if not self._values and not self._damage:
+        if not (self._values or self._damage or self._may_be_empty):
             held = "a graph, but no values" if self._graphs else "only a header"
             cure = (
                 "nothing was written or flushed: call dumpkvs() or flush(); in a TensorFlow 1 "
@@ -151,7 +157,7 @@ class _Survey(Progress):
         overtaken = self._overtaken_files()
         if overtaken:
             text = (
-                "several files were written at the same time; TensorBoard's Python loader follows "
+                "several files are written at the same time; TensorBoard's Python loader follows "
                 f"only the last, and misses new points in {runs.listing(overtaken, 3)}"
             )
             cure = "start TensorBoard with --load_fast=true or --reload_multifile=true"
@@ -161,10 +167,11 @@ class _Survey(Progress):
         ]
 
     def _overtaken_files(self) -> List[str]:
-        """Files that got values after a file with a later name had begun."""
+        """Files that got values after one with a later name had begun, or that still may."""
         overtaken, next_start = [], math.inf
         for path, (start, end) in reversed(list(self._spans.items())):
-            if end > next_start:
+            still_open = next_start < math.inf and os.path.isfile(path) and is_being_written(path)
+            if end > next_start or still_open:
                 overtaken.append(os.path.basename(path))
             # TensorFlow's version record has its time cut to a whole second.
             next_start = min(next_start, start + 1 if start % 1 == 0 else start)

@@ -6,6 +6,7 @@ from typing import Callable, Dict, Optional
 from ..errors import WarnOnce
 from ..reader.runs import Run
 from ..reader.stream import Record, stream
+from ..summaries.embedding import CONFIG_NAME
 from ..summaries.value import summary_entry
 from ..wire import event, proto
 from ..writer import SummaryWriter
@@ -18,7 +19,7 @@ def copy_run(
     """Returns the number of events. Restarts are carried out, so the copy needs none."""
     metadata: Dict[str, bytes] = {}
     warn, count, wall_time = WarnOnce(), 0, 0.0
-    if "projector_config.pbtxt" in run.folder.names():
+    if CONFIG_NAME in run.folder.names():
         warn(f"the embeddings of {run.folder.path} are not events, and are not copied")
     for record in stream(run, progress):
         found = record.outline
