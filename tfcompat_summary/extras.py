@@ -3,7 +3,7 @@
 import importlib
 from typing import Any
 
-_PACKAGES = {"PIL": "Pillow", "absl": "absl-py", "yaml": "PyYAML"}
+_PACKAGES = {"PIL": "Pillow", "absl": "absl-py"}
 
 
 def require(module: str) -> Any:

@@ -29,15 +29,34 @@ class _Descriptor:
 
 
 class Mark(_Descriptor):
-    """Shows a file or folder as in use."""
+    """Shows a file or folder as in use. A forked child holds it only once it calls `renew`."""
 
     def __init__(self, path: str) -> None:
-        if sys.platform == "win32":  # There, being open is the mark.
-            super().__init__(os.open(os.devnull, os.O_RDONLY))
-        else:
-            super().__init__(os.open(path, os.O_RDONLY | os.O_NONBLOCK))
+        self._path = os.devnull if sys.platform == "win32" else path  # There, open means in use.
+        self._take()
+
+    def _take(self) -> None:
+        super().__init__(os.open(self._path, os.O_RDONLY | getattr(os, "O_NONBLOCK", 0)))
+        _marks.add(self)
+        if sys.platform != "win32":
             with contextlib.suppress(OSError):  # Some cluster file systems have no locks.
                 fcntl.flock(self._fd, fcntl.LOCK_SH)
+
+    def renew(self) -> None:
+        if self._fd < 0:
+            with contextlib.suppress(FileNotFoundError):
+                self._take()
+
+
+def _drop_marks() -> None:
+    """Or an idle worker that outlives its parent would keep the run from being resumed."""
+    for mark in list(_marks):
+        mark.close()
+
+
+_marks: "weakref.WeakSet[Mark]" = weakref.WeakSet()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_drop_marks)  # novermin
 
 
 def in_use(path: str) -> Optional[bool]:

@@ -23,7 +23,9 @@ def resolve(path: PathLike) -> str:
     """A form of `path` that keeps its meaning after `os.chdir` and in another process."""
     text = os.fsdecode(path)
     if text.startswith("file://"):
-        text = text[len("file://") :]
+        from urllib.request import url2pathname
+
+        text = url2pathname(text[len("file://") :])
     if is_remote(text):
         scheme, _, rest = text.partition("://")
         return f"{scheme}://{rest.rstrip('/')}"

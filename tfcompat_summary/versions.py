@@ -4,7 +4,7 @@ The project's own tox.ini and workflow are tested against this table.
 """
 
 import re
-from typing import List, NamedTuple, Optional, Tuple
+from typing import Any, List, NamedTuple, Optional, Tuple
 
 
 class Cell(NamedTuple):
@@ -51,15 +51,25 @@ def select(choice: Optional[str]) -> List[Cell]:
         limits = SpecifierSet(",".join(part for part in parts if part not in releases))
     except InvalidSpecifier:
         raise ValueError(f"{choice!r} is neither like 2.4 nor like '>=1.15,<2.16'") from None
+    known = ", ".join(cell.tensorflow for cell in CELLS)
+
+    def is_of(cell: Cell, release: str) -> bool:
+        return f"{cell.tensorflow}.".startswith(f"{release}.")
+
+    def within(cell: Cell, limit: Any) -> bool:
+        """To as many places as the limit has, so that <=2.15 takes 2.15.1."""
+        places = max(limit.version.count("."), 1) + 1
+        return ".".join(cell.tensorflow.split(".")[:places]) in limit
+
     chosen = [
         cell
         for cell in CELLS
-        if cell.tensorflow in limits
-        and any(
-            f"{cell.tensorflow}.".startswith(f"{each}.") for each in releases or [cell.tensorflow]
-        )
+        if all(within(cell, limit) for limit in limits)
+        and (not releases or any(is_of(cell, release) for release in releases))
     ]
-    if not chosen:
-        known = ", ".join(cell.tensorflow for cell in CELLS)
-        raise ValueError(f"no known TensorFlow matches {choice!r}; there are {known}")
+    unknown = [release for release in releases if not any(is_of(cell, release) for cell in CELLS)]
+    if unknown or not chosen:
+        raise ValueError(
+            f"no known TensorFlow matches {', '.join(unknown) or choice}; there are {known}"
+        )
     return chosen

@@ -18,6 +18,8 @@ TABLES = {
     "bom and crlf": "\ufeff" + CLEAN.replace("\n", "\r\n"),
     "sep line": "sep=;\n" + SEMICOLONS,
     "title": "Results, 2026\n\n" + SEMICOLONS,
+    "titles with commas": "[PPO], CartPole\nseed 0, lr high\n" + SEMICOLONS,
+    "header as a comment": "# " + CLEAN,
     "padded title": "Results,,\n,,\n" + CLEAN,
     "empty rows": CLEAN.replace("\n", "\n\n,,\n"),
     "empty columns": CLEAN.replace("\n", ",,\n"),
@@ -105,3 +107,19 @@ def test_a_damaged_run_is_repaired(cli, tmp_path, run):
     assert "within the source" in cli("convert", "log", "log/fixed", status=2).err
     assert [path.read_bytes() for path in sorted(source.iterdir())] == before
     cli("doctor", run)
+
+
+def test_a_title_as_wide_as_the_table(cli, tmp_path, run):
+    (tmp_path / "t.csv").write_text("PPO run, seed 0\nstep,loss\n1,0.5\n")
+    assert "line 2 is taken for the header" in cli("convert", "t.csv", run).err
+    assert judge.scalars(run) == {"step": [(1, 1)], "loss": [(1, 0.5)]}
+
+
+def test_rows_that_look_like_something_else_are_kept(cli, tmp_path, run):
+    (tmp_path / "t.csv").write_text("name,x\n#1,2\n# a remark\nb,3\nc,diverged\n")
+    cli("convert", "t.csv", run)
+    assert judge.scalars(run) == {"x": [(1, 2), (2, 3)]}
+    (tmp_path / "t.json").write_text('{"t_start": 1}\n{"t_start": 2}\n')
+    cli("convert", "t.json", "other")
+    assert judge.scalars("other") == {"t_start": [(1, 1), (2, 2)]}
+    assert "convert" in cli("doctor", "t.csv", status=1).out

@@ -33,7 +33,8 @@ def test_a_healthy_run_and_a_clean_restart(cli, run):
 @needs("posix")
 def test_the_format_was_off(cli, run):
     run.mkdir()
-    (run / "progress.csv").write_text("a\n1\n")
+    for name in ("0.0.monitor.csv", "progress.1.csv", "progress.csv"):
+        (run / name).write_text("a\n1\n")
     report = cli("doctor", run, status=1).out
     assert "OPENAI_LOG_FORMAT" in report and f"convert {run}/progress.csv" in report
 

@@ -73,6 +73,8 @@ def test_we_bound_no_dependency():
     [
         ("2.1", ["2.1.0"]),
         ("1.15, 2.2", ["1.15.5", "2.2.0"]),
+        (">2.4,<=2.15", ["2.8.4", "2.15.1"]),
+        ("==2.4", ["2.4.4"]),
         ("1", ["1.4.0", "1.12.0", "1.15.5"]),
         (">=2.4,<2.16", ["2.4.4", "2.8.4", "2.15.1"]),
     ],
@@ -87,11 +89,12 @@ def test_formats(cli):
     assert_matches_the_table(parse(cli("matrix", "--format", "tox").out))
     expected = "# Python 3.8\ntensorflow-cpu==2.4.4\nprotobuf<3.21\n"
     assert cli("matrix", "--format", "requirements", "--tf", "2.4") == (expected, "")
+    assert "tf.__version__ == '2.4.4'" in cli("matrix", "--format", "tox").out
     assert "--tf" in cli("matrix", "--format", "requirements").err
     workflow = cli("matrix", "--format", "github", "--tf", "2.4").out
     assert "python: \"3.8\"\n            requirements: \"'tensorflow-cpu==2.4.4' 'prot" in workflow
 
 
 def test_a_choice_that_matches_nothing(cli):
-    assert "there are 1.4.0, " in cli("matrix", "--tf", "2.3", status=2).err
+    assert "there are 1.4.0, " in cli("matrix", "--tf", "1.15,2.3", status=2).err
     assert "neither" in cli("matrix", "--tf", "new", status=2).err

@@ -82,7 +82,7 @@ def test_a_closed_pipe_is_quiet(tmp_path):
 
 
 def test_progress_shows_on_a_terminal_and_is_wiped(cli, monkeypatch):
-    monkeypatch.setattr("tfcompat_summary.cli.progress._QUIET_SECONDS", 0)
+    monkeypatch.setattr("tfcompat_summary.cli.progress_line._QUIET_SECONDS", 0)
     assert cli("show", "runs").err == ""
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     shown = cli("show", "runs").err

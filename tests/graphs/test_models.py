@@ -2,7 +2,7 @@
 
 import judge
 import pytest
-from helpers import needs
+from helpers import needs, our_warnings
 
 import tfcompat_summary as tfs
 from tfcompat_summary.graphs.symbolic import v1
@@ -54,13 +54,12 @@ def test_a_tf1_graph(session, writer):
 @needs("tensorflow")
 def test_freezing_a_tf1_graph(session, tmp_path):
     path = tmp_path / "new" / "model.pb"
-    for model, options in [
-        (session, {}),
-        (session.graph, {"outputs": ["y"]}),
-        (session.graph_def, {}),
-    ]:
-        names = tfs.export_frozen_graph(model, path, **options)
+    y = session.graph.get_tensor_by_name("y:0")
+    for model, outputs in [(session, None), (session.graph, ["y"]), (session.graph_def, y)]:
+        with our_warnings() as texts:
+            names = tfs.export_frozen_graph(model, path, outputs=outputs)
         assert names == (["x:0"], ["y:0"]) and run_frozen(path, names, X) == [[[3, 6]]]
+        assert ["if that is its loss" in text for text in texts] == [True] * (outputs is None)
     with pytest.raises(ValueError, match="no node named z"):
         tfs.export_frozen_graph(session, path, outputs=["z"])
 
@@ -106,14 +105,14 @@ def test_a_keras_model(run, tmp_path, style):
 def test_a_subclassed_keras_model_needs_an_example(run, tmp_path):
     import tensorflow as tf
 
-    class Doubler(tf.keras.Model):
-        def call(self, x, training=False):
-            return 2 * x
+    class Adder(tf.keras.Model):
+        def call(self, x, y, training=False):
+            return x + y
 
     with pytest.raises(ValueError, match="input_to_model"):
-        tfs.export_frozen_graph(Doubler(), tmp_path / "k.pb")
-    names = tfs.export_frozen_graph(Doubler(), tmp_path / "k.pb", tf.constant(X))
-    assert run_frozen(tmp_path / "k.pb", names, X) == [[[2, 4]]]
+        tfs.export_frozen_graph(Adder(), tmp_path / "k.pb")
+    names = tfs.export_frozen_graph(Adder(), tmp_path / "k.pb", (tf.constant(X),) * 2)
+    assert run_frozen(tmp_path / "k.pb", names, X, X) == [[[2, 4]]]
 
 
 @needs("torch")

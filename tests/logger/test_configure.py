@@ -196,3 +196,47 @@ def test_a_replaced_logger_reports_what_it_never_wrote(logger, run):
     logger.logkv("x", 1)
     with one_warning("dumpkvs"):
         logger.configure(run, ["csv"])
+
+
+def test_an_earlier_run_goes_as_a_whole(logger, run):
+    for formats in ("csv,tensorboard", "stdout", "csv"):
+        logger.configure(run, formats)
+        dump(logger, x=1)
+    assert names(run) == ["progress.1.csv", "progress.csv", "tb.1"]
+
+
+@needs("posix")
+def test_a_folder_cleared_for_a_new_run_stays_clear(logger, run):
+    import shutil
+
+    logger.configure(run, "tensorboard")
+    dump(logger, x=1)
+    shutil.rmtree(run)
+    with one_warning("deleted"):
+        logger.configure(run, "tensorboard")
+    assert names(run) == ["tb"]
+
+
+@needs("posix", "server")
+def test_a_forked_worker_keeps_the_run_live_only_once_it_writes(tmp_path):
+    code = """
+        import multiprocessing, time
+        from tfcompat_summary import logger
+        fork = multiprocessing.get_context("fork")
+        def work(writes, ready):
+            if writes:
+                logger.dumpkvs()
+            ready.set()
+            time.sleep(60)
+        for writes in (False, True):
+            logger.configure(str(writes), "csv,tensorboard")
+            logger.logkv("x", 1)
+            logger.dumpkvs()
+            ready = fork.Event()
+            fork.Process(target=work, args=(writes, ready), daemon=True).start()
+            ready.wait()
+            logger.configure(str(writes), "csv,tensorboard", resume=True)
+            print(logger.get_step())
+    """
+    process = script(code, cwd=tmp_path)
+    assert process.stdout == "2\n1\n" and process.stderr.count("cannot resume") == 1

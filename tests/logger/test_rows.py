@@ -10,7 +10,7 @@ from decimal import Decimal
 
 import judge
 import pytest
-from helpers import needs
+from helpers import needs, our_warnings
 
 
 @pytest.fixture
@@ -206,3 +206,12 @@ def test_read_csv_and_read_json_give_back_what_was_logged(logger, run):
         dump(logger, row)
     for frame in (logger.read_csv(run / "progress.csv"), logger.read_json(run / "progress.json")):
         assert [dict(row.dropna()) for _, row in frame.iterrows()] == rows
+
+
+@needs("tensorflow")
+def test_a_symbolic_tensor_is_not_logged_in_silence(logger):
+    import tensorflow as tf
+
+    with tf.Graph().as_default(), our_warnings() as texts:
+        dump(logger, {"loss": tf.constant(1.0)})
+    assert texts and all("'loss'" in text and "belongs to a graph" in text for text in texts)

@@ -120,3 +120,65 @@ def test_the_logger_resumes_after_a_torn_row(fresh_logger, run):
     assert (run / "progress.csv").read_text() == "a,b\n1,2\n5,\n"
     assert (run / "progress.json").read_text() == '{"a": 1}\n{"a": 5}\n'
     assert judge.scalars(run / "tb") == {"a": [(2, 5)]}
+
+
+@needs("numpy")
+def test_ranks_that_restart_together_do_not_purge_each_other(run, tmp_path):
+    restarted_run(run)
+    for _ in range(2):  # The second restart does purge the first.
+        with SummaryWriter(run, purge_step=100) as first:
+            first.add_scalar("a", 2, 100)
+            with our_warnings():
+                SummaryWriter(tmp_path / "rank1", purge_step=100).close()
+            (later,) = (tmp_path / "rank1").iterdir()
+            later.rename(run / later.name)
+            first.add_scalar("a", 2, 101)
+        assert steps(run, "a") == tfs.read_scalars(run)["a"].steps.tolist() == list(range(102))
+        assert last_step(run, "a") == 101
+
+
+def test_the_last_step_is_the_latest_of_files_written_side_by_side(run):
+    for points in ([(1, 10), (3, 30)], [(2, 20)]):
+        with SummaryWriter(run) as writer:
+            for step, seconds in points:
+                writer.add_scalar("x", 0, step, walltime=seconds)
+    assert last_step(run) == last_step(run, "x") == 3
+    with SummaryWriter(run, resume=True) as writer:
+        writer.add_scalar("x", 0)
+    assert last_step(run, "x") == 4
+
+
+def test_a_message_before_configure_does_not_defeat_resume(fresh_logger, run, monkeypatch):
+    logger = fresh_logger
+    monkeypatch.setenv("OPENAI_LOGDIR", str(run))
+    monkeypatch.setenv("OPENAI_LOG_FORMAT", "log,csv,tensorboard")
+    for number in (1, 2):
+        logger.info("starting")
+        logger.configure(resume=True)
+        logger.logkv("a", number)
+        logger.dumpkvs()
+        logger.reset()
+    assert sorted(path.name for path in run.iterdir()) == ["log.txt", "progress.csv", "tb"]
+    assert (run / "progress.csv").read_text() == "a\n1\n2\n"
+    assert (run / "log.txt").read_text().count("starting") == 2
+    assert judge.scalars(run / "tb") == {"a": [(1, 1), (2, 2)]}
+
+
+def test_resuming_a_table_that_others_wrote_destroys_nothing(fresh_logger, run):
+    run.mkdir()
+    table = run / "progress.csv"
+    table.write_text('a,b\n1,5" disk\n2,"x""\ny"\n')
+    fresh_logger.configure(run, "csv", resume=True)
+    fresh_logger.logkv("c", 3)
+    fresh_logger.dumpkvs()
+    assert table.read_text() == 'a,b,c\n1,5" disk,\n2,"x""\ny",\n,,3\n'
+
+    rest = '1,"never closed\n' + "2,3\n" * 500
+    table.write_text("a,b\n" + rest)
+    with one_warning("progress.csv.unfinished"):
+        fresh_logger.configure(run, "csv", resume=True)
+    assert (run / "progress.csv.unfinished").read_text() == rest
+
+    table.write_text("a;b\n1;2\n")
+    with pytest.raises(ValueError, match="another form"):
+        fresh_logger.configure(run, "csv", resume=True)

@@ -176,9 +176,11 @@ class TestEmbeddings:
 
     def test_several_columns_have_one(self, writer, run):
         writer.add_embedding([[1]], [("a", 1)], global_step=3, metadata_header=["word", "n"])
-        writer.add_embedding([[1]], [("a", 1)])
+        writer.add_embedding([[1]], [("a\u3000b", 1)])
         assert (run / "00003/default/metadata.tsv").read_text() == "word\tn\na\t1\n"
-        assert (run / "00004/default/metadata.tsv").read_text() == "label 1\tlabel 2\na\t1\n"
+        assert (run / "00004/default/metadata.tsv").read_text(
+            "utf-8"
+        ) == "label 1\tlabel 2\na\u3000b\t1\n"
 
     @needs("tensorboard")
     def test_the_config_names_each_one(self, writer, run):
@@ -201,3 +203,17 @@ class TestEmbeddings:
             with pytest.raises(ValueError, match="'default'"):
                 writer.add_embedding(*arguments)
         assert len(os.listdir(run)) == 1
+
+
+def test_a_later_writers_hparams_do_not_land_on_earlier_ones(run):
+    for rates in ([1, 2], [3, 1]):
+        with SummaryWriter(run) as writer:
+            for lr in rates:
+                writer.add_hparams({"lr": lr})
+    found = [hparams_in(run / name) for name in (".", "hparams-2", "hparams-3")]
+    assert found == [[{"lr": 1}] * 2, [{"lr": 2}], [{"lr": 3}]]
+
+
+def test_a_writer_without_files_exports_none(run, tmp_path):
+    SummaryWriter(run, write_to_disk=False).export_scalars_to_json(tmp_path / "all.json")
+    assert list(tmp_path.iterdir()) == []

@@ -29,7 +29,7 @@ def test_the_folder_is_the_one_meant_at_the_start(tmp_path, monkeypatch, backend
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
     monkeypatch.chdir(tmp_path)
     writers = [SummaryWriter(folder, backend=backend) for folder in ("a/b", "~/c")]
-    writers.append(SummaryWriter(log_dir=f"file://{tmp_path}/d e", backend=backend))
+    writers.append(SummaryWriter(log_dir=(tmp_path / "d e").as_uri(), backend=backend))
     os.chdir("a")
     for writer in writers:
         writer.add_scalar("x", 1, 1)
@@ -183,3 +183,12 @@ def test_an_idle_buffer_empties_after_flush_secs(run, backend):
         while os.path.getsize(path) == empty and time.time() < deadline:
             time.sleep(0.02)
         assert steps(run) == [0]
+
+
+def test_copies_that_come_and_go_share_one_file(run):
+    with SummaryWriter(run) as writer:
+        writer.add_scalar("x", 0, 0)
+    sent = pickle.dumps(writer)
+    for step in range(1, 5):
+        pickle.loads(sent).add_scalar("x", 0, step)
+    assert len(judge.files(run)) == 2 and steps(run) == list(range(5))

@@ -211,3 +211,10 @@ def test_a_summary_in_an_eager_tensor(writer):
 
     writer.add_summary(tf.raw_ops.ScalarSummary(tags="a", values=1.5), 2)
     assert judge.scalars(writer.logdir) == {"a": [(2, 1.5)]}
+
+
+def test_a_call_that_fails_does_not_settle_its_tags_kind(writer):
+    with pytest.raises(ValueError, match="step"):
+        writer.add_text("x", "a", math.nan)
+    writer.add_scalar("x", 1)
+    assert judge.scalars(writer.logdir) == {"x": [(0, 1)]}

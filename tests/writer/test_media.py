@@ -282,3 +282,17 @@ def test_takes_every_argument_that_they_take():
             ):
                 ours = inspect.signature(getattr(SummaryWriter, name)).parameters
                 assert set(inspect.signature(method).parameters) - {"kwargs"} <= set(ours), name
+
+
+def test_input_that_the_other_writers_take(writer, np):
+    from PIL import Image
+
+    writer.add_image("i", Image.fromarray(np.float32([[0.2, 1]])))
+    assert pixels(writer).tolist() == [[51, 255]]
+    writer.add_image_with_boxes("i", np.zeros((9, 9)), [[1, 1, 7, 7, 0.9]])
+    assert pixels(writer)[1, 1].tolist() == [255, 0, 0]
+    writer.add_mesh("m", np.zeros((2, 3, 3)), faces=[[0, 1, 2]])
+    assert numbers(last(writer, "m_FACE"), "<i4").shape == (2, 1, 3)
+    with one_warning("NaN"):
+        writer.add_pr_curve("p", [0.25, 1], [1, np.nan], num_thresholds=2)
+    assert numbers(last(writer, "p"))[:2].tolist() == [[0.25, 0.25], [0.75, 0.75]]

@@ -4,9 +4,10 @@ TensorBoard's Python loader follows only a run's last file, so a second file wou
 freeze the curves of the first.
 """
 
+import atexit
 import os
 import weakref
-from typing import MutableMapping, Optional, Tuple
+from typing import List, MutableMapping, Optional, Tuple
 
 from .. import paths
 from ..processes import ProcessLock
@@ -15,6 +16,8 @@ from .stream import Stream
 
 _streams: MutableMapping[Tuple[str, str], Stream] = weakref.WeakValueDictionary()
 _lock = ProcessLock()
+_kept: List[Stream] = []
+_MAX_KEPT = 16
 
 
 def join(user: object, path: str, backend: str, suffix: str, family: Optional[str]) -> Stream:
@@ -31,5 +34,20 @@ def join(user: object, path: str, backend: str, suffix: str, family: Optional[st
         else:
             stream = Stream(path, candidates, suffix, family or names.new_family())
             _streams[place, candidates[0].name] = stream
+            if family is not None:
+                _keep(stream)
         stream.users.add(user)
         return stream
+
+
+def _keep(stream: Stream) -> None:
+    """Hold a pickled copy's file open, or a pool's worker would make one for each task."""
+    stream.users.add(_keep)
+    _kept.append(stream)
+    _release(keep=_MAX_KEPT)
+
+
+@atexit.register
+def _release(keep: int = 0) -> None:
+    while len(_kept) > keep:
+        _kept.pop(0).leave(_keep)

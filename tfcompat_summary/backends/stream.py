@@ -14,7 +14,7 @@ import time
 from time import monotonic
 from typing import List, Optional, Sequence, Set
 
-from ..errors import describe, warn
+from ..errors import BackendError, describe, warn
 from ..processes import ProcessLock, getpid
 from . import names, python
 from .base import Backend, EventFile
@@ -138,7 +138,12 @@ class Stream:
 
     def _create(self) -> EventFile:
         if self._forked:
-            self._backends = [python.load(self.path)]
+            try:
+                self._backends = [python.load(self.path)]
+            except BackendError as error:
+                raise OSError(
+                    f"a forked child cannot use its parent's TensorFlow; {error}"
+                ) from None
         failures = []
         for backend in self._backends:
             try:

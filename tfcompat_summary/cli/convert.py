@@ -9,14 +9,13 @@ from ..errors import warn
 from ..reader import runs
 from ..reader.damage import Noting
 from ..reader.stream import stream
+from ..tables.progress import TABLE_NAMES
 from ..writer import SummaryWriter
 from . import selection
 from .from_run import copy_run
 from .from_table import read_table, write_table
 from .output import say, tensorboard_command
-from .progress import Progress
-
-_TABLE_NAMES = ("progress.csv", "progress.json", "progress.txt")
+from .progress_line import Progress
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -67,7 +66,7 @@ def _table_at(source: str) -> Optional[str]:
     if runs.search(source):
         return None
     names = sorted(os.listdir(source))
-    tables = [name for name in _TABLE_NAMES if name in names][:1]
+    tables = [name for name in TABLE_NAMES if name in names][:1]
     tables = tables or [name for name in names if name.endswith(("monitor.csv", "monitor.json"))]
     if len(tables) > 1:
         raise ValueError(f"{source} holds {runs.listing(tables)}; name one of them")

@@ -14,9 +14,10 @@ from ..reader.damage import Damage, is_being_written
 from ..reader.outline import SCALAR
 from ..reader.stream import Record, stream
 from ..summaries.embedding import CONFIG_NAME
+from ..tables.progress import TABLE_NAMES
 from ..wire import event, proto
 from .output import quoted, tensorboard_command
-from .progress import Progress
+from .progress_line import Progress
 
 
 class Finding(NamedTuple):
@@ -57,8 +58,9 @@ def _why_no_run(root: str) -> Iterator[Finding]:
     )
     logs = [path for each in ("", "*/") for path in glob.glob(f"{glob.escape(root)}/{each}*")]
     tables = [
-        p for p in sorted(logs) if os.path.basename(p).startswith("progress") or "monitor." in p
+        path for name in TABLE_NAMES for path in sorted(logs) if os.path.basename(path) == name
     ]
+    tables += [path for path in sorted(logs) if path.endswith(("monitor.csv", "monitor.json"))]
     if tables or any(os.path.basename(path) == "log.txt" for path in logs):
         rescue = f"; for this run, {_convert(tables[0])}" if tables else ""
         yield Finding(

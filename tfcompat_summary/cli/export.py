@@ -1,4 +1,4 @@
-"""Write all scalars as a table: run, tag, step, wall_seconds, value."""
+"""Write all scalars as a table: run, tag, step, wall_time, value."""
 
 import argparse
 import contextlib
@@ -14,7 +14,7 @@ from ..reader.runs import Run
 from ..tables import cells
 from ..terminal import printable
 from . import selection
-from .progress import Progress
+from .progress_line import Progress
 
 _ROWS_AT_ONCE = 10_000
 

@@ -10,7 +10,7 @@ from ..summaries.embedding import CONFIG_NAME
 from ..summaries.value import summary_entry
 from ..wire import event, proto
 from ..writer import SummaryWriter
-from .progress import Progress
+from .progress_line import Progress
 
 
 def copy_run(

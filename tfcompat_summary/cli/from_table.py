@@ -5,16 +5,16 @@ import os
 from typing import Any, Callable, Dict, List, NamedTuple, Optional
 
 from ..errors import WarnOnce
-from ..logger.formats import for_tensorboard
 from ..reader.runs import listing
+from ..summaries.lenient import for_tensorboard
 from ..tables.plain import plain_row
 from ..tables.progress import read_rows
 from ..values import to_step
 from ..writer import SummaryWriter
-from .progress import Progress
+from .progress_line import Progress
 
 
-class Event(NamedTuple):
+class TableRow(NamedTuple):
     values: Dict[str, Any]
     step: int
     wall_time: float
@@ -22,7 +22,7 @@ class Event(NamedTuple):
 
 def read_table(
     path: str, step_key: Optional[str], decimal: Optional[str], name: Callable[[str], Optional[str]]
-) -> List[Event]:
+) -> List[TableRow]:
     """All of the table, checked, so that a fault in it leaves no half-made run."""
     rows = read_rows(path, decimal)
     if not rows:
@@ -31,7 +31,7 @@ def read_table(
     if step_key is not None and step_key not in columns:
         raise ValueError(f"{path} has no column {step_key!r}; it has {listing(columns, 40)}")
 
-    events: List[Event] = []
+    events: List[TableRow] = []
     warn, modified = WarnOnce(), os.path.getmtime(path)
     for step, row in enumerate(rows, start=1):
         if step_key is not None:
@@ -43,7 +43,7 @@ def read_table(
         timed = row.wall_time is not None and math.isfinite(row.wall_time)
         wall_time = row.wall_time if timed and row.wall_time else modified
         events.append(
-            Event({tag: value for tag, value in named if tag is not None}, step, wall_time)
+            TableRow({tag: value for tag, value in named if tag is not None}, step, wall_time)
         )
     if not any(event.values for event in events):
         raise ValueError(f"--drop leaves nothing of {path}")
@@ -60,7 +60,9 @@ def _step(value: Any, key: str, place: str, warn: WarnOnce) -> int:
         raise ValueError(f"{place}: {error}") from None
 
 
-def write_table(path: str, events: List[Event], writer: SummaryWriter, progress: Progress) -> None:
+def write_table(
+    path: str, events: List[TableRow], writer: SummaryWriter, progress: Progress
+) -> None:
     numeric = {tag for e in events for tag, x in e.values.items() if isinstance(x, (int, float))}
     for done, (values, step, wall_time) in enumerate(events):
         # The curve keeps the column's name, even if a stray text comes first.

@@ -28,6 +28,9 @@ virtualenv_spec =
 deps =
     pytest
 {deps}
+# If the project itself requires "tensorflow", drop the "-cpu" above, or pip adds the newest.
+commands_pre =
+{checks}
 commands = pytest {{posargs}}
 """
 
@@ -54,13 +57,21 @@ jobs:
       - uses: actions/checkout@v4
       - run: python -m pip install --upgrade pip
       - run: python -m pip install . pytest ${{{{ matrix.requirements }}}}
+      # If the project itself requires "tensorflow", drop the "-cpu" above, or pip adds the newest.
+      - run: {check}
       - run: python -m pytest
 """
+
+
+def _check(version: str) -> str:
+    """A command that fails if another TensorFlow has taken the cell's place."""
+    return f"python -c \"import tensorflow as tf; assert tf.__version__ == '{version}'\""
 
 
 def _tox(cells: List[Cell]) -> str:
     return _TOX.format(
         names="\n".join(f"    {cell.name}" for cell in cells),
+        checks="\n".join(f"    {c.factor}: {_check(c.tensorflow)}" for c in cells),
         deps="\n".join(f"    {c.factor}: {each}" for c in cells for each in c.requirements),
     )
 
@@ -70,11 +81,14 @@ def _github(cells: List[Cell]) -> str:
         requirements = " ".join(f"'{each}'" for each in cell.requirements)
         return (
             f"          - name: {cell.name}\n"
+            f'            tensorflow: "{cell.tensorflow}"\n'
             f'            python: "{cell.python}"\n'
             f'            requirements: "{requirements}"'
         )
 
-    return _GITHUB.format(cells="\n".join(map(entry, cells)))
+    return _GITHUB.format(
+        cells="\n".join(map(entry, cells)), check=_check("${{ matrix.tensorflow }}")
+    )
 
 
 def _json(cells: List[Cell]) -> str:

@@ -8,7 +8,7 @@ from ..reader.outline import SCALAR
 from ..values import Array
 from . import selection
 from .output import say, say_table
-from .progress import Progress
+from .progress_line import Progress
 
 _BARS, _ASCII_BARS = "▁▂▃▄▅▆▇█", "_.-~=+*#"
 _SPARKLINE_WIDTH = 24

@@ -4,6 +4,7 @@ from typing import Any, Dict, List, NamedTuple, Optional, Sequence, Set
 
 from .. import folders, paths
 from ..detect import imported
+from ..errors import warn
 from . import models
 from .symbolic import v1
 
@@ -53,7 +54,9 @@ def export_frozen_graph(
         graph_def = frozen.graph.as_graph_def()
         names = FrozenGraph([t.name for t in frozen.inputs], [t.name for t in frozen.outputs])
     else:
-        wanted = _tensor_names(outputs or traced.outputs or _find_outputs(traced.graph_def))
+        wanted = _tensor_names(
+            traced.outputs or _find_outputs(traced.graph_def) if outputs is None else outputs
+        )
         session = session or traced.session or v1(tf).get_default_session()
         graph_def = _freeze(v1(tf), traced.graph_def, wanted, session)
         fed = [f"{node.name}:0" for node in graph_def.node if node.op == "Placeholder"]
@@ -113,6 +116,8 @@ def _find_outputs(graph_def: Any) -> List[str]:
     ]
     if not found:
         raise ValueError("cannot tell this graph's outputs; name them with outputs=")
+    if any(node.op.startswith(("Apply", "ResourceApply")) for node in graph_def.node):
+        warn(f"the graph ends in {', '.join(found)}; if that is its loss, choose with outputs=")
     return found
 
 

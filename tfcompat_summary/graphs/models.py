@@ -94,10 +94,13 @@ def _trace_keras(tf: Any, model: Any, example: Any) -> Traced:
             spec, inputs[0] if len(inputs) == 1 and not _takes_dict(model) else model.input
         )
 
-    def forward(inputs: Any) -> Any:
-        return model(inputs, training=False)
+    # A model with several declared inputs takes them as one list.
+    is_spread = isinstance(example, tuple) and len(inputs or ()) < 2
 
-    return _trace_function(tf, tf.function(forward), (example,))
+    def forward(*inputs: Any) -> Any:
+        return model(*inputs, training=False)
+
+    return _trace_function(tf, tf.function(forward), example if is_spread else (example,))
 
 
 def _takes_dict(model: Any) -> bool:

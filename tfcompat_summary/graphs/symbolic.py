@@ -5,10 +5,9 @@ import threading
 from typing import Any, Callable, List, Mapping, Optional, Sequence, TypeVar
 
 from ..detect import imported
-from ..values import NUMBER_TYPES, is_tensorflow_value
+from ..values import MAX_DEPTH, NUMBER_TYPES, is_tensorflow_value
 
 _F = TypeVar("_F", bound=Callable[..., Any])
-_MAX_DEPTH = 32
 _MAIN_THREAD = threading.main_thread().ident
 
 _executing_eagerly: Optional[Callable[[], bool]] = None
@@ -84,7 +83,7 @@ class _Slot:
 def _map_tensors(value: Any, function: Callable[[Any], Any], depth: int = 0) -> Any:
     if isinstance(value, _Slot) or is_tensorflow_value(value):
         return function(value)
-    if depth > _MAX_DEPTH:  # The call itself will refuse it.
+    if depth > MAX_DEPTH:  # The call itself will refuse it.
         return value
     if isinstance(value, Mapping):
         return {key: _map_tensors(item, function, depth + 1) for key, item in value.items()}

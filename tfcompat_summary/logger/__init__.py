@@ -18,6 +18,7 @@ from .configuration import (
     scoped_configure,
 )
 from .core import DEBUG, DISABLED, ERROR, INFO, WARN, Logger
+from .dataframes import read_csv, read_json, read_tb
 from .formats import (
     CSVOutputFormat,
     HumanOutputFormat,
@@ -26,7 +27,6 @@ from .formats import (
     SeqWriter,
     TensorBoardOutputFormat,
 )
-from .frames import read_csv, read_json, read_tb
 from .functions import (
     ProfileKV,
     debug,

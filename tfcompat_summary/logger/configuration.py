@@ -3,9 +3,10 @@
 import contextlib
 import os
 import sys
-from typing import Any, Iterable, Iterator, List, NamedTuple, Optional, Union
+from typing import Any, Dict, Iterable, Iterator, List, NamedTuple, Optional, Union
 
 from .. import locks, paths, ranks
+from ..errors import warn
 from ..extras import require
 from ..terminal import emit, printable
 from . import earlier
@@ -125,7 +126,7 @@ def _start(
     wanted_suffix = suffix = suffix + (f"-rank{rank:03d}" if rank else "")
     os.makedirs(folder.value, exist_ok=True)
     for old in replaces:
-        _close_if_in_the_way(old, folder.value, suffix)
+        _close_if_in_the_way(old, folder.value, suffix, resume)
 
     notes = []
     with locks.one_at_a_time(folder.value):
@@ -134,15 +135,18 @@ def _start(
             suffix += f"-pid{os.getpid()}"
         if suffix != wanted_suffix:
             notes.append(f"Another logger is writing there, so these names end in {suffix}")
-        moved = [] if resume else earlier.set_aside(_targets(formats.value, folder.value, suffix))
+            if resume:
+                warn(f"cannot resume the run in {folder.value}: another logger is writing to it")
+        moved = {} if resume else _set_aside(formats.value, folder.value, suffix)
         if moved:
-            notes.append(f"The earlier run is kept as {', '.join(map(os.path.basename, moved))}")
+            names = ", ".join(map(os.path.basename, moved.values()))
+            notes.append(f"The earlier run is kept as {names}")
         outputs = [_open(name, folder.value, suffix, resume) for name in formats.value]
     if resume:
         align_steps(outputs)
 
     logger = Logger.CURRENT = Logger(folder.value, outputs, comm)
-    logger._suffix = suffix
+    logger._suffix, logger._set_aside = suffix, moved
     asked_for = not lazy or (folder.origin, formats.origin) != (_DEFAULT, _DEFAULT)
     is_main = rank == 0 and suffix == wanted_suffix
     logger._ending.expects_rows = bool(outputs) and asked_for and is_main
@@ -153,14 +157,31 @@ def _start(
     return logger
 
 
-def _close_if_in_the_way(old: Optional[Logger], folder: str, suffix: str) -> None:
-    if old is not None and (old.dir, old._suffix) == (folder, suffix):
-        old._ending.expects_rows = False
-        if old is Logger.DEFAULT:
-            Logger.DEFAULT = None
-        if old is Logger.CURRENT:
-            Logger.CURRENT = None
-        old.close()
+def _set_aside(formats: List[str], folder: str, suffix: str) -> Dict[str, str]:
+    """If an earlier run is in the way, all of it goes, or its `tb/` would seem new."""
+    if not any(map(earlier.holds_anything, _targets(formats, folder, suffix))):
+        return {}
+    ended = [path for path in _targets(_FORMATS, folder, suffix) if not earlier.is_live([path])]
+    filled = list(filter(earlier.holds_anything, ended))
+    return dict(zip(filled, earlier.set_aside(ended)))
+
+
+def _close_if_in_the_way(old: Optional[Logger], folder: str, suffix: str, resume: bool) -> None:
+    if old is None or (old.dir, old._suffix) != (folder, suffix):
+        return
+    old._ending.expects_rows = False
+    old._suffix = None
+    if old is Logger.DEFAULT:
+        Logger.DEFAULT = None
+    if old is Logger.CURRENT:
+        Logger.CURRENT = None
+    for output in old.output_formats:
+        if isinstance(output, TensorBoardOutputFormat):
+            output.writer._end()  # If the folder was cleared for the new run, it stays clear.
+    old.close()
+    if resume:  # A mere message before `configure` must not cost the run its past.
+        for path, aside in old._set_aside.items():
+            earlier.bring_back(path, aside)
 
 
 def _choose_folder(argument: Optional[paths.PathLike]) -> _Setting:

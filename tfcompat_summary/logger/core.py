@@ -27,6 +27,7 @@ class Logger:
         self.comm = comm
         self._lock = ProcessLock()
         self._suffix: Optional[str] = None  # of its file names, if `configure` made it
+        self._set_aside: Dict[str, str] = {}  # what `configure` renamed, until the first row
         self._ending = _Ending(self.name2val, dir)
         at_end(self, self._ending.report)
 
@@ -60,6 +61,7 @@ class Logger:
                 return row
             if row:
                 self._ending.expects_rows = False
+            self._set_aside.clear()
             self._to_formats("writekvs", row)
             return row
 

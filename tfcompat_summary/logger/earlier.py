@@ -15,13 +15,25 @@ def is_live(paths: Sequence[str], if_unknown: bool = False) -> bool:
 
 def set_aside(paths: Sequence[str]) -> List[str]:
     """Rename those that hold anything, all with the same number: `progress.1.csv`, `tb.1`."""
-    filled = [path for path in paths if _holds_anything(path)]
+    filled = [path for path in paths if holds_anything(path)]
     number = next(
         n for n in itertools.count(1) if not any(os.path.lexists(_numbered(p, n)) for p in paths)
     )
     for path in filled:
         os.rename(path, _numbered(path, number))
     return [_numbered(path, number) for path in filled]
+
+
+def bring_back(path: str, aside: str) -> None:
+    """Undo `set_aside`, keeping what has been written to `path` since."""
+    if os.path.isdir(path):
+        for name in os.listdir(path):
+            os.rename(os.path.join(path, name), os.path.join(aside, name))
+        os.rmdir(path)
+    elif os.path.exists(path):
+        with open(path, "rb") as newer, open(aside, "ab") as older:
+            older.write(newer.read())
+    os.replace(aside, path)
 
 
 def with_infix(path: str, infix: str) -> str:
@@ -33,7 +45,7 @@ def _numbered(path: str, number: int) -> str:
     return with_infix(path, f".{number}")
 
 
-def _holds_anything(path: str) -> bool:
+def holds_anything(path: str) -> bool:
     if os.path.isdir(path):
         return bool(os.listdir(path))
     return os.path.isfile(path) and os.path.getsize(path) > 0

@@ -6,12 +6,11 @@ from typing import IO, Any, Iterable, List, Mapping, Optional, Union, cast
 from .. import paths
 from ..errors import warn
 from ..locks import Mark
-from ..summaries import row as summary_row
-from ..tables import cells
+from ..summaries.lenient import for_tensorboard
 from ..tables.csv_table import CsvTable
 from ..tables.growing import GrowingFile
 from ..tables.json_lines import JsonTable
-from ..tables.plain import plain_row, to_json
+from ..tables.plain import plain_row
 from ..terminal import emit, printable
 from ..values import NUMBER_TYPES
 from ..writer import SummaryWriter
@@ -143,6 +142,8 @@ class TensorBoardOutputFormat(KVWriter):
         row = plain_row(kvs)
         if row is not kvs:
             row = for_tensorboard(row)
+        if self._mark is not None:
+            self._mark.renew()
         step, self.step = self.step, self.step + 1
         self.writer.log(row, step)
 
@@ -150,32 +151,7 @@ class TensorBoardOutputFormat(KVWriter):
         self.writer.close()
         if self._mark is not None:
             self._mark.close()
-
-
-def for_tensorboard(row: Mapping[str, Any]) -> Mapping[str, Any]:
-    """A plain row, flat, with nothing in it that `SummaryWriter.log` would refuse."""
-    try:
-        row = summary_row.flatten(row)
-    except ValueError:  # "a/b" beside {"a": {"b": ...}}
-        row = {key: to_json(v) if isinstance(v, dict) else v for key, v in row.items()}
-    return {key: _showable(value) for key, value in row.items()}
-
-
-def _showable(value: Any) -> Any:
-    """A plain value as a number, an array of numbers, or text."""
-    if isinstance(value, str):
-        return float(value) if cells.spells_number(value) else value
-    if not isinstance(value, list):
-        return value
-    try:
-        import numpy as np
-
-        array = np.array(value, dtype=object)
-        if NUMBER_TYPES.keys() >= set(map(type, array.flat)):
-            return array.astype(float)
-    except (ImportError, ValueError, OverflowError):
-        pass
-    return to_json(value)
+            self._mark = None
 
 
 def align_steps(outputs: List[Any]) -> None:

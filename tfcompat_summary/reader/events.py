@@ -1,12 +1,13 @@
 """Every kind of event, decoded."""
 
+import contextlib
 from typing import Any, Callable, Dict, Iterator, NamedTuple, Optional, Tuple
 
 from ..paths import PathLike
 from ..wire import event, proto
 from . import kinds, runs
-from .damage import Watcher
-from .outline import SCALAR, kind_of_plugin
+from .damage import Noting, Watcher
+from .outline import SCALAR, kind_of_plugin, outline
 from .stream import Record, Tags, stream, tag_filter
 
 
@@ -59,6 +60,18 @@ def read_events(
                 yield Event(kind, tag, record.outline.step, record.outline.wall_time, value)
 
     return events()
+
+
+def first_value(run: runs.Run, tag: str) -> Any:
+    """The tag's first value, or None. Quick, as only records that hold its name are decoded."""
+    for file in run.files(Noting()):
+        for offset, payload in file.records():
+            if tag.encode() in payload:
+                with contextlib.suppress(proto.DecodeError):
+                    record = Record(file, offset, payload, outline(payload), purged=False)
+                    for _, _, value in _decode(record, tag_filter(tag), {}):
+                        return value
+    return None
 
 
 def _decode(

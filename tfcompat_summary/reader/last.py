@@ -1,17 +1,15 @@
 """Where a run has got to. Needs no numpy."""
 
-import math
-from typing import Dict, Iterator, List, NamedTuple, Optional, Tuple
+from typing import Dict, List, NamedTuple, Optional, Tuple
 
 from ..paths import PathLike
-from ..wire import proto
 from . import runs
-from .damage import CUT_OFF, Noting, Watcher
-from .outline import Outline, may_restart, outline
+from .backwards import backwards, last_wall_time
+from .damage import Watcher
+from .outline import Outline
 from .records import RecordFile
+from .restarts import Restart, ceiling_of_file
 from .stream import stream
-
-_FIRST_WINDOW, _MAX_WINDOW = 2**12, 2**22
 
 
 class Point(NamedTuple):
@@ -36,64 +34,32 @@ def last_scalar(folder: str, tag: str) -> Optional[Point]:
 
 
 def _last_event(run: runs.Run, tag: Optional[str], strict: bool) -> Optional[Outline]:
-    ceiling = math.inf
-    for file in run._replace(names=run.names[::-1]).files(Watcher(strict)):
-        for event in _backwards(file, tag):
-            if event.entries and event.step < ceiling:
-                return event
-            if event.restarts:
-                ceiling = min(ceiling, event.step)
-    return None
+    """Between files that were written side by side, as by forks, the wall time decides."""
+    best: Optional[Outline] = None
+    restarts: List[Restart] = []
+    watcher = Watcher(strict)
+    for index in reversed(range(len(run.names))):
+        with RecordFile(run.folder, run.names[index], watcher) as file:
+            if best is not None and not last_wall_time(file) > best.wall_time:
+                continue
+            ceiling = ceiling_of_file(run, index, restarts)
+            for event in backwards(file, tag):
+                if event.entries and event.step < ceiling:
+                    best = event if best is None or event.wall_time > best.wall_time else best
+                    break
+                if event.restarts:
+                    ceiling = min(ceiling, event.step)
+                    restarts.append(Restart(index, 0, event.step, event.wall_time))
+    return best
 
 
 def last_steps(run: runs.Run) -> Dict[str, Tuple[int, str]]:
-    """Each tag's last step and kind."""
-    found: Dict[str, Tuple[int, str]] = {}
+    """Each tag's last step and kind, by the rule of `last_step`."""
+    found: Dict[str, Tuple[int, str, float, RecordFile]] = {}
     for record in stream(run, Watcher()):
-        if not record.purged:
-            for entry in record.outline.entries:
-                found[entry.tag] = record.outline.step, entry.kind
-    return found
-
-
-def _backwards(file: RecordFile, tag: Optional[str]) -> Iterator[Outline]:
-    """The events that hold `tag` or are restarts, last first, found window by window."""
-    watcher = file.watcher
-    stop, window = file.size, _FIRST_WINDOW
-    while stop > 0:
-        start = 0 if window >= stop else file.next_record(stop - window, stop)
-        if start is None:  # within one large record
-            window *= 4
-            continue
-        file.watcher = noted = Noting()
-        events, end = _between(file, start, stop, tag)
-        joins_up = end == stop or (end < stop == file.size and file.is_header(end))
-        if start and not (joins_up and all(each.kind == CUT_OFF for each in noted.found)):
-            # What looked like a record may be data inside another. From the start, all is clear.
-            window = stop
-            continue
-        for damage in noted.found:
-            watcher.damaged(damage)
-        yield from reversed(events)
-        stop, window = start, min(window * 4, _MAX_WINDOW)
-
-
-def _between(
-    file: RecordFile, start: int, stop: int, tag: Optional[str]
-) -> Tuple[List[Outline], int]:
-    """Those events in one window, and where its last whole record ends."""
-    # A tag that was not valid UTF-8 has escapes in its name, which are not in the file.
-    needle = (tag or "").partition("\\")[0].encode("utf-8", "ignore")
-    file.offset, events, end = start, [], start
-    for offset, payload in file.records(stop):
-        end = file.offset
-        if needle in payload or may_restart(payload):
-            try:
-                event = outline(payload)
-            except proto.DecodeError:
-                file.malformed(offset, payload)
-                continue
-            entries = [entry for entry in event.entries if tag in (None, entry.tag)]
-            if entries or event.restarts:
-                events.append(event._replace(entries=entries[:1]))
-    return events, end
+        event = record.outline
+        for entry in () if record.purged else event.entries:
+            held = found.get(entry.tag)
+            if held is None or held[3] is record.file or not held[2] > event.wall_time:
+                found[entry.tag] = event.step, entry.kind, event.wall_time, record.file
+    return {tag: (step, kind) for tag, (step, kind, _, _) in found.items()}

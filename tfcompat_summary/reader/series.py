@@ -4,13 +4,14 @@ from typing import Callable, Dict, List, NamedTuple, Optional, Tuple
 
 import numpy as np
 
-from ..values import Array
+from ..values import MAX_STEP, MIN_STEP, Array
 from ..wire import proto
 from ..wire.records import OVERHEAD
 from . import bulk
 from .damage import Watcher
-from .outline import outline
+from .outline import SCALAR, outline
 from .records import RecordFile
+from .restarts import Restart, ceilings
 from .runs import Run
 
 _BLOCK_SIZE = 2**22
@@ -20,7 +21,7 @@ Wanted = Callable[[str, str], bool]
 
 
 class Scalars(NamedTuple):
-    """One tag's points, in the order in which they were written."""
+    """One tag's points, file by file, in the order in which each file got them."""
 
     steps: Array
     """int64"""
@@ -37,7 +38,8 @@ def read_series(
     gatherer = _Gatherer(wanted)
     for file in run.files(watcher):
         gatherer.read(file)
-    return gatherer.finish(include_purged)
+    purging = gatherer.restarts and not include_purged
+    return gatherer.finish(ceilings(run, gatherer.restarts) if purging else [])
 
 
 class _Gatherer:
@@ -47,16 +49,17 @@ class _Gatherer:
         self._wanted = wanted
         self._pieces: Dict[Key, Optional[List[Tuple[Array, ...]]]] = {}
         self._singles: Dict[Key, List[Tuple[int, int, float, float]]] = {}
-        self._restarts: List[Tuple[int, int]] = []
-        self._base = 0
+        self.restarts: List[Restart] = []
+        self._bases = [0]  # the position at which each file starts
 
     def read(self, file: RecordFile) -> None:
+        base = self._bases[-1]
         while file.offset < file.size:
             start = file.offset
-            block = bulk.read_block(file.read(start, _BLOCK_SIZE), self._base + start)
+            block = bulk.read_block(file.read(start, _BLOCK_SIZE), base + start)
             if block is None or not block.size:  # damage, or a record larger than a block
                 for offset, payload in file.records(start + (_BLOCK_SIZE if block is None else 1)):
-                    self._add_record(file, self._base + offset, payload)
+                    self._add_record(file, base + offset, payload)
             else:
                 file.offset += block.size
                 for tag, kind, *columns in block.pieces:
@@ -66,7 +69,7 @@ class _Gatherer:
             if sum(map(len, self._singles.values())) > 50_000:
                 self._pack_singles()
             file.watcher.reached(file.path, file.offset, file.size)
-        self._base += file.size + OVERHEAD
+        self._bases.append(base + file.size + OVERHEAD)
 
     def _pieces_of(self, key: Key) -> Optional[List[Tuple[Array, ...]]]:
         if key not in self._pieces:
@@ -79,13 +82,14 @@ class _Gatherer:
             pieces.append(columns)
 
     def _add_record(self, file: RecordFile, position: int, payload: bytes) -> None:
+        offset = position - self._bases[-1]
         try:
             event = outline(payload)
         except proto.DecodeError:
-            file.malformed(position - self._base, payload)
+            file.malformed(offset, payload)
             return
         if event.restarts:
-            self._restarts.append((position, event.step))
+            self.restarts.append(Restart(len(self._bases) - 1, offset, event.step, event.wall_time))
         for entry in event.entries:
             key = entry.tag, entry.kind
             if self._pieces_of(key) is not None:
@@ -98,15 +102,26 @@ class _Gatherer:
             self._add_piece(key, tuple(map(np.array, zip(*points), types)))
         self._singles.clear()
 
-    def finish(self, include_purged: bool) -> Dict[Key, Scalars]:
+    def _join_bare_tensors(self) -> None:
+        """TensorFlow 1's writer tells a tag's kind only on its first value."""
+        for (tag, kind), pieces in list(self._pieces.items()):
+            if pieces and kind not in ("tensor", SCALAR):
+                pieces += self._pieces.pop((tag, "tensor"), None) or []
+
+    def finish(self, stretches: List[Tuple[int, float, float]]) -> Dict[Key, Scalars]:
         self._pack_singles()
-        restarts = np.array([] if include_purged else sorted(self._restarts), np.int64)
+        self._join_bare_tensors()
+        ends = [min(self._bases[file] + end, self._bases[file + 1]) for file, end, _ in stretches]
+        last_kept = [max(MIN_STEP, min(ceiling - 1, MAX_STEP)) for _, _, ceiling in stretches]
+        highest = np.array(last_kept, np.int64)
         found = []
         while self._pieces:
             key, pieces = self._pieces.popitem()
             if pieces:
                 positions, *columns = _merged(pieces)
-                keep = _survivors(positions, columns[0], restarts) if restarts.size else slice(None)
+                keep = (
+                    columns[0] <= highest[np.searchsorted(ends, positions)] if ends else slice(None)
+                )
                 series = Scalars(*(column[keep] for column in columns))
                 if series.steps.size:
                     found.append((positions[0], key, series))
@@ -120,11 +135,3 @@ def _merged(pieces: List[Tuple[Array, ...]]) -> List[Array]:
         order = np.argsort(columns[0], kind="mergesort")
         columns = [column[order] for column in columns]
     return columns
-
-
-def _survivors(positions: Array, steps: Array, restarts: Array) -> Array:
-    """A point survives if every later restart is from a higher step."""
-    lowest_from_here = np.minimum.accumulate(restarts[::-1, 1])[::-1]
-    following = np.searchsorted(restarts[:, 0], positions)
-    after_all = following == len(restarts)
-    return after_all | (steps < lowest_from_here[np.minimum(following, len(restarts) - 1)])

@@ -1,12 +1,13 @@
 """A run's events one by one, in constant memory and without numpy."""
 
 import contextlib
-from typing import Callable, Iterable, Iterator, List, NamedTuple, Optional, Tuple, Union
+from typing import Callable, Iterable, Iterator, List, NamedTuple, Union
 
 from ..wire import proto
 from .damage import Noting, Watcher
 from .outline import Outline, may_restart, outline
 from .records import RecordFile
+from .restarts import Restart, ceilings
 from .runs import Run
 
 Tags = Union[None, str, Iterable[str]]
@@ -29,7 +30,7 @@ def tag_filter(tags: Tags) -> Callable[[str], bool]:
 
 def stream(run: Run, watcher: Watcher, find_purged: bool = True) -> Iterator[Record]:
     """Each event of `run`. Knowing which are purged takes a quick pass beforehand."""
-    ahead = _restarts(run) if find_purged else []
+    ahead = ceilings(run, _restarts(run) if find_purged else [])[::-1]
     for index, file in enumerate(run.files(watcher)):
         for offset, payload in file.records():
             try:
@@ -37,13 +38,12 @@ def stream(run: Run, watcher: Watcher, find_purged: bool = True) -> Iterator[Rec
             except proto.DecodeError:
                 file.malformed(offset, payload)
                 continue
-            while ahead and ahead[-1][0] <= (index, offset):
+            while ahead[-1][:2] <= (index, offset):
                 ahead.pop()
-            yield Record(file, offset, payload, event, bool(ahead) and event.step >= ahead[-1][1])
+            yield Record(file, offset, payload, event, purged=event.step >= ahead[-1][2])
 
 
-def _restarts(run: Run) -> List[Tuple[Tuple[int, int], int]]:
-    """Last first: each restart's file and offset, and the lowest restart step from there on."""
+def _restarts(run: Run) -> List[Restart]:
     found = []
     for index, file in enumerate(run.files(Noting())):
         for offset, payload in file.records():
@@ -51,10 +51,5 @@ def _restarts(run: Run) -> List[Tuple[Tuple[int, int], int]]:
                 with contextlib.suppress(proto.DecodeError):
                     event = outline(payload)
                     if event.restarts:
-                        found.append(((index, offset), event.step))
-    result = []
-    lowest: Optional[int] = None
-    for place, step in reversed(found):
-        lowest = step if lowest is None else min(lowest, step)
-        result.append((place, lowest))
-    return result
+                        found.append(Restart(index, offset, event.step, event.wall_time))
+    return found

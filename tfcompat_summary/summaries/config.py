@@ -6,9 +6,8 @@ import sys
 import types
 from typing import Any, Dict, Mapping, Optional, Sequence, Set
 
-from ..values import NUMBER_TYPES, to_array, to_text
+from ..values import MAX_DEPTH, NUMBER_TYPES, to_array, to_text
 
-MAX_DEPTH = 32
 MAX_ITEMS = 100_000
 MAX_ARRAY_SIZE = 1000  # A larger array is data, and is shown by its type and shape.
 

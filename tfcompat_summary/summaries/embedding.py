@@ -1,6 +1,7 @@
 """The files of the embedding projector, which does not read events."""
 
 import math
+import re
 from typing import Any, Dict, List, NamedTuple, Optional, Sequence, Tuple
 
 from ..errors import WarnOnce
@@ -11,6 +12,7 @@ from . import pixels, png
 CONFIG_NAME = "projector_config.pbtxt"
 
 _MAX_SPRITE_SIDE = 8192  # what the projector's WebGL accepts
+_BREAKS = r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]"
 _TENSORS, _LABELS, _SPRITE = "tensors.tsv", "metadata.tsv", "sprite.png"
 
 
@@ -94,4 +96,7 @@ def _cells(tag: str, row: Any) -> List[str]:
     items = [_plain(tag, item) for item in (row if isinstance(row, list) else [row])]
     texts = [x.decode(errors="backslashreplace") if isinstance(x, bytes) else str(x) for x in items]
     # The projector skips blank lines, which would shift every label after them.
-    return [printable(text) if text.strip() else repr(text) for text in texts]
+    return [
+        re.sub(_BREAKS, lambda m: printable(m.group()), text) if text.strip() else repr(text)
+        for text in texts
+    ]

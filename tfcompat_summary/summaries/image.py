@@ -50,6 +50,8 @@ def encode_with_boxes(
     import numpy as np
 
     corners = to_real_array(tag, boxes).astype(float)
+    if corners.ndim == 2 and corners.shape[1] > 4:  # Detectors add a score and a class.
+        corners = corners[:, :4]
     if (corners.size and corners.shape[-1:] != (4,)) or not np.isfinite(corners).all():
         raise ValueError(
             f"tag {tag!r}: boxes are rows of finite x1, y1, x2, y2; got shape {corners.shape}"

@@ -20,10 +20,13 @@ def encode(
     points = _batch(tag, "vertices", vertices)
     parts = {"VERTEX": points}
     if faces is not None:
-        parts["FACE"] = corners = _batch(tag, "faces", faces)
+        corners = _batch(tag, "faces", faces)
+        parts["FACE"] = corners = corners.repeat(len(points), 0) if len(corners) == 1 else corners
         in_range = not corners.size or 0 <= corners.min() <= corners.max() < points.shape[1]
         if len(corners) != len(points) or not in_range:
-            raise ValueError(f"tag {tag!r}: the faces name vertices beyond shape {points.shape}")
+            raise ValueError(
+                f"tag {tag!r}: faces of shape {corners.shape} do not index into {points.shape}"
+            )
     if colors is not None:
         shades = _batch(tag, "colors", colors)
         if shades.shape != points.shape:

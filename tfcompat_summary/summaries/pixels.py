@@ -17,8 +17,9 @@ def arrange(
     Without a `given` layout, the first of the `usual` ones that fits the shape is taken.
     """
     if hasattr(value, "getbands"):  # a Pillow image, whose layout is known
-        value = value if value.mode in ("L", "RGB", "RGBA") else value.convert("RGBA")
-        given = "HW" if value.mode == "L" else "HWC"
+        is_plain = value.mode in ("L", "RGB", "RGBA", "F") or value.mode.startswith("I")
+        value = value if is_plain else value.convert("RGBA")
+        given = "HW" if len(value.getbands()) == 1 else "HWC"
     array = to_real_array(tag, value)
     layout = _layout(tag, array.shape, given, usual)
     if not array.size:

@@ -2,6 +2,7 @@
 
 from typing import Any, Sequence
 
+from ..errors import WarnOnce
 from ..values import Array, to_number, to_real_array
 from ..wire import proto
 from . import tensor
@@ -10,7 +11,9 @@ from .value import Value, check_size, metadata
 KIND = "pr_curve"
 
 
-def encode(tag: str, labels: Any, predictions: Any, num_thresholds: Any, weights: Any) -> Value:
+def encode(
+    tag: str, labels: Any, predictions: Any, num_thresholds: Any, weights: Any, warn: WarnOnce
+) -> Value:
     import numpy as np
 
     count = to_number(tag, num_thresholds, "number of thresholds")
@@ -23,10 +26,9 @@ def encode(tag: str, labels: Any, predictions: Any, num_thresholds: Any, weights
         raise ValueError(
             f"tag {tag!r}: labels of shape {truth.shape}, predictions of {scores.shape}"
         )
-    if not ((truth == 0) | (truth == 1)).all():
-        raise ValueError(f"tag {tag!r}: labels must be 0 or 1")
-    if scores.size and not 0 <= scores.min() <= scores.max() <= 1:
-        raise ValueError(f"tag {tag!r}: predictions must lie between 0 and 1")
+    with np.errstate(invalid="ignore"):
+        if not ((truth >= 0) & (truth <= 1)).all() or ((scores < 0) | (scores > 1)).any():
+            raise ValueError(f"tag {tag!r}: labels and predictions must lie between 0 and 1")
     factors = to_real_array(tag, 1.0 if weights is None else weights).astype(float)
     try:
         factors = np.broadcast_to(factors.squeeze(), scores.squeeze().shape).ravel()
@@ -36,12 +38,17 @@ def encode(tag: str, labels: Any, predictions: Any, num_thresholds: Any, weights
         ) from None
 
     scores = scores.ravel().astype(np.promote_types(scores.dtype, np.float32))
+    missing = np.isnan(scores)
+    if missing.any():
+        warn(f"tag {tag!r}: predictions that are NaN are left out of the curve")
+        scores, factors = np.where(missing, 0, scores), factors * ~missing
+    truth = truth.astype(float)
     buckets = np.floor(scores * (count - 1)).astype(np.intp)
 
     def from_each_threshold(chosen: Array) -> Array:
         return np.bincount(buckets, factors * chosen.ravel(), count)[::-1].cumsum()[::-1]
 
-    true_pos, false_pos = from_each_threshold(truth == 1), from_each_threshold(truth == 0)
+    true_pos, false_pos = from_each_threshold(truth), from_each_threshold(1 - truth)
     true_neg, false_neg = false_pos[0] - false_pos, true_pos[0] - true_pos
     precision = true_pos / np.maximum(true_pos + false_pos, 1e-7)
     recall = true_pos / max(true_pos[0], 1e-7)

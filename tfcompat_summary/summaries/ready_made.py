@@ -75,6 +75,11 @@ def _checked(message: Any, name: str, schema: _Schema) -> bytes:
     elif not isinstance(message, bytes) and hasattr(message, "dtype"):
         array = to_array(name, message)
         data = array.item() if array.size == 1 else None
+        if isinstance(data, bool):
+            raise TypeError(
+                "this is what TensorFlow 2's tf.summary returns, not a Summary; "
+                "a TensorFlow 1 program needs `tfcompat-summary run --v1`"
+            )
     if not isinstance(data, (bytes, bytearray, memoryview)):
         raise TypeError(f"expected a {name} message or its bytes, got {type(message).__name__}")
     data = bytes(data)

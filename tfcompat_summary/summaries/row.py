@@ -3,11 +3,9 @@
 from typing import Any, Dict, List, Mapping, Tuple
 
 from ..errors import WarnOnce
-from ..values import NUMBER_TYPES, check_tag, to_array
+from ..values import MAX_DEPTH, NUMBER_TYPES, check_tag, to_array
 from . import histogram, scalar, text
 from .value import Value
-
-MAX_DEPTH = 32
 
 
 def flatten(row: Mapping[Any, Any]) -> Dict[str, Any]:

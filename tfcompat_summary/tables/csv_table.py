@@ -4,6 +4,7 @@ New keys become new columns at the right, and earlier rows are padded. Forked ch
 may write too: each follows the columns that another has added.
 """
 
+import re
 from typing import Any, Iterator, List, Mapping
 
 from ..locks import FamilyLock
@@ -11,6 +12,8 @@ from ..processes import ProcessLock
 from ..values import NUMBER_TYPES
 from . import cells, delimited
 from .growing import GrowingFile
+
+_CLOSES = re.compile(rb'[^"]*(?:""[^"]*)*"(?!")').match
 
 
 class CsvTable:
@@ -26,18 +29,26 @@ class CsvTable:
         self._file.drop_torn_end(sum(sizes))
 
     def _records(self) -> Iterator[bytes]:
-        """The finished records. One goes on over line breaks while a quote is open."""
-        parts, quotes = [], 0
+        """The finished records. One goes on over line breaks while a quoted cell is open."""
+        opens = re.compile(rb'(?:^|%s)"' % re.escape(self._delimiter.encode())).search
+        parts, inside = [], False
         for line in self._file.lines():
             parts.append(line)
-            quotes += line.count(b'"')
-            if quotes % 2 == 0 and line.endswith(b"\n"):
+            match = _CLOSES(line) if inside else opens(line)
+            while match is not None:
+                inside = not inside
+                match = (_CLOSES if inside else opens)(line, match.end())
+            if not inside and line.endswith(b"\n"):
                 yield b"".join(parts)
                 parts = []
 
     def _read_header(self) -> None:
         header = next(self._records(), b"").decode("utf-8-sig", "replace")
-        names = next(delimited.records(header, self._delimiter, self._file.path), (0, []))[1]
+        names = next(
+            delimited.records(header, self._delimiter, self._file.path), delimited.Line(0, [])
+        ).cells
+        if len(names) == 1 and re.match(r'[^"]*[;\t\0]', header):
+            raise ValueError(f"cannot go on with {self._file.path}: it was saved in another form")
         self.columns[:] = map(cells.decode_text, names)
         self._known = set(self.columns)
 

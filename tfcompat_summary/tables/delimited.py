@@ -17,6 +17,12 @@ _COMMENT = r"#(?!N/A|[A-Z]+(?:/0)?[!?])"  # but not a spreadsheet's error, such 
 _SAMPLE_ROWS = 30
 
 
+class Line(NamedTuple):
+    number: int
+    cells: List[str]
+    is_comment: bool = False
+
+
 class Grid(NamedTuple):
     columns: List[str]
     rows: List[Record]
@@ -28,12 +34,18 @@ def read(path: str) -> Grid:
     text = read_text(path)
     hint = re.match(r'"?sep=(.)"?[\r\n]', text)  # Excel's own way to name the delimiter
     delimiter = hint.group(1) if hint else _guess_delimiter(text)
-    found = list(itertools.islice(records(text, delimiter, path), 1 if hint else 0, None))
+    lines = list(itertools.islice(records(text, delimiter, path), 1 if hint else 0, None))
+    found = [(line.number, line.cells) for line in lines if not line.is_comment]
     if not found:
         return Grid([], [], delimiter)
 
-    start = _find_header(found)
-    header, rows = found[start][1], found[start + 1 :]
+    top, header = found[_find_header(found)]
+    # A "comment" as wide as the table is a row, or the header that numpy.savetxt writes.
+    lines = [line for line in lines if not line.is_comment or len(line.cells) == len(header) > 1]
+    above = [line for line in lines if line.is_comment and line.number == top - 1]
+    if above and any(map(cells.spells_number, header)):
+        top, header = top - 1, [above[0].cells[0].replace("# ", "", 1), *above[0].cells[1:]]
+    rows = [(line.number, line.cells) for line in lines if line.number > top]
     if rows and not text.endswith(("\n", "\r")) and len(rows[-1][1]) < len(header):
         warn(f"{path}, line {rows.pop()[0]}: the last row is unfinished, and is left out")
     for line, row in rows:
@@ -45,9 +57,9 @@ def read(path: str) -> Grid:
     return _named(path, header, rows, delimiter)
 
 
-def records(text: str, delimiter: str, path: str) -> Iterator[Record]:
-    """The records of `text`, without blank lines and `#` comments."""
-    plain_line = re.compile(rf'(?:{_COMMENT}[^\r\n]*|([^"\r\n]*))(?:\r\n?|\n|\Z)').match
+def records(text: str, delimiter: str, path: str) -> Iterator[Line]:
+    """The records of `text`, without blank lines."""
+    plain_line = re.compile(rf'(({_COMMENT})[^\r\n]*|[^"\r\n]*)(?:\r\n?|\n|\Z)').match
     stop = re.escape(delimiter)
     next_cell = re.compile(rf"(?: *{_QUOTED} *|([^{stop}\r\n]*))({stop}|\r\n?|\n|\Z)").match
     offset, line = 0, 1
@@ -56,7 +68,7 @@ def records(text: str, delimiter: str, path: str) -> Iterator[Record]:
         if match:
             content = match.group(1)
             if content:
-                yield line, content.split(delimiter)
+                yield Line(line, content.split(delimiter), is_comment=bool(match.group(2)))
             offset, line = match.end(), line + 1
             continue
         row, start, end = [], offset, delimiter
@@ -68,21 +80,22 @@ def records(text: str, delimiter: str, path: str) -> Iterator[Record]:
                 raise ValueError(f"{path}, line {line}: a quote opens and never closes")
             row.append(bare if quoted is None else quoted.replace('""', '"'))
             offset = match.end()
-        yield line, row
+        yield Line(line, row)
         line += len(re.findall(r"\r\n?|\n", text[start:offset]))
 
 
 def _guess_delimiter(text: str) -> str:
-    """The one that splits the most lines into the same number of cells."""
+    """The one that splits the longest run of lines into the same number of cells."""
     unquoted = re.sub(_QUOTED, "x", text[: 2**20])
     lines = [line for line in re.split(r"[\r\n]+", unquoted) if not re.match(_COMMENT, line)]
 
-    def agreement(delimiter: str) -> int:
-        counts = collections.Counter(line.count(delimiter) for line in lines[:_SAMPLE_ROWS])
-        return max((times for count, times in counts.items() if count), default=0)
+    def agreement(delimiter: str) -> Tuple[int, int]:
+        counts = [line.count(delimiter) for line in lines[:_SAMPLE_ROWS]]
+        runs = [len(list(run)) for count, run in itertools.groupby(counts) if count]
+        return max(runs, default=0), sum(runs)
 
     best = max(_DELIMITERS, key=agreement)
-    return best if agreement(best) else ","
+    return best if any(agreement(best)) else ","
 
 
 def _find_header(found: List[Record]) -> int:

@@ -8,6 +8,8 @@ from ..disk import DiskFile
 from ..errors import warn
 from ..locks import Mark
 
+_MAX_QUOTED = 1000
+
 
 class GrowingFile:
     def __init__(self, path: str) -> None:
@@ -32,6 +34,7 @@ class GrowingFile:
         """Go on in whatever file now has our name, and tell whether it is another one."""
         if self._file.closed:
             raise ValueError(f"{self.path} has been closed")
+        self._mark.renew()
         try:
             if os.stat(self.path).st_ino == self._inode:
                 return False
@@ -56,8 +59,14 @@ class GrowingFile:
         """Cut off a row that a kill left unfinished, or the next would be glued to it."""
         if self._file.size() > whole_size:
             self._file.seek(whole_size)
-            torn = self._file.read(200).decode(errors="replace")
-            warn(f"{self.path} ends in an unfinished row, which is dropped: {torn!r}")
+            torn = self._file.readall()
+            if len(torn) > _MAX_QUOTED:
+                with open(f"{self.path}.unfinished", "ab") as aside:
+                    aside.write(torn)
+                fate = f"moved to {aside.name}"
+            else:
+                fate = f"dropped: {torn.decode(errors='replace')!r}"
+            warn(f"{self.path} ends in an unfinished row, which is {fate}")
             self._file.truncate(whole_size)
 
     def replace(self, lines: Iterable[bytes]) -> None:

@@ -2,9 +2,16 @@
 
 from typing import Any, Dict, Mapping
 
-from ..values import NUMBER_TYPES, to_array, to_float, to_number, to_text
-
-_MAX_DEPTH = 32
+from ..errors import warn
+from ..values import (
+    MAX_DEPTH,
+    NUMBER_TYPES,
+    SymbolicValueError,
+    to_array,
+    to_float,
+    to_number,
+    to_text,
+)
 
 
 def plain_row(row: Mapping[Any, Any]) -> Mapping[str, Any]:
@@ -33,7 +40,7 @@ def _plain(key: str, value: Any, depth: int) -> Any:
         return value
     if isinstance(value, (str, bytes)):
         return _storable(to_text(key, value))
-    if depth > _MAX_DEPTH:
+    if depth > MAX_DEPTH:
         raise RecursionError
     if isinstance(value, Mapping):
         return _plain_mapping(value, depth + 1)
@@ -50,7 +57,9 @@ def _plain(key: str, value: Any, depth: int) -> Any:
         if type(value) in NUMBER_TYPES:
             return value
         return int(number) if isinstance(number, int) else to_float(key, number)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError) as error:
+        if isinstance(error, SymbolicValueError):
+            warn(f"{error}; the logger writes only its description")
         return _storable(str(value))
 
 

@@ -4,9 +4,11 @@ import json
 import re
 from typing import Any, Dict, List, NamedTuple, Optional
 
-from ..errors import WarnOnce
+from ..errors import WarnOnce, warn
 from . import cells, delimited, json_lines, numbers
 from .text_files import read_text
+
+TABLE_NAMES = ("progress.csv", "progress.json", "progress.txt")
 
 _NEARLY_A_NUMBER = re.compile(r"\D{0,8}\d[\d.,]*\D{0,8}|#.*")  # such as $5 or 3 ms
 
@@ -23,9 +25,11 @@ def read_rows(path: str, decimal: Optional[str] = None) -> List[Row]:
     text = read_text(path).lstrip()
     if "\0\0" in text[:1000]:
         raise ValueError(f"{path} is not a table, nor an event file with tfevents in its name")
-    if text.startswith(("{", "[")):
+    if re.match(r"\[?\s*[{\]]", text):
         rows = [Row(line, _without_gaps(row)) for line, row in json_lines.read(path)]
-        start = rows.pop(0).values["t_start"] if rows and "t_start" in rows[0].values else None
+        is_monitor = len(rows) > 1 and "t_start" in rows[0].values and "t" in rows[1].values
+        is_monitor = is_monitor and "t" not in rows[0].values
+        start = rows.pop(0).values["t_start"] if is_monitor else None
     else:
         rows = _delimited_rows(path, decimal)
         match = re.match(r'"?#.*?t_start"+: *(\d+\.?\d*)', text)  # the first line of a monitor file
@@ -46,6 +50,13 @@ def _timed(row: Row, start: float) -> Row:
 
 def _delimited_rows(path: str, decimal: Optional[str]) -> List[Row]:
     grid = delimited.read(path)
+    if grid.columns and all(map(cells.spells_number, grid.columns)):
+        warn(f"{path} seems to have no header; its first row is taken for the names")
+    if _begins_with_header(grid):
+        warn(
+            f"{path}: line {grid.rows[0][0]} is taken for the header, and what is above for a title"
+        )
+        grid = grid._replace(columns=grid.rows[0][1], rows=grid.rows[1:])
     names = [name.strip() or name for name in grid.columns]
     names = names if len(set(names)) == len(names) else grid.columns
     # Files that were joined end to end repeat their header.
@@ -61,6 +72,24 @@ def _delimited_rows(path: str, decimal: Optional[str]) -> List[Row]:
         rows.append(Row(line, values))
     _check_text_among_numbers(path, [row for row in rows if row.values])
     return rows
+
+
+def _begins_with_header(grid: delimited.Grid) -> bool:
+    """Whether the first row names columns of numbers, so the header was a title as wide as it."""
+    if len(grid.rows) < 2:
+        return False
+    (_, first), (_, second) = grid.rows[:2]
+
+    def is_number(cell: str) -> bool:
+        return any(numbers.parse(cell, mark) is not None for mark in ".,")
+
+    are_names = len(set(first)) == len(first) and not any(map(numbers.is_gap, first))
+    return (
+        are_names
+        and len(first) > 1
+        and not any(map(is_number, first))
+        and all(map(is_number, second))
+    )
 
 
 def _value(cell: str, decimal: Optional[str], delimiter: str, place: str) -> Any:
@@ -84,11 +113,11 @@ def _value(cell: str, decimal: Optional[str], delimiter: str, place: str) -> Any
 
 def _check_text_among_numbers(path: str, rows: List[Row]) -> None:
     numeric = {key for row in rows for key, x in row.values.items() if isinstance(x, (int, float))}
-    warn = WarnOnce()
+    warn_once = WarnOnce()
     for row in rows:
         for key, value in row.values.items():
             if isinstance(value, str) and (key in numeric or _NEARLY_A_NUMBER.fullmatch(value)):
                 problem = f"{path}, line {row.line}: {value!r} in {key!r} is not a number"
-                if row is rows[-1] and key in numeric:
+                if row is rows[-1] and key in numeric and key == next(iter(rows[0].values)):
                     raise ValueError(f"{problem}; if that line is a total or a note, remove it")
-                warn(f"{problem}, so it is kept as text", key)
+                warn_once(f"{problem}, so it is kept as text", key)

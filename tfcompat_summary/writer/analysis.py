@@ -91,7 +91,7 @@ class AnalysisCalls(BaseWriter):
         walltime: Optional[float] = None,
     ) -> None:
         """Write a precision-recall curve, from labels of 0 or 1 and probabilities."""
-        value = pr_curve.encode(tag, labels, predictions, num_thresholds, weights)
+        value = pr_curve.encode(tag, labels, predictions, num_thresholds, weights, self._warn)
         self._write_values([value], global_step, walltime)
 
     def add_pr_curve_raw(

@@ -133,8 +133,12 @@ class BaseWriter:
         self.close()
 
     def _allow_empty(self) -> None:
-        """For layers above that have their own warning about an empty run."""
+        """No warning if the event file stays empty: data went elsewhere, or more is said."""
         self._outlet.warn_if_unused = False
+
+    def _end(self) -> None:
+        """As `close`, but a deleted file is not put back."""
+        self._outlet.end()
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.logdir!r}, backend={self.backend!r})"
@@ -165,6 +169,9 @@ class BaseWriter:
 
     def _write_values(self, values: Sequence[Value], step: Any, wall_time: Any) -> None:
         """Write `values` as one event."""
+        # Checked first, so that a call that fails does not settle its tag's kind.
+        step = None if step is None else to_step(values[0].tag, step, self._warn)
+        wall_time = to_wall_time(values[0].tag, wall_time)
         claim = self._ledger.claim
         values = [Value(claim(tag, kind), kind, content) for tag, kind, content in values]
         self._write_sized([value.tag for value in values], summary_field(values), step, wall_time)

@@ -1,10 +1,10 @@
 """The calls that describe an experiment, and those that write into sub-runs."""
 
-import itertools
 import os
+import re
 from typing import Any, Dict, Mapping, Optional, Sequence
 
-from .. import paths
+from .. import folders, paths
 from ..summaries import config as configs
 from ..summaries import config_tables, custom_scalars, hparams, row, scalar, text
 from ..values import check_tag, to_float, to_step, to_wall_time
@@ -14,7 +14,7 @@ from .sub_runs import SubRuns
 
 class ExperimentCalls(BaseWriter):
     _sub_runs: Optional[SubRuns] = None
-    _hparams: Optional[Dict[str, Optional[str]]] = None  # the sub-run of each set so far
+    _hparams: Optional[Dict[Optional[str], Any]] = None  # the set that each sub-run holds
     _charts: Optional[custom_scalars.Charts] = None
 
     def _sub_run(self, name: str) -> BaseWriter:
@@ -60,6 +60,8 @@ class ExperimentCalls(BaseWriter):
 
         from ..reader.events import read_events
 
+        if self._outlet.destination is None:  # such as every rank but the chief
+            return
         self.flush()
         writers = self._sub_runs.writers.values() if self._sub_runs else ()
         found = {
@@ -98,22 +100,22 @@ class ExperimentCalls(BaseWriter):
         step = None if global_step is None else to_step(hparams.TAG, global_step, self._warn)
 
         with self._outlet.lock():
-            place = self._place_for(repr(sorted(flat.items())), run_name or name)
+            place = self._place_for(flat, run_name or name)
             writer = self if place is None else self._sub_run(place)
             writer._write_values([hparams.encode(flat)], None, None)
             if metrics:
                 writer._write_values(metrics, step, None)
 
-    def _place_for(self, identity: str, wanted: Any) -> Optional[str]:
+    def _place_for(self, flat: hparams.Flat, wanted: Any) -> Optional[str]:
         """The sub-run for a set of hyperparameters; None for the run itself."""
         if wanted:
             return paths.below(self.logdir, wanted)
-        places = self._hparams = self._hparams or {}
-        if identity not in places:
-            taken = set(places.values())
-            free = (f"hparams-{number}" for number in itertools.count(2))
-            places[identity] = next(each for each in free if each not in taken) if places else None
-        return places[identity]
+        if self._outlet.destination is None:
+            return None
+        if self._hparams is None:
+            self._hparams = _hparams_on_disk(self.logdir)
+        places = (None, *(f"hparams-{number}" for number in range(2, len(self._hparams) + 3)))
+        return next(place for place in places if self._hparams.setdefault(place, flat) == flat)
 
     def add_config(
         self,
@@ -144,3 +146,20 @@ class ExperimentCalls(BaseWriter):
     ) -> None:
         """Add one chart of a value between its lower and upper bound: three tags."""
         self.add_custom_scalars({category: {title: ["Margin", tags]}})
+
+
+def _hparams_on_disk(logdir: str) -> Dict[Optional[str], Any]:
+    """The sets that earlier writers have left in the run, and in its numbered sub-runs."""
+    from ..reader import events, runs
+
+    found = {}
+    for place in (
+        None,
+        *(n for n in folders.at(logdir).names() if re.fullmatch(r"hparams-\d+", n)),
+    ):
+        held = events.first_value(
+            runs.run_in(paths.join(logdir, place) if place else logdir), hparams.TAG
+        )
+        if held is not None:
+            found[place] = held
+    return found

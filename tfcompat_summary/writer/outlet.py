@@ -116,3 +116,6 @@ class NoOutlet:
 
     def close(self) -> None:
         pass
+
+    def end(self) -> None:
+        pass

@@ -1,0 +1,63 @@
+"""Searches a file from its end."""
+
+import math
+from typing import Iterator, List, Optional, Tuple
+
+from ..wire import proto
+from .damage import CUT_OFF, Noting
+from .outline import Outline, may_restart, outline
+from .records import RecordFile
+
+_FIRST_WINDOW, _MAX_WINDOW = 2**12, 2**22
+
+
+def last_wall_time(file: RecordFile) -> float:
+    """When the file got its last value. Damage is left for the real read to report."""
+    watcher, file.watcher = file.watcher, Noting()
+    try:
+        return next((each.wall_time for each in backwards(file, None) if each.entries), -math.inf)
+    finally:
+        file.watcher = watcher
+
+
+def backwards(file: RecordFile, tag: Optional[str]) -> Iterator[Outline]:
+    """The events that hold `tag` or are restarts, last first, found window by window."""
+    watcher = file.watcher
+    stop, window = file.size, _FIRST_WINDOW
+    while stop > 0:
+        start = 0 if window >= stop else file.next_record(stop - window, stop)
+        if start is None:  # within one large record
+            window *= 4
+            continue
+        file.watcher = noted = Noting()
+        events, end = _between(file, start, stop, tag)
+        joins_up = end == stop or (end < stop == file.size and file.is_header(end))
+        if start and not (joins_up and all(each.kind == CUT_OFF for each in noted.found)):
+            # What looked like a record may be data inside another. From the start, all is clear.
+            window = stop
+            continue
+        for damage in noted.found:
+            watcher.damaged(damage)
+        yield from reversed(events)
+        stop, window = start, min(window * 4, _MAX_WINDOW)
+
+
+def _between(
+    file: RecordFile, start: int, stop: int, tag: Optional[str]
+) -> Tuple[List[Outline], int]:
+    """Those events in one window, and where its last whole record ends."""
+    # A tag that was not valid UTF-8 has escapes in its name, which are not in the file.
+    needle = (tag or "").partition("\\")[0].encode("utf-8", "ignore")
+    file.offset, events, end = start, [], start
+    for offset, payload in file.records(stop):
+        end = file.offset
+        if needle in payload or may_restart(payload):
+            try:
+                event = outline(payload)
+            except proto.DecodeError:
+                file.malformed(offset, payload)
+                continue
+            entries = [entry for entry in event.entries if tag in (None, entry.tag)]
+            if entries or event.restarts:
+                events.append(event._replace(entries=entries[:1]))
+    return events, end

@@ -1,0 +1,56 @@
+"""Which points a run's restarts make obsolete.
+
+A restart purges the points from its step on that come before it: in its own file, and in
+files with earlier names. But the ranks of a job all restart together, so a file that
+begins with a restart, and is still written after another's, is not purged by that one.
+"""
+
+import contextlib
+import itertools
+import math
+from typing import Iterable, List, NamedTuple, Tuple
+
+from ..wire import proto
+from .backwards import last_wall_time
+from .damage import Noting
+from .outline import outline
+from .records import RecordFile
+from .runs import Run
+
+
+class Restart(NamedTuple):
+    file: int
+    """The index of its file in the run."""
+    offset: int
+    step: int
+    wall_time: float
+
+
+def ceiling_of_file(run: Run, index: int, restarts: Iterable[Restart]) -> float:
+    """The step from which restarts in later files purge this one."""
+    later = [restart for restart in restarts if restart.file > index]
+    if not later:
+        return math.inf
+    with RecordFile(run.folder, run.names[index], Noting()) as file:
+        written_until = last_wall_time(file) if _begins_with_restart(file) else -math.inf
+    return min(
+        (each.step for each in later if not each.wall_time < written_until), default=math.inf
+    )
+
+
+def ceilings(run: Run, restarts: List[Restart]) -> List[Tuple[int, float, float]]:
+    """In order: a file, an offset, and the step from which the stretch up to there is purged."""
+    found = []
+    for index in reversed(range(len(run.names))):
+        ceiling = ceiling_of_file(run, index, restarts)
+        found.append((index, math.inf, ceiling))
+        for restart in sorted((each for each in restarts if each.file == index), reverse=True):
+            ceiling = min(ceiling, restart.step)
+            found.append((index, restart.offset, ceiling))
+    return found[::-1]
+
+
+def _begins_with_restart(file: RecordFile) -> bool:
+    with contextlib.suppress(proto.DecodeError):
+        return any(outline(payload).restarts for _, payload in itertools.islice(file.records(), 3))
+    return False
