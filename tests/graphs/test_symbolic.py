@@ -178,3 +178,17 @@ def test_keras_variables_keep_their_layers_names(tf, writer):
     assert {"gradients/a/kernel/mean", "gradients/b/kernel/mean"} < set(
         judge.scalars(writer.logdir)
     )
+
+
+def test_a_plain_write_leaves_no_graph_for_a_forked_child_to_destroy(tf, run, monkeypatch):
+    import concurrent.futures
+
+    with SummaryWriter(run, backend="tf1") as writer:
+        writer.add_scalar("x", 0)
+        monkeypatch.setattr(tf.Graph, "__init__", lambda *_: pytest.fail("made a graph"))
+        with concurrent.futures.ThreadPoolExecutor() as pool:
+            pool.submit(writer.add_scalar, "x", 1).result()
+    with SummaryWriter(run, backend="tf1") as writer:
+        writer.add_scalar("x", 2, 2)
+    monkeypatch.undo()
+    assert judge.scalars(run) == {"x": [(0, 0), (1, 1), (2, 2)]}

@@ -13,7 +13,7 @@ class FileWriter(NativeWriter):
         from tensorflow.python.summary.writer.writer import FileWriter
 
         self._parse = v1.Event.FromString
-        with v1.Graph().as_default():  # It refuses to be made in eager mode.
+        with _graph(v1).as_default():  # It refuses to be made in eager mode.
             self._writer = FileWriter(folder, filename_suffix=suffix)
 
     def add(self, event: bytes) -> None:
@@ -24,6 +24,12 @@ class FileWriter(NativeWriter):
 
     def close(self) -> None:
         self._writer.close()
+
+
+@functools.lru_cache(maxsize=None)
+def _graph(v1: Any) -> Any:
+    """Kept for good: a forked child that collected a graph could hang (TensorFlow 1.12)."""
+    return v1.Graph()
 
 
 def probe(tf: Any) -> MakeWriter:

@@ -42,8 +42,13 @@ def must_defer(tag: Any, value: Any, step: Any) -> bool:
 
 
 def in_function() -> bool:
-    graph = v1(imported("tensorflow")).get_default_graph()
-    return bool(getattr(graph, "building_function", False))
+    # get_default_graph would make a graph for this thread, and a forked child hangs as it
+    # destroys that one (TensorFlow 1.12).
+    ops = sys.modules.get("tensorflow.python.framework.ops")
+    entered = getattr(getattr(ops, "_default_graph_stack", None), "stack", None)
+    if entered is None:
+        entered = [v1(imported("tensorflow")).get_default_graph()]
+    return bool(entered and getattr(entered[-1], "building_function", False))
 
 
 def v1(tf: Any) -> Any:
