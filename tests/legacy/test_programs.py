@@ -33,7 +33,7 @@ NATIVE_TO_TF1 = {
 NEVER_NATIVE = {
     "events_writer_paths": ["messages"],
     "image_logger": ["messages", "scipy"],
-    "oldest": ["tensorflow"],
+    "before_1_0": ["tensorflow"],
     "eager_tensors": ["tf2"],
 }
 PROGRAMS = {**NATIVE_TO_TF1, **NEVER_NATIVE, "version_2": ["tf2", "tensorboard"]}
@@ -173,9 +173,9 @@ def test_graph_mode(result):
     check_graph_mode(result("graph_mode") / "graph_mode")
 
 
-@program("oldest")
+@program("before_1_0")
 def test_names_from_before_1_0_give_what_their_twins_give(patched):
-    check_graph_mode(patched("oldest") / "oldest")
+    check_graph_mode(patched("before_1_0") / "before_1_0")
 
 
 @program("contrib_summary")

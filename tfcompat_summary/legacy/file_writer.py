@@ -8,6 +8,7 @@ import sys
 from typing import Any, ClassVar, Dict, Optional, Set, TypeVar
 
 from ..detect import imported
+from ..graphs.symbolic import v1
 from ..processes import ProcessLock
 from ..wire import event, proto
 from ..writer import SummaryWriter
@@ -15,7 +16,7 @@ from ..writer import SummaryWriter
 _Self = TypeVar("_Self", bound="FileWriter")
 
 
-class EventWriter(SummaryWriter):
+class _ReopenableWriter(SummaryWriter):
     """A FileWriter's `event_writer`."""
 
     def reopen(self) -> None:
@@ -41,7 +42,7 @@ class FileWriter:
         """`session` changes nothing: it only chose which of TensorFlow's writers to use."""
         self._given_logdir = os.fsdecode(logdir)
         self._run_metadata_tags: Set[str] = set()
-        self.event_writer = EventWriter(
+        self.event_writer = _ReopenableWriter(
             self._given_logdir or os.curdir,
             max_queue=max_queue,
             flush_secs=flush_secs,
@@ -155,7 +156,7 @@ def _default_graph() -> Any:
     tf = imported("tensorflow")
     if tf is None or getattr(tf, "executing_eagerly", bool)():
         return None
-    return getattr(tf.compat, "v1", tf).get_default_graph()
+    return v1(tf).get_default_graph()
 
 
 def _write_plugin_assets(graph: Any, logdir: str) -> None:

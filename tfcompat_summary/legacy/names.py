@@ -5,7 +5,10 @@ A source is `module:attribute`, or a module alone. With several, the first that 
 
 from typing import NamedTuple, Optional, Tuple
 
+from ..backends.tf2_events import HOMES
+
 ADD = "add"  # where it is missing
+LAZY = "lazy"  # in a module of our making, on first use: the source may not be installed
 REPLACE = "replace"  # on TensorFlow 2, also where it is not
 WRAP = "wrap"  # on TensorFlow 2: the source makes the new function from the one that is there
 
@@ -41,16 +44,12 @@ def _contrib(name: str, *op_names: str) -> Name:
     return _with_tf(f"contrib.summary.{name}", *(_OPS + each for each in (*op_names, name)))
 
 
-def _projector(name: str, source: str) -> Name:
-    return _with_tf(f"contrib.tensorboard.plugins.projector.{name}", source)
+def _projector(name: str, source: str, how: str = LAZY) -> Name:
+    return _with_tf(f"contrib.tensorboard.plugins.projector.{name}", source, how=how)
 
 
 _OWN_EVENTS_WRITER = ".events_writer:EventsWriter"
-_EVENTS_WRITER_HOMES = (
-    "tensorflow.python.client._pywrap_events_writer",
-    "tensorflow.python._pywrap_events_writer",
-    "tensorflow.python.pywrap_tensorflow",
-)
+_EVENTS_WRITER_HOMES = tuple(f"{package}.{module}" for package, module in HOMES)
 _EVENTS_WRITERS = (*(f"{home}:EventsWriter" for home in _EVENTS_WRITER_HOMES), _OWN_EVENTS_WRITER)
 
 TENSORFLOW = (
@@ -108,16 +107,16 @@ TENSORFLOW = (
     _projector("ProjectorConfig", f"{_PROJECTOR}:ProjectorConfig"),
     _projector("SpriteMetadata", f"{_PROJECTOR}:SpriteMetadata"),
     _projector("projector_config_pb2", f"{_PROJECTOR}.projector_config_pb2"),
-    _projector("visualize_embeddings", ".projector:visualize_embeddings"),
+    _projector("visualize_embeddings", ".projector:visualize_embeddings", ADD),
     # From before 1.0
     _anywhere("train.SummaryWriter", ".file_writer:FileWriter"),
     _anywhere("train.SummaryWriterCache", ".file_writer:FileWriterCache"),
-    _with_tf("scalar_summary", ".oldest:scalar_summary"),
-    _with_tf("histogram_summary", ".oldest:histogram_summary"),
-    _with_tf("image_summary", ".oldest:image_summary"),
-    _with_tf("audio_summary", ".oldest:audio_summary"),
-    _with_tf("merge_summary", ".oldest:merge_summary"),
-    _with_tf("merge_all_summaries", ".oldest:merge_all_summaries"),
+    _with_tf("scalar_summary", ".before_1_0:scalar_summary"),
+    _with_tf("histogram_summary", ".before_1_0:histogram_summary"),
+    _with_tf("image_summary", ".before_1_0:image_summary"),
+    _with_tf("audio_summary", ".before_1_0:audio_summary"),
+    _with_tf("merge_summary", ".before_1_0:merge_summary"),
+    _with_tf("merge_all_summaries", ".before_1_0:merge_all_summaries"),
 )
 
 TOIMAGE = Name("scipy.misc.toimage", (".images:toimage",), ".images:toimage")

@@ -92,6 +92,6 @@ def _switch_to_v1(journal: "Journal") -> None:
 
 
 def _replace_logger(journal: "Journal") -> None:
-    from . import own_logger
+    from . import replace_logger
 
-    own_logger.install(journal)
+    replace_logger.install(journal)

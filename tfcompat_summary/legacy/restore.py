@@ -50,7 +50,7 @@ def is_tf1(tf: Any) -> bool:
 
 
 def _put(module: Any, attribute: str, name: names.Name, how: str, journal: Journal) -> bool:
-    if name.sources[0].startswith("tensorboard."):  # It may be missing, and is rarely needed.
+    if how == names.LAZY:
         module._offer(attribute, name.sources)
         return True
     # Not hasattr, at which TensorFlow 1.15 prints that the name is deprecated.

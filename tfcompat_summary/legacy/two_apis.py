@@ -16,7 +16,9 @@ _V1_KEYWORDS = {"tensor", "values", "collections", "family"}
 _V2_KEYWORDS = {"data", "step", "description", "buckets", "encoding"}
 
 
-def _means_v1(args: Sequence[Any], keywords: Mapping[str, Any], step_at: int, counts: bool) -> bool:
+def _means_v1(
+    args: Sequence[Any], keywords: Mapping[str, Any], step_at: int, has_max_outputs: bool
+) -> bool:
     if not _V2_KEYWORDS.isdisjoint(keywords):
         return False
     if not _V1_KEYWORDS.isdisjoint(keywords) or any(map(_is_collections, args[2:])):
@@ -25,7 +27,9 @@ def _means_v1(args: Sequence[Any], keywords: Mapping[str, Any], step_at: int, co
         return False
     # Version 2 works in graphs too, but only with a step.
     step = args[step_at] if len(args) > step_at else None
-    if step is not None and (tf.is_tensor(step) or not counts or "max_outputs" in keywords):
+    if step is not None and (
+        tf.is_tensor(step) or not has_max_outputs or "max_outputs" in keywords
+    ):
         return False
     return tf.compat.v2.summary.experimental.get_step() is None
 
@@ -34,12 +38,14 @@ def _is_collections(argument: Any) -> bool:
     return isinstance(argument, (list, tuple, set)) and all(isinstance(x, str) for x in argument)
 
 
-def _either(name: str, v2: _Function, step_at: int = 2, counts: bool = False) -> _Function:
-    """`step_at` is the step's position in 2. `counts` says that 1 has `max_outputs` there."""
+def _either(name: str, v2: _Function, step_at: int = 2, has_max_outputs: bool = False) -> _Function:
+    """`step_at` is the step's position in 2. With `has_max_outputs`, 1 has that argument there."""
     v1 = getattr(tf.compat.v1.summary, name)
 
     def either(*args: Any, **keywords: Any) -> Any:
-        return (v1 if _means_v1(args, keywords, step_at, counts) else v2)(*args, **keywords)
+        return (v1 if _means_v1(args, keywords, step_at, has_max_outputs) else v2)(
+            *args, **keywords
+        )
 
     # Or AutoGraph would rewrite this module's functions inside each tf.function.
     unconverted: _Function = tf.autograph.experimental.do_not_convert(either)
@@ -52,5 +58,5 @@ def _either(name: str, v2: _Function, step_at: int = 2, counts: bool = False) ->
 scalar = functools.partial(_either, "scalar")
 histogram = functools.partial(_either, "histogram")
 text = functools.partial(_either, "text")
-image = functools.partial(_either, "image", counts=True)
-audio = functools.partial(_either, "audio", step_at=3, counts=True)
+image = functools.partial(_either, "image", has_max_outputs=True)
+audio = functools.partial(_either, "audio", step_at=3, has_max_outputs=True)

@@ -16,7 +16,7 @@ with tf.Graph().as_default(), v1.Session() as session:
     apart = tf.merge_summary([tf.scalar_summary("apart", -x, collections=["others"])])
     everything = tf.merge_all_summaries()
 
-    writer = tf.train.SummaryWriter("oldest", graph_def=session.graph_def)
+    writer = tf.train.SummaryWriter("before_1_0", graph_def=session.graph_def)
     writer.add_summary(session.run(everything, {x: 3}), 1)
     writer.add_summary(session.run(apart, {x: 4}), 2)
     writer.close()

@@ -9,7 +9,9 @@ from typing import Any, Optional
 import tensorflow as tf
 from tensorflow.python.ops import logging_ops as _first_ops
 
-_twins = getattr(tf.compat, "v1", tf).summary
+from ..graphs.symbolic import v1
+
+_twins = v1(tf).summary
 
 
 def scalar_summary(
