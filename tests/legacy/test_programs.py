@@ -36,7 +36,8 @@ NEVER_NATIVE = {
     "before_1_0": ["tensorflow"],
     "eager_tensors": ["tf2"],
 }
-PROGRAMS = {**NATIVE_TO_TF1, **NEVER_NATIVE, "version_2": ["tf2", "tensorboard"]}
+NATIVE_TO_TF2 = {"iterator_paths": ["messages"], "version_2": ["tf2", "tensorboard"]}
+PROGRAMS = {**NATIVE_TO_TF1, **NEVER_NATIVE, **NATIVE_TO_TF2}
 
 
 def offered(programs):
@@ -142,6 +143,13 @@ def test_events_writer_under_each_path(patched, path):
 @program("iterator")
 def test_summary_iterator(result):
     assert judge.scalars(result("iterator") / "iterator") == {"x": [(0, 0.5), (1, 1.5)]}
+
+
+@program("iterator_paths")
+def test_the_iterators_other_paths_keep_tensors_for_tensorflow_2_code(patched):
+    field = "tensor" if "tf2" in cell.FEATURES else "simple_value"
+    found = json.loads((patched("iterator_paths") / "iterator_paths.json").read_text())
+    assert found == [[[field, 0.5], [field, 1.5]]] * 2
 
 
 @program("clients")

@@ -1,4 +1,8 @@
-"""`tf.train.summary_iterator`, for readers that know only `simple_value`."""
+"""`tf.train.summary_iterator`, for readers that know only `simple_value`.
+
+A value holds either that or `tensor`, never both. So the paths that TensorFlow 2 still has,
+under `compat.v1` and `tensorflow.python`, stay its own: their callers read `tensor`.
+"""
 
 from typing import Any, Dict, Iterator
 

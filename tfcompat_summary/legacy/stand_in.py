@@ -24,6 +24,7 @@ _COMPANIONS = {
     "tensorflow.__version__": ".stand_in:VERSION",
     "tensorflow.core.framework.summary_pb2": names.PROTO + "summary_pb2",
     "tensorflow.core.util.event_pb2": names.PROTO + "event_pb2",
+    "tensorflow.python.summary.summary_iterator.summary_iterator": ".iterator:summary_iterator",
     **{
         f"{home}.{function}": f"tensorboard.compat.tensorflow_stub.compat:{function}"
         for home in ("tensorflow.compat", "tensorflow.python.util.compat")
