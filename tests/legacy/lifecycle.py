@@ -64,6 +64,8 @@ def state(tf):
     modules += [sys.modules["tensorflow.python"], lookup("tensorflow.python.pywrap_tensorflow")]
     asked = {name.path.rpartition(".")[2] for name in names.TENSORFLOW} | {"Session"}
     facts = {("path", *tf.__path__), (*sys.meta_path, builtins.__import__, importlib.import_module)}
+    cache = sys.modules["tensorflow.python.summary.writer.writer_cache"].FileWriterCache
+    facts.add((cache.get, cache.clear))
     for index, module in enumerate(modules):
         facts |= {(index, "holds", k, id(v)) for k, v in vars(module).items() if k[:2] != "__"}
         facts |= {(index, "gives", name) for name in asked if hasattr(module, name)}

@@ -27,6 +27,7 @@ NATIVE_TO_TF1 = {
     "iterator": ["messages"],
     "clients": ["messages"],
     "graph_mode": ["tensorflow"],
+    "hooks": ["tensorflow"],
     "contrib_summary": ["tf1.15+"],
     "projector": ["tf1.15+", "tensorboard"],
 }
@@ -181,6 +182,17 @@ def test_graph_mode(result):
     check_graph_mode(result("graph_mode") / "graph_mode")
 
 
+def check_hooks(folder):
+    found = judge.scalars(folder)
+    assert (found["mine"], found["theirs"][0][1]) == ([(1, 3)], 2)
+    assert len(judge.files(folder)) == 1
+
+
+@program("hooks")
+def test_tensorflows_hooks_share_the_cached_writer(result):
+    check_hooks(result("hooks") / "hooks")
+
+
 @program("before_1_0")
 def test_names_from_before_1_0_give_what_their_twins_give(patched):
     check_graph_mode(patched("before_1_0") / "before_1_0")
@@ -248,4 +260,5 @@ def test_v1(tmp_path):
     assert judge.scalars(tmp_path / "sessions") == {"value": [(0, 2), (1, 3)]}
     if "tf2" in cell.FEATURES:
         check_graph_mode(tmp_path / "graph_mode")
+        check_hooks(tmp_path / "hooks")
         assert judge.scalars(tmp_path / "iterator") == {"x": [(0, 0.5), (1, 1.5)]}

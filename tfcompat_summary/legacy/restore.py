@@ -43,6 +43,18 @@ def into_tensorflow(tf: Any, journal: Journal) -> None:
             done = [_put(each, attribute, name, how, journal) for each in copies]
             if any(done) and path.count(".compat.") < 2:
                 journal.restored.append(path)
+    if tf2:
+        _share_writer_cache(journal)
+
+
+def _share_writer_cache(journal: Journal) -> None:
+    """TensorFlow's hooks hold its own cache. A second live file would hide the first one."""
+    from .file_writer import FileWriterCache
+
+    with contextlib.suppress(AttributeError, ImportError):
+        theirs = resolve(["tensorflow.python.summary.writer.writer_cache:FileWriterCache"])
+        for method in ("get", "clear"):
+            journal.set(theirs, method, vars(FileWriterCache)[method])
 
 
 def is_tf1(tf: Any) -> bool:
