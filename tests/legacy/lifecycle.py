@@ -2,7 +2,7 @@
 
 import builtins
 import functools
-import importlib
+import importlib.util
 import inspect
 import pickle
 import sys
@@ -99,7 +99,7 @@ def patch_before_import():
             len({row.path for row in names.TENSORFLOW} - set(handle.restored)) == 1
         )  # its own home
         assert pickle.loads(pickle.dumps(tf.summary.scalar)) is tf.summary.scalar
-        assert "restores only" in error_of(lambda: tf.contrib.layers)
+        check_what_is_gone(tf)
     unpatch()
     assert handle.restored == [] and not hasattr(tf.train, "SummaryWriter")
 
@@ -151,10 +151,23 @@ def check_v1(tf):
     inspect.stack()  # Touches every module, as debuggers and loggers do.
 
 
-def error_of(action):
+def check_what_is_gone(tf):
+    for statement, kind, name in [
+        ("tf.contrib.layers", AttributeError, "layers"),
+        ("import tensorflow.contrib.slim", ModuleNotFoundError, "slim"),
+        ("from tensorflow.contrib import layers", ImportError, "layers"),
+        ("from tensorflow.contrib.slim.nets import vgg", ModuleNotFoundError, "slim"),
+        ("from tensorflow.contrib.summary import absent", ImportError, "summary.absent"),
+    ]:
+        assert f"tensorflow.contrib.{name} is gone" in error_of(statement, kind, tf), statement
+    assert not hasattr(tf.contrib, "slim")
+    assert importlib.util.find_spec("tensorflow.contrib.slim") is None
+
+
+def error_of(statement, kind, tf):
     try:
-        action()
-    except AttributeError as error:
+        exec(statement, {"tf": tf})
+    except kind as error:
         return str(error)
 
 

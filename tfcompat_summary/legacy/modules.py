@@ -57,3 +57,17 @@ class MadeModule(types.ModuleType):
 
     def __dir__(self) -> List[str]:
         return sorted({*vars(self), *self._sources})
+
+
+class ExplainingFinder:
+    """The last finder. An import of what a MadeModule lacks fails with that module's reason."""
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> None:
+        package, _, child = name.rpartition(".")
+        parent = sys.modules.get(package)
+        if not isinstance(parent, MadeModule) or child in dir(parent):
+            return
+        # `importlib.util.find_spec` comes here too, and must still get None.
+        if sys._getframe(2).f_code.co_name == "_find_and_load_unlocked":
+            # Under the child's name, `from package import child` would swallow this error.
+            raise ModuleNotFoundError(parent._explain(name), name=package)

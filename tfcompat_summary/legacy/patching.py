@@ -4,6 +4,7 @@ The patch has up to three layers: the restored names, and one for each option. A
 those that are not there yet, and a `with` block takes back only those that it added.
 """
 
+import sys
 from typing import TYPE_CHECKING, Any, Dict, List, Sequence
 
 if TYPE_CHECKING:
@@ -78,8 +79,9 @@ def _remove(journals: Sequence["Journal"]) -> None:
 
 
 def _restore_names(journal: "Journal") -> None:
-    from . import hooks, restore, stand_in
+    from . import hooks, modules, restore, stand_in
 
+    journal.insert(sys.meta_path, len(sys.meta_path), modules.ExplainingFinder())
     hooks.after_import("tensorflow", lambda tf: restore.into_tensorflow(tf, journal), journal)
     restore.into_scipy(journal)
     stand_in.offer(journal)
