@@ -63,6 +63,25 @@ def test_a_function_and_an_unfinished_object():
         MetaParameterRecorder(None)
 
 
+def test_star_arguments_are_recorded_unless_they_get_a_name_further_in():
+    class Stack:
+        def __init__(self, rate, *layers):
+            self.found = MetaParameterRecorder(inspect.currentframe()).meta_params
+
+    class Forwarding(Stack):
+        def __init__(self, *args):
+            super().__init__(*args)
+
+    class Keeping(Stack):
+        def __init__(self, *sizes):
+            super().__init__(0.1)
+
+    assert Stack(0.1, 8, 4).found == {"AgentName": "Stack", "rate": 0.1, "layers": (8, 4)}
+    assert Forwarding(0.1).found == {"AgentName": "Forwarding", "rate": 0.1}
+    assert Forwarding(0.1, 8).found == {"AgentName": "Forwarding", "rate": 0.1, "layers": (8,)}
+    assert Keeping(8, 4).found == {"AgentName": "Keeping", "rate": 0.1, "sizes": (8, 4)}
+
+
 def test_merge_custom():
     spec = {"labels": [], "meta_dict": {"note": "hi"}}
     recorder = Agent([], summary_spec=spec).recorder

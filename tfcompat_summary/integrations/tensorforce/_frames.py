@@ -2,7 +2,7 @@
 
 import inspect
 from types import FrameType
-from typing import Any, Dict, Optional, Tuple
+from typing import Any, Dict, Iterable, Optional, Set, Tuple
 
 
 def constructor_arguments(frame: FrameType) -> Tuple[str, Dict[str, Any]]:
@@ -12,27 +12,38 @@ def constructor_arguments(frame: FrameType) -> Tuple[str, Dict[str, Any]]:
     """
     if not isinstance(frame, FrameType):
         raise TypeError(f"expected inspect.currentframe(), got {type(frame).__name__}")
-    owner, found = _arguments(frame)
+    owner, found = _arguments(frame, {})
     if owner is None:
         return frame.f_code.co_name, found
     outer: Optional[FrameType] = frame.f_back
     while outer is not None:  # Decorators may lie between two constructors.
         if outer.f_code.co_name == "__init__":
-            other, arguments = _arguments(outer)
+            other, arguments = _arguments(outer, found)
             if other is owner:
                 found.update(arguments)
         outer = outer.f_back
     return _name(owner), found
 
 
-def _arguments(frame: FrameType) -> Tuple[Any, Dict[str, Any]]:
-    """A method's object, or None for a function; and its other arguments."""
-    names, _, keywords, values = inspect.getargvalues(frame)
+def _arguments(frame: FrameType, inner: Dict[str, Any]) -> Tuple[Any, Dict[str, Any]]:
+    """A method's object, or None for a function; and its other arguments.
+
+    Its `*args` are left out if they are empty, or all went on to be arguments in `inner`.
+    """
+    names, rest, keywords, values = inspect.getargvalues(frame)
     found = {name: values[name] for name in names if name in values}
     is_method = bool(names) and (names[0] == "self" or frame.f_code.co_name == "__init__")
     owner = found.pop(names[0], None) if is_method else None
+    unnamed = values.get(rest or "")
+    if rest and isinstance(unnamed, (tuple, list)) and not _ids(unnamed) <= _ids(inner.values()):
+        found[rest] = unnamed
     extra = values.get(keywords or "")
     return owner, {**found, **extra} if isinstance(extra, dict) else found
+
+
+def _ids(values: Iterable[Any]) -> Set[int]:
+    """Of the values, and of the items of those that may be another constructor's `*args`."""
+    return {id(x) for value in values for x in (value if type(value) is tuple else [value])}
 
 
 def _name(owner: Any) -> str:

@@ -8,7 +8,7 @@ from typing import Any, Dict, List, Mapping, Optional
 from ...extras import require
 from ...summaries import config_tables, markdown, text
 from ...summaries.config import to_tree
-from ...summaries.value import Value, summary_field
+from ...summaries.value import summary_field
 from ...terminal import emit, printable
 from ...wire import event, proto
 from ...writer import SummaryWriter
@@ -57,20 +57,21 @@ class MetaParameterRecorder:
 
     def write(self, writer: SummaryWriter, step: Any = 0) -> None:
         """Write each entry to the Text tab, under its key."""
-        writer._write_values(self._values(), step, None)
+        writer.log(self._markdown(), step)
 
     def build_metagraph_list(self) -> Any:
         """What `write` writes, as a summary op for `session.run` and `add_summary`.
 
         It needs no feed, and is in no collection, so `merge_all` does not repeat it.
         """
-        summary = proto.Message(summary_field(self._values())).raw(event.SUMMARY)
+        values = [text.encode(key, entry) for key, entry in self._markdown().items()]
+        summary = proto.Message(summary_field(values)).raw(event.SUMMARY)
         self.summary_merged = require("tensorflow").constant(bytes(summary), name="configuration")
         return self.summary_merged
 
-    def _values(self) -> List[Value]:
+    def _markdown(self) -> Dict[str, str]:
         entries = sorted(self.meta_params.items(), key=lambda entry: entry[0])
-        return [text.encode(key, _convert(key, value, _MARKDOWN)) for key, value in entries]
+        return {key: _convert(key, value, _MARKDOWN) for key, value in entries}
 
     def convert_data_to_string(
         self,
