@@ -104,6 +104,19 @@ def test_a_counter_is_restored_to_its_last_value_not_its_mean(reopen):
     assert restored(reopen) == (6, 120, 50)
 
 
+@pytest.mark.parametrize("write", ["write", "write_without_reset"])
+def test_a_run_that_started_again_is_restored_to_its_last_step(reopen, write):
+    with reopen() as logger:
+        log_counters(logger, 70, 10000, 550)
+    with reopen() as logger:
+        logger.store("update", episode=7, gradient_steps=55)
+        getattr(logger, write)(1000)
+    assert restored(reopen) == (7, 1000, 55)
+    with reopen() as logger:
+        logger.write(500)
+    assert restored(reopen) == (7, 500, 55)
+
+
 def test_notes_count_only_with_their_event(reopen, run):
     with reopen() as logger:
         log_counters(logger, *BIG)
@@ -144,7 +157,15 @@ def test_reopening_and_late_keys_keep_the_table(reopen, run):
     ]
 
 
-@pytest.mark.parametrize("content", [b"Steps,a\n1,2\n", b"Steps\ta\r1\t2\r", b'Steps\t5"\n1\t2\n'])
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"Steps,a\n1,2\n",
+        b"Steps\ta\r1\t2\r",
+        b'Steps\t5"\n1\t2\n',
+        b"Steps\ta\tb\n1\t1\t2\n2\t1\t99\t2\n",
+    ],
+)
 def test_a_table_that_cannot_be_continued_is_kept(reopen, run, content):
     run.mkdir()
     (run / "progress.txt").write_bytes(content)
@@ -283,11 +304,14 @@ def test_restores_and_continues_a_run_that_fsrl_wrote(theirs, reopen, run, count
     logger.summary_writer.close()
     assert logger.restore_data() == (counters[1],) * 3
     before = progress(run)
-    with reopen() as ours:
-        assert ours.restore_data() == counters
-        log_counters(ours, *(n + 2 for n in counters))
+    with our_warnings() as texts:
+        assert restored(reopen) == counters
+        with reopen() as ours:
+            assert ours.restore_data() == counters
+            log_counters(ours, *(n + 2 for n in counters))
+    assert ["progress.1.txt" in text for text in texts] == [True] * shifted
     assert restored(reopen) == tuple(n + 2 for n in counters)
-    assert progress(run)[:-1] == before
+    assert progress(run)[:-1] == (before[:1] if shifted else before)
 
 
 @needs("fsrl")

@@ -11,9 +11,12 @@ import struct
 from typing import Iterator, List, Mapping, Optional, Tuple
 
 from ...errors import warn
-from ...reader import last
+from ...reader import last, runs
+from ...reader.damage import Noting
+from ...reader.stream import stream
 from ...tables import cells, json_lines
 from ...tables.text_files import read_text
+from ._files import progress_tables
 from ._statistics import Statistics
 
 EPISODE, ENV_STEP, GRADIENT_STEPS = "update/episode", "update/env_step", "update/gradient_steps"
@@ -42,8 +45,18 @@ class Counters:
         points = [last.last_scalar(self._folder, tag) for tag in (EPISODE, GRADIENT_STEPS)]
         # `write_without_reset` moves the counters on without an `update/env_step`.
         ends = [*points, last.last_scalar(self._folder, ENV_STEP)]
-        env_step = max((point.step for point in ends if point), default=0)
+        steps = {point.step for point in ends if point}
+        env_step = self._last_written_step() if len(steps) > 1 else max(steps, default=0)
         return self._exact(EPISODE, points[0]), env_step, self._exact(GRADIENT_STEPS, points[1])
+
+    def _last_written_step(self) -> int:
+        """Not the greatest: a run may have started again from an earlier step."""
+        step, tags = 0, {EPISODE, ENV_STEP, GRADIENT_STEPS}
+        # Damage that bears on the counters has had its warning.
+        for record in stream(runs.run_in(self._folder), Noting()):
+            if not record.purged and any(entry.tag in tags for entry in record.outline.entries):
+                step = record.outline.step
+        return step
 
     def _exact(self, tag: str, point: Optional[last.Point]) -> int:
         if point is None:
@@ -66,17 +79,20 @@ class Counters:
             warn(f"{self._notes_path} is damaged, so {tag!r} may come out as a mean ({error})")
 
     def _in_progress(self, tag: str, point: last.Point) -> Iterator[float]:
-        if not os.path.isfile(self._progress_path):
-            return
-        header, *rows = (line.split("\t") for line in read_text(self._progress_path).split("\n"))
-        names = [name.strip() for name in header]
-        for row in rows:
-            if cells.decode(row[0].strip()) == point.step:
-                # FSRL's rows may be shifted against the header, so other cells are tried too.
-                named = _agreeing([cell for name, cell in zip(names, row) if name == tag], point)
-                candidates = named or _agreeing(row[1:], point)
-                if len(set(candidates)) == 1:
-                    yield candidates[0]
+        for path in progress_tables(self._progress_path):
+            yield from _in_table(path, tag, point)
+
+
+def _in_table(path: str, tag: str, point: last.Point) -> Iterator[float]:
+    header, *rows = (line.split("\t") for line in read_text(path).split("\n"))
+    names = [name.strip() for name in header]
+    for row in rows:
+        if cells.decode(row[0].strip()) == point.step:
+            # FSRL's rows may be shifted against the header, so other cells are tried too.
+            named = _agreeing([cell for name, cell in zip(names, row) if name == tag], point)
+            candidates = named or _agreeing(row[1:], point)
+            if len(set(candidates)) == 1:
+                yield candidates[0]
 
 
 def _agreeing(row: List[str], point: last.Point) -> List[float]:

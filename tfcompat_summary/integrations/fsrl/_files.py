@@ -1,10 +1,11 @@
 """A run's files besides its events. Opening a run again costs none of them."""
 
 import contextlib
+import itertools
 import os
 import pickle
 import re
-from typing import IO, Any, Iterator
+from typing import IO, Any, Iterator, List, Optional
 
 from ...detect import imported
 from ...errors import warn
@@ -16,12 +17,28 @@ STEPS = "Steps"
 
 def open_progress(path: str) -> CsvTable:
     if os.path.isfile(path) and os.path.getsize(path):
-        with open(path, "rb") as file:
-            header = file.readline()
-        if not re.fullmatch(rb"Steps(\t.*)?\r?\n", header) or header.count(b'"') % 2:
+        fault = _why_not_to_continue(path)
+        if fault:
             (kept,) = earlier.set_aside([path])
-            warn(f"{path} does not start with FSRL's header, so it is kept as {kept}")
+            warn(f"{path} {fault}, so it is kept as {kept}")
     return CsvTable(path, "\t", sort_columns=False)
+
+
+def _why_not_to_continue(path: str) -> Optional[str]:
+    with open(path, "rb") as file:
+        header = file.readline()
+        if not re.fullmatch(rb"Steps(\t.*)?\r?\n", header) or header.count(b'"') % 2:
+            return "does not start with FSRL's header"
+        # FSRL writes a late key without a column. A new column would claim that cell.
+        if any(row.count(b"\t") > header.count(b"\t") for row in file):
+            return "has a row that is wider than its header"
+    return None
+
+
+def progress_tables(path: str) -> List[str]:
+    """Those that were set aside, oldest first, and then the present one."""
+    numbered = (earlier.with_infix(path, f".{number}") for number in itertools.count(1))
+    return list(filter(os.path.isfile, [*itertools.takewhile(os.path.lexists, numbered), path]))
 
 
 def save_config(path: str, text: str) -> None:
