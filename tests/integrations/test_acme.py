@@ -127,6 +127,86 @@ def test_graph_mode(run, backend):
     assert judge.scalars(run) == {"a/X": [(5, 1), (6, 2)]}
 
 
+def check_three_rows(folder, lines):
+    assert judge.scalars(folder) == {"a/Loss": [(0, 1), (1, 2), (2, 3)]}
+    assert judge.texts(folder) == {"a/Note": [(step, "hi") for step in range(3)]}
+    if lines is not None:
+        assert table(folder) == [{"loss": f"{n}.0", "note": "hi", "gap": ""} for n in (1, 2, 3)]
+        assert lines == [f"[A] Gap = None | Loss = {n} | Note = hi" for n in (1, 2, 3)]
+
+
+@pytest.fixture(params=["alone", "from the factory"])
+def either(request, run):
+    """A logger that writes into `run / "a"`, and the lines that it prints."""
+    if request.param == "alone":
+        return TFSummaryLogger(run / "a", "a"), None
+    lines = []
+    return make_logger_factory(run, time_delta=0, print_fn=lines.append)("a"), lines
+
+
+@needs("tensorflow")
+def test_each_run_of_the_op_is_a_row(run, either):
+    import tensorflow as tf
+
+    logger, lines = either
+    v1 = tf if hasattr(tf, "Session") else tf.compat.v1
+    with logger, tf.Graph().as_default(), v1.Session() as session:
+        loss = v1.placeholder(tf.float32, [])
+        op = logger.write({"loss": loss, "note": tf.constant("hi"), "gap": None})
+        for number in (1, 2, 3):
+            session.run(op, {loss: number})
+    check_three_rows(run / "a", lines)
+
+
+@needs("tf2")
+def test_each_call_of_a_function_is_a_row(run, either, caplog):
+    import tensorflow as tf
+
+    logger, lines = either
+
+    @tf.function
+    def learn(loss):
+        logger.write({"loss": loss, "note": "hi", "gap": None})
+
+    with logger:
+        for number in (1.0, 2.0, 3.0):
+            learn(tf.constant(number))
+    check_three_rows(run / "a", lines)
+    assert "could not" not in caplog.text
+
+
+@needs("tensorflow")
+def test_an_op_that_never_ran(either):
+    import tensorflow as tf
+
+    with one_warning("'a/loss' never ran"), tf.Graph().as_default():
+        write(either[0], {"loss": tf.constant(1.0)})
+
+
+@pytest.mark.parametrize("outer", [False, True])
+def test_a_key_that_a_row_holds_twice_is_renamed(run, either, outer):
+    logger, lines = either
+    rows = [{"a/b": 1, "a": {"b": 2}, "ok": 3}, {"a": {"b": 4}}]
+    with one_warning("a/b'"):
+        write(logger, *({"e": row} if outer else row for row in rows))
+    start = "a/E/" if outer else "a/"
+    assert judge.scalars(run / "a") == {
+        start + "A/B": [(0, 1)],
+        start + "A/B'": [(0, 2), (1, 4)],
+        start + "Ok": [(0, 3)],
+    }
+    if lines is not None:
+        assert [row["e/" * outer + "a/b'"] for row in table(run / "a")] == ["2", "4"]
+
+
+def test_no_key_or_nesting_is_fatal(run, either):
+    row = {"ok": 1, "\udc80": 2}
+    row["itself"] = row
+    write(either[0], row)
+    assert judge.scalars(run / "a") == {"a/Ok": [(0, 1)], "a/\\Udc80": [(0, 2)]}
+    assert judge.texts(run / "a") == {"a/Itself": [(0, "{...}")]}
+
+
 def test_the_factory_writes_to_all_three(run, backend, capsys):
     factory = make_logger_factory(run, time_delta=1e6, backend=backend)
     rows = [{"steps": 1, "the_loss": 0.5, "gap": None}, {"steps": 2, "late": "=1\x1b"}]

@@ -7,15 +7,14 @@ import time
 from typing import Any, Callable, Mapping, NamedTuple, Optional
 
 from ... import paths
+from ...graphs.symbolic import not_converted
 from ...logger.formats import local_path
 from ...processes import ProcessLock
-from ...summaries.row import flatten
 from ...tables.csv_table import CsvTable
 from ...tables.plain import plain_row
 from ...terminal import emit, printable
 from ...values import NUMBER_TYPES
 from .._folders import make_new
-from ._base import Logger
 from ._summary import TFSummaryLogger
 
 _CELL_WIDTH = 60
@@ -55,34 +54,37 @@ class LoggerFactory(NamedTuple):
         return CombinedLogger(self, label, steps_key, instance)
 
 
-class CombinedLogger(Logger):
+class CombinedLogger(TFSummaryLogger):
     def __init__(
         self, factory: LoggerFactory, label: str, steps_key: Optional[str], instance: Optional[int]
     ) -> None:
-        super().__init__()
         self._name = label if instance is None else f"{label}_{instance}"
         self.logdir = make_new(os.path.join(factory.logdir, paths.safe_name(self._name)))
-        self._summary = TFSummaryLogger(self.logdir, label, steps_key, backend=factory.backend)
+        super().__init__(self.logdir, label, steps_key, backend=factory.backend)
         self._table = CsvTable(os.path.join(self.logdir, "logs.csv"))
         self._factory, self._lock = factory, ProcessLock()
         self._printed_at = -math.inf
 
-    def write(self, data: Mapping[str, Any]) -> None:
-        # `flatten` leaves out None, but the table should still have the column.
-        row = plain_row({**{key: None for key in data if data[key] is None}, **flatten(data)})
+    @not_converted
+    def write(self, data: Mapping[str, Any]) -> Any:
+        """Acme's other loggers call the row `data`."""
+        return super().write(data)
+
+    def _write(self, flat: Mapping[str, Any]) -> None:
+        row = plain_row(flat)
         with self._lock():
-            usual_key = f"{self._summary.label}_steps"
-            if not self._table.rows and self._summary._steps_key is None and usual_key in row:
-                self._summary._steps_key = usual_key
+            usual_key = f"{self.label}_steps"
+            if not self._table.rows and self._steps_key is None and usual_key in row:
+                self._steps_key = usual_key
             self._table.write(row)
-            self._summary.write(data)
+            super()._write(flat)
             if time.monotonic() - self._printed_at >= self._factory.time_delta:
                 self._printed_at = time.monotonic()
                 self._print(row)
 
     def close(self) -> None:
         self._table.close()
-        self._summary.close()
+        super().close()
 
     def _print(self, row: Mapping[str, Any]) -> None:
         cells = " | ".join(f"{_words(key)} = {_show(row[key])}" for key in sorted(row))

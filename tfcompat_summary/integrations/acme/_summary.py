@@ -4,11 +4,15 @@ from typing import Any, Dict, Mapping, Optional
 
 from ... import paths
 from ...errors import WarnOnce, warn
-from ...summaries.row import flatten
-from ...values import SymbolicValueError, to_step
+from ...graphs.symbolic import must_defer, not_converted
+from ...processes import ProcessLock
+from ...values import to_step
 from ...writer import SummaryWriter
 from ._base import Logger
+from ._keys import Keys
 from ._swapped import look_swapped
+
+_counting = ProcessLock()  # A graph runs its ops in several threads.
 
 
 class TFSummaryLogger(Logger):
@@ -39,42 +43,52 @@ class TFSummaryLogger(Logger):
         self.summary = SummaryWriter(logdir, backend=backend)
         self._steps_key = steps_key
         self._next_step = 0
+        self._keys = Keys()
         self._tags: Dict[str, str] = {}
         self._warn = WarnOnce()
 
+    @not_converted
     def write(self, values: Mapping[str, Any]) -> Any:
         """Write numbers as scalars, vectors as histograms and the rest as text; None is a gap.
 
-        Given the tensors of a graph, this returns an op, as `SummaryWriter.log` does.
+        In a `tf.function`, or given the tensors of a graph, this returns an op, as
+        `SummaryWriter.log` does. Each run of the op writes a row and takes a step.
         """
-        flat = flatten(values)
-        step = self._take_step(flat)
-        row = {self._tag(key): value for key, value in flat.items()}
-        try:
-            return self.summary.log(row, step)
-        except (TypeError, ValueError):  # One odd value must not cost the others.
-            for tag, value in row.items():
-                self._write_one(tag, value, step)
-        return None
+        flat = self._keys.flatten(values)
+        if not must_defer(self.label, flat, 0):
+            return self._write(flat)
+        # The writer's way to defer, so that it warns if the op never runs.
+        name = f"{self.label}/{next(iter(flat), '')}"
+        return self.summary._defer(lambda _writer, _name, row: self._write(row), name, flat)
 
     def close(self) -> None:
         self.summary.close()
 
-    def _write_one(self, tag: str, value: Any, step: Any) -> None:
+    def _write(self, flat: Mapping[str, Any]) -> None:
+        """Write a flat row whose values are all known."""
+        present = {key: value for key, value in flat.items() if value is not None}
+        with _counting():
+            step = self._take_step(present)
+            row = {self._tag(key): value for key, value in present.items()}
+        try:
+            self.summary.log(row, step)
+        except (TypeError, ValueError):  # One odd value must not cost the others.
+            for tag, value in row.items():
+                self._write_one(tag, value, step)
+
+    def _write_one(self, tag: str, value: Any, step: int) -> None:
         try:
             self.summary.log({tag: value}, step)
         except (TypeError, ValueError) as error:
             self._warn(f"{error}; it is written as text", tag)
             self.summary.add_text(tag, str(value), step, verbatim=True)
 
-    def _take_step(self, row: Dict[str, Any]) -> Any:
+    def _take_step(self, row: Dict[str, Any]) -> int:
         """The row's step, taken out of it. A row without one follows the row before it."""
         key, step = self._steps_key, self._next_step
         if key in row:
             try:
                 step = to_step(key, row[key], self._warn)
-            except SymbolicValueError:
-                return row.pop(key)
             except (TypeError, ValueError) as error:
                 self._warn(f"{error}; such rows follow the row before them", "bad step")
             else:
