@@ -175,6 +175,15 @@ def test_a_table_that_cannot_be_continued_is_kept(reopen, run, content):
     assert progress(run) == [["Steps", "update/env_step"], ["3", "3.0"]]
 
 
+def test_a_kept_file_that_is_no_table_does_not_stop_a_restore(reopen, run):
+    with reopen() as logger:
+        log_counters(logger, 7, 1000, 55)
+    (run / "tb/counters.jsonl").unlink()
+    (run / "progress.txt").write_bytes(b"PK\x03\x04")
+    with one_warning("progress.1.txt"):
+        assert restored(reopen) == (7, 1000, 55)
+
+
 def test_config_is_kept_when_it_changes(reopen, run):
     config = {"lr": 1e-5, "net": {"sizes": (8,)}}
     with reopen() as logger:

@@ -5,6 +5,7 @@ as a float32. The exact value is in our notes beside it; in a run that FSRL wrot
 mean is in `progress.txt`. Either counts only where it agrees with the event file.
 """
 
+import contextlib
 import math
 import os
 import struct
@@ -80,7 +81,8 @@ class Counters:
 
     def _in_progress(self, tag: str, point: last.Point) -> Iterator[float]:
         for path in progress_tables(self._progress_path):
-            yield from _in_table(path, tag, point)
+            with contextlib.suppress(ValueError):  # It may have been set aside for being no text.
+                yield from _in_table(path, tag, point)
 
 
 def _in_table(path: str, tag: str, point: last.Point) -> Iterator[float]:
