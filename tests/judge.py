@@ -77,7 +77,7 @@ def _server():
 def file_events(path):
     if not os.path.isdir(_OWN_COPY):
         return _read(str(path))
-    pickle.dump(str(path), _server().stdin)
+    pickle.dump(os.path.abspath(path), _server().stdin)
     _server().stdin.flush()
     answer = pickle.load(_server().stdout)
     assert isinstance(answer, list), answer

@@ -10,7 +10,7 @@ PACKAGE = pathlib.Path(tfcompat_summary.__file__).parent
 # A part may import only from the rows above its own.
 LAYERS = [
     "_version detect disk errors extras locks paths processes terminal versions wire",
-    "folders ranks values",
+    "earlier_runs folders ranks values",
     "tables",
     "backends reader summaries",
     "graphs",

@@ -1,11 +1,14 @@
-"""An unbuffered local file that can undo a torn write and survive its own deletion."""
+"""Writing local files so that a failure leaves nothing torn."""
 
 import contextlib
 import io
 import os
+from typing import IO, Iterator
 
 
 class DiskFile(io.FileIO):
+    """An unbuffered file that can undo a torn write and survive its own deletion."""
+
     name: str
 
     def size(self) -> int:
@@ -56,3 +59,18 @@ class DiskFile(io.FileIO):
         self.seek(0)
         with open(self.name, "wb") as copy:
             shutil.copyfileobj(self, copy)
+
+
+@contextlib.contextmanager
+def replacing(path: str) -> Iterator[IO[bytes]]:
+    """A file that takes the place of `path` only once it is whole."""
+    folder, name = os.path.split(path)
+    os.makedirs(folder, exist_ok=True)
+    draft = os.path.join(folder, f".{name}.{os.getpid()}.draft")
+    try:
+        with open(draft, "wb") as file:
+            yield file
+        os.replace(draft, path)
+    finally:
+        with contextlib.suppress(FileNotFoundError):
+            os.remove(draft)

@@ -32,6 +32,14 @@ def resolve(path: PathLike) -> str:
     return os.path.abspath(os.path.expanduser(text))
 
 
+def local_path(path: PathLike) -> str:
+    """As `resolve`, for the loggers, whose tables cannot be kept behind a URL."""
+    resolved = resolve(path)
+    if is_remote(resolved):
+        raise ValueError(f"a logger needs a local folder, not {resolved}; SummaryWriter takes URLs")
+    return resolved
+
+
 def join(folder: str, name: str) -> str:
     return f"{folder}/{name}" if is_remote(folder) else os.path.join(folder, name)
 

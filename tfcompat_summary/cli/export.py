@@ -8,6 +8,7 @@ import os
 import sys
 from typing import IO, Iterator, List, Optional
 
+from ..disk import replacing
 from ..errors import warn
 from ..reader.outline import SCALAR
 from ..reader.runs import Run
@@ -104,13 +105,5 @@ def _output(path: Optional[str]) -> Iterator[IO[bytes]]:
         with open(path, "wb") as file:
             yield file
         return
-    target = os.path.realpath(path)
-    os.makedirs(os.path.dirname(target), exist_ok=True)
-    draft = f"{target}.{os.getpid()}.draft"
-    try:
-        with open(draft, "wb") as file:
-            yield file
-        os.replace(draft, target)
-    finally:
-        with contextlib.suppress(FileNotFoundError):
-            os.remove(draft)
+    with replacing(os.path.realpath(path)) as file:
+        yield file

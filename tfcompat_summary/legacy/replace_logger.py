@@ -1,10 +1,10 @@
 """The `replace_logger` option: `logger.install()`, and the way back from it."""
 
 import sys
-import types
-from typing import Any, Dict, Iterator
+from typing import Any, Dict
 
 from .. import logger
+from ..logger.aliases import module_namespaces
 from .journal import Journal, discard
 
 _PACKAGE, _NAME = "baselines", "baselines.logger"
@@ -32,7 +32,7 @@ def _remember_references(old: Any, journal: Journal) -> None:
     journal.on_undo(_refill, vars(old), originals)
     own = [value for value in originals.values() if getattr(value, "__module__", "") == _NAME]
     ids = set(map(id, (old, *own)))
-    for namespace in _namespaces():
+    for namespace in module_namespaces():
         held = {key: value for key, value in list(namespace.items()) if id(value) in ids}
         if held:
             journal.on_undo(namespace.update, held)
@@ -41,13 +41,6 @@ def _remember_references(old: Any, journal: Journal) -> None:
 def _refill(namespace: Dict[str, Any], originals: Dict[str, Any]) -> None:
     namespace.clear()
     namespace.update(originals)
-
-
-def _namespaces() -> Iterator[Dict[str, Any]]:
-    for module in list(sys.modules.values()):
-        if issubclass(type(module), types.ModuleType):
-            # Not vars(): lazy modules load themselves when they are touched.
-            yield types.ModuleType.__getattribute__(module, "__dict__")
 
 
 def _unbind(old: Any) -> None:

@@ -3,7 +3,7 @@
 import sys
 import types
 from importlib.machinery import ModuleSpec
-from typing import Any, Optional
+from typing import Any, Dict, Iterator, Optional
 
 from .configuration import get_current
 from .core import Logger
@@ -40,16 +40,20 @@ def _take_over(old: Any, ours: Any) -> None:
         if getattr(getattr(old, name, None), "__module__", None) == old.__name__:
             replacements[id(getattr(old, name))] = getattr(ours, name)
     keep_ids_valid = dict(vars(old))
-    for module in list(sys.modules.values()):
-        if issubclass(type(module), types.ModuleType):
-            # Not vars(): lazy modules load themselves when they are touched.
-            namespace = types.ModuleType.__getattribute__(module, "__dict__")
-            for key, value in list(namespace.items()):
-                if id(value) in replacements:
-                    namespace[key] = replacements[id(value)]
+    for namespace in module_namespaces():
+        for key, value in list(namespace.items()):
+            if id(value) in replacements:
+                namespace[key] = replacements[id(value)]
     # For those who hold the old module somewhere other than in a global.
     vars(old).update({name: getattr(ours, name) for name in ours.__all__})
     del keep_ids_valid
+
+
+def module_namespaces() -> Iterator[Dict[str, Any]]:
+    for module in list(sys.modules.values()):
+        if issubclass(type(module), types.ModuleType):
+            # Not vars(): lazy modules load themselves when they are touched.
+            yield types.ModuleType.__getattribute__(module, "__dict__")
 
 
 def _adopt_run(running: Any) -> None:

@@ -5,11 +5,10 @@ import os
 import sys
 from typing import Any, Dict, Iterable, Iterator, List, NamedTuple, Optional, Union
 
-from .. import locks, paths, ranks
+from .. import earlier_runs, locks, paths, ranks
 from ..errors import warn
 from ..extras import require
 from ..terminal import emit, printable
-from . import earlier
 from .absl_format import AbslOutputFormat
 from .core import Logger
 from .formats import (
@@ -18,7 +17,6 @@ from .formats import (
     JSONOutputFormat,
     TensorBoardOutputFormat,
     align_steps,
-    local_path,
 )
 
 LOG_OUTPUT_FORMATS = ["stdout", "log", "csv"]
@@ -51,10 +49,10 @@ def get_rank_without_mpi_import() -> int:
 def make_output_format(format: str, ev_dir: paths.PathLike, log_suffix: str = "") -> Any:
     """The format of that name, writing into the folder `ev_dir`."""
     (name,) = _known([format], _ARGUMENT)
-    folder = local_path(ev_dir)
+    folder = paths.local_path(ev_dir)
     targets = _targets([name], folder, log_suffix)
-    if not earlier.is_live(targets):
-        earlier.set_aside(targets)
+    if not earlier_runs.is_live(targets):
+        earlier_runs.set_aside(targets)
     return _open(name, folder, log_suffix, resume=False)
 
 
@@ -131,7 +129,7 @@ def _start(
     notes = []
     with locks.one_at_a_time(folder.value):
         # In doubt, a logger that nobody asked for assumes that it is a live run's child.
-        while earlier.is_live(_targets(formats.value, folder.value, suffix), if_unknown=lazy):
+        while earlier_runs.is_live(_targets(formats.value, folder.value, suffix), if_unknown=lazy):
             suffix += f"-pid{os.getpid()}"
         if suffix != wanted_suffix:
             notes.append(f"Another logger is writing there, so these names end in {suffix}")
@@ -159,11 +157,13 @@ def _start(
 
 def _set_aside(formats: List[str], folder: str, suffix: str) -> Dict[str, str]:
     """If an earlier run is in the way, all of it goes, or its `tb/` would seem new."""
-    if not any(map(earlier.holds_anything, _targets(formats, folder, suffix))):
+    if not any(map(earlier_runs.holds_anything, _targets(formats, folder, suffix))):
         return {}
-    ended = [path for path in _targets(_FORMATS, folder, suffix) if not earlier.is_live([path])]
-    filled = list(filter(earlier.holds_anything, ended))
-    return dict(zip(filled, earlier.set_aside(ended)))
+    ended = [
+        path for path in _targets(_FORMATS, folder, suffix) if not earlier_runs.is_live([path])
+    ]
+    filled = list(filter(earlier_runs.holds_anything, ended))
+    return dict(zip(filled, earlier_runs.set_aside(ended)))
 
 
 def _close_if_in_the_way(old: Optional[Logger], folder: str, suffix: str, resume: bool) -> None:
@@ -181,14 +181,16 @@ def _close_if_in_the_way(old: Optional[Logger], folder: str, suffix: str, resume
     old.close()
     if resume:  # A mere message before `configure` must not cost the run its past.
         for path, aside in old._set_aside.items():
-            earlier.bring_back(path, aside)
+            earlier_runs.bring_back(path, aside)
 
 
 def _choose_folder(argument: Optional[paths.PathLike]) -> _Setting:
     if argument is not None:
-        return _Setting(local_path(argument), _ARGUMENT)
+        return _Setting(paths.local_path(argument), _ARGUMENT)
     if os.environ.get("OPENAI_LOGDIR"):
-        return _Setting(local_path(os.environ["OPENAI_LOGDIR"]), "the environment, OPENAI_LOGDIR")
+        return _Setting(
+            paths.local_path(os.environ["OPENAI_LOGDIR"]), "the environment, OPENAI_LOGDIR"
+        )
     import datetime
     import tempfile
 

@@ -3,7 +3,7 @@
 import os
 from typing import IO, Any, Iterable, List, Mapping, Optional, Union, cast
 
-from .. import paths
+from .. import earlier_runs, paths
 from ..errors import warn
 from ..locks import Mark
 from ..summaries.lenient import for_tensorboard
@@ -14,7 +14,6 @@ from ..tables.plain import plain_row
 from ..terminal import emit, printable
 from ..values import NUMBER_TYPES
 from ..writer import SummaryWriter
-from . import earlier
 
 _CELL_WIDTH = 30
 
@@ -35,25 +34,16 @@ class SeqWriter:
 
 def _claim(filename: paths.PathLike, resume: bool) -> str:
     """Where to write, so that nothing which is there gets lost."""
-    path = wanted = local_path(filename)
+    path = wanted = paths.local_path(filename)
     if os.path.isdir(path):
         raise IsADirectoryError(f"{path} is a folder, where the logger needs a file")
-    while earlier.is_live([path]):
-        path = earlier.with_infix(path, f"-pid{os.getpid()}")
+    while earlier_runs.is_live([path]):
+        path = earlier_runs.with_infix(path, f"-pid{os.getpid()}")
     if path != wanted:
         warn(f"another logger is writing to {wanted}, so this one writes to {path}")
     if not resume:
-        earlier.set_aside([path])
+        earlier_runs.set_aside([path])
     return path
-
-
-def local_path(path: paths.PathLike) -> str:
-    resolved = paths.resolve(path)
-    if paths.is_remote(resolved):
-        raise ValueError(
-            f"the logger needs a local folder, not {resolved}; SummaryWriter takes URLs"
-        )
-    return resolved
 
 
 class HumanOutputFormat(KVWriter, SeqWriter):

@@ -8,7 +8,7 @@ from typing import Any, Callable, Mapping, NamedTuple, Optional
 
 from ... import paths
 from ...graphs.symbolic import not_converted
-from ...logger.formats import local_path
+from ...paths import local_path
 from ...processes import ProcessLock
 from ...tables.csv_table import CsvTable
 from ...tables.plain import plain_row

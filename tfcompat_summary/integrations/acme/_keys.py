@@ -3,8 +3,7 @@
 from typing import Any, Dict, Mapping, Tuple
 
 from ...errors import warn
-from ...summaries.row import MAX_DEPTH
-from ...values import NUMBER_TYPES
+from ...values import MAX_DEPTH, NUMBER_TYPES
 
 _Path = Tuple[Any, ...]
 

@@ -1,15 +1,15 @@
 """A run's files besides its events. Opening a run again costs none of them."""
 
-import contextlib
 import itertools
 import os
 import pickle
 import re
-from typing import IO, Any, Iterator, List, Optional
+from typing import Any, List, Optional
 
+from ... import earlier_runs
 from ...detect import imported
+from ...disk import replacing
 from ...errors import warn
-from ...logger import earlier
 from ...tables.csv_table import CsvTable
 
 STEPS = "Steps"
@@ -19,7 +19,7 @@ def open_progress(path: str) -> CsvTable:
     if os.path.isfile(path) and os.path.getsize(path):
         fault = _why_not_to_continue(path)
         if fault:
-            (kept,) = earlier.set_aside([path])
+            (kept,) = earlier_runs.set_aside([path])
             warn(f"{path} {fault}, so it is kept as {kept}")
     return CsvTable(path, "\t", sort_columns=False)
 
@@ -37,7 +37,7 @@ def _why_not_to_continue(path: str) -> Optional[str]:
 
 def progress_tables(path: str) -> List[str]:
     """Those that were set aside, oldest first, and then the present one."""
-    numbered = (earlier.with_infix(path, f".{number}") for number in itertools.count(1))
+    numbered = (earlier_runs.with_infix(path, f".{number}") for number in itertools.count(1))
     return list(filter(os.path.isfile, [*itertools.takewhile(os.path.lexists, numbered), path]))
 
 
@@ -46,27 +46,12 @@ def save_config(path: str, text: str) -> None:
     if os.path.isfile(path):
         with open(path, "rb") as file:
             if file.read() != text.encode():
-                earlier.set_aside([path])
-    with _replacing(path) as draft:
+                earlier_runs.set_aside([path])
+    with replacing(path) as draft:
         draft.write(text.encode())
 
 
 def save_checkpoint(path: str, state: Any) -> None:
     torch = imported("torch")  # A program that has not imported it holds none of its tensors.
-    with _replacing(path) as draft:
+    with replacing(path) as draft:
         (pickle.dump if torch is None else torch.save)(state, draft)
-
-
-@contextlib.contextmanager
-def _replacing(path: str) -> Iterator[IO[bytes]]:
-    """A file that takes the place of `path` only once it is whole."""
-    folder, name = os.path.split(path)
-    os.makedirs(folder, exist_ok=True)
-    draft = os.path.join(folder, f".{name}.{os.getpid()}.draft")
-    try:
-        with open(draft, "wb") as file:
-            yield file
-        os.replace(draft, path)
-    finally:
-        with contextlib.suppress(FileNotFoundError):
-            os.remove(draft)

@@ -8,7 +8,7 @@ from typing import Any, Callable, DefaultDict, Dict, Iterable, KeysView, List, O
 
 from ... import paths
 from ...errors import WarnOnce
-from ...logger.formats import local_path
+from ...paths import local_path
 from ...summaries.config import to_tree
 from ...terminal import emit, printable
 from ...values import check_tag, to_step

@@ -4,7 +4,7 @@ import itertools
 import os
 from typing import List, Sequence
 
-from .. import locks
+from . import locks
 
 
 def is_live(paths: Sequence[str], if_unknown: bool = False) -> bool:
