@@ -102,6 +102,7 @@ def test_png_is_lossless_with_every_filter(np, monkeypatch):
     from tfcompat_summary.summaries import png
 
     noise = np.random.RandomState(0)
+    monkeypatch.setattr(png, "_BAND_BYTES", 300)
     for number, guess in list(png._FILTERS.items()):
         monkeypatch.setattr(png, "_FILTERS", {number: guess})
         for _ in range(12):

@@ -14,7 +14,7 @@ from .records import RecordFile
 from .restarts import Restart, ceilings
 from .runs import Run
 
-_BLOCK_SIZE = 2**22
+_BLOCK_SIZE = 2**21
 
 Key = Tuple[str, str]  # a tag and a kind
 Wanted = Callable[[str, str], bool]
@@ -53,15 +53,18 @@ class _Gatherer:
         self._bases = [0]  # the position at which each file starts
 
     def read(self, file: RecordFile) -> None:
-        base = self._bases[-1]
+        base, size = self._bases[-1], _BLOCK_SIZE
         while file.offset < file.size:
             start = file.offset
-            block = bulk.read_block(file.read(start, _BLOCK_SIZE), base + start)
+            block = bulk.read_block(file.read(start, size), base + start)
             if block is None or not block.size:  # damage, or a record larger than a block
-                for offset, payload in file.records(start + (_BLOCK_SIZE if block is None else 1)):
+                for offset, payload in file.records(start + (size if block is None else 1)):
                     self._add_record(file, base + offset, payload)
             else:
                 file.offset += block.size
+                # Small blocks stay in the cache, but among images they hold too few scalars.
+                is_sparse = 2 * sum(len(payload) for _, payload in block.others) > block.size
+                size = _BLOCK_SIZE * (4 if is_sparse else 1)
                 for tag, kind, *columns in block.pieces:
                     self._add_piece((tag, kind), tuple(columns))
                 for position, payload in block.others:

@@ -8,6 +8,7 @@ from ..values import Array
 
 _COLOUR_TYPES = {1: 0, 2: 4, 3: 2, 4: 6}  # by the number of channels
 _SAMPLE_ROWS = 16
+_BAND_BYTES = 25_000
 
 
 def _paeth(left: Array, up: Array, corner: Array) -> Array:
@@ -61,7 +62,11 @@ def _filter(pixels: Array) -> Array:
     best = min(_FILTERS, key=lambda number: bits(number) * (1.02 if number == 4 else 1))
     result = np.empty((height, 1 + width * channels), np.uint8)
     result[:, 0] = best
-    np.subtract(rows, _FILTERS[best](*neighbours), out=result[:, 1:])
+    # In bands, as large temporaries cost more in page faults than in arithmetic.
+    stride = max(_BAND_BYTES // rows.shape[1], 1)
+    for band in (slice(top, top + stride) for top in range(0, height, stride)):
+        guess = _FILTERS[best](*(each[band] for each in neighbours))
+        np.subtract(rows[band], guess, out=result[band, 1:])
     return result
 
 
@@ -69,7 +74,7 @@ def _compress(rows: Array) -> bytes:
     """Searching for repeats takes most of zlib's time, and pays only in drawings and patterns."""
 
     def deflate(data: Any, strategy: int = zlib.Z_DEFAULT_STRATEGY, level: int = 6) -> bytes:
-        compressor = zlib.compressobj(level, zlib.DEFLATED, 15, 9, strategy)
+        compressor = zlib.compressobj(level, zlib.DEFLATED, 15, 8, strategy)
         return compressor.compress(data) + compressor.flush()
 
     run_lengths = 3  # zlib.Z_RLE, which Python 3.6 lacks

@@ -18,10 +18,13 @@ RESTART = proto.nested(SESSION_LOG, proto.integer(1, 1))
 MAX_SIZE = 200 * 2**20
 
 _time_and_step_key = struct.Struct("<BdB").pack
+_time_and_short_step = struct.Struct("<BdBBB").pack
 
 
 def encode(wall_time: float, step: int, content: bytes) -> bytes:
     """An Event around `content`, its other fields. Step 0 is written out like any other."""
+    if 0x80 <= step < 0x4000:  # The commonest steps go into the same `pack`.
+        return _time_and_short_step(0x09, wall_time, 0x10, step & 0x7F | 0x80, step >> 7) + content
     return _time_and_step_key(0x09, wall_time, 0x10) + varint(step) + content
 
 
