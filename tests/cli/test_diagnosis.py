@@ -99,3 +99,11 @@ def test_faults_that_convert_cures(cli, run, data, cause):
     cli("convert", run, "cured")
     cli("doctor", "cured")
     assert len(judge.points("cured")) == (2 if cause in ("cut off", "corrupt") else 3)
+
+
+def test_convert_says_when_a_double_does_not_fit(cli, run):
+    write(run)
+    huge = DOUBLE[:-8] + struct.pack("<d", 1e300)
+    append(run, frame(event.encode(1, 3, summary(b"x", huge))))
+    assert "beyond the range of float32" in cli("convert", run, "cured").err
+    assert judge.scalars("cured")["x"][-1] == (3, math.inf)

@@ -6,6 +6,7 @@ from typing import Callable, Dict, Optional
 from ..errors import WarnOnce
 from ..reader.runs import Run
 from ..reader.stream import Record, stream
+from ..summaries import scalar
 from ..summaries.embedding import CONFIG_NAME
 from ..summaries.value import summary_entry
 from ..wire import event, proto
@@ -28,7 +29,7 @@ def copy_run(
         else:
             warn(f"{record.file.path}: an impossible wall time is replaced by the one before it")
         try:
-            content = _summary(record, name, metadata) if found.entries else _other(record)
+            content = _summary(record, name, metadata, warn) if found.entries else _other(record)
             if content:
                 writer.add_event(event.encode(wall_time, found.step, content))
                 count += 1
@@ -38,7 +39,7 @@ def copy_run(
 
 
 def _summary(
-    record: Record, name: Callable[[str], Optional[str]], metadata: Dict[str, bytes]
+    record: Record, name: Callable[[str], Optional[str]], metadata: Dict[str, bytes], warn: WarnOnce
 ) -> bytes:
     entries = []
     for entry in record.outline.entries:
@@ -51,22 +52,14 @@ def _summary(
             continue
         if entry.kind == "scalar" and len(entry.number_at) != 4:
             # TensorBoard's default loader drops scalars of any other type.
-            content = _without(value, event.TAG, event.TENSOR, event.METADATA) + _float32(
-                entry.number
-            )
+            content = _without(value, event.TAG, event.TENSOR, event.METADATA)
+            content += scalar.encode(tag, entry.number, warn).content
         else:
             content = _without(value, event.TAG, event.METADATA)
         entries.append(
             summary_entry(tag, content + (proto.nested(event.METADATA, known) if known else b""))
         )
     return proto.nested(event.SUMMARY, b"".join(entries)) if entries else b""
-
-
-def _float32(number: float) -> bytes:
-    try:
-        return proto.float32(event.SIMPLE_VALUE, number)
-    except OverflowError:
-        return proto.float32(event.SIMPLE_VALUE, math.copysign(math.inf, number))
 
 
 def _other(record: Record) -> bytes:
