@@ -2,7 +2,7 @@
 
 import itertools
 import os
-from typing import List, Sequence
+from typing import Dict, Sequence
 
 from . import locks
 
@@ -13,15 +13,18 @@ def is_live(paths: Sequence[str], if_unknown: bool = False) -> bool:
     return any(if_unknown if state is None else state for state in states)
 
 
-def set_aside(paths: Sequence[str]) -> List[str]:
-    """Rename those that hold anything, all with the same number: `progress.1.csv`, `tb.1`."""
-    filled = [path for path in paths if holds_anything(path)]
+def set_aside(paths: Sequence[str]) -> Dict[str, str]:
+    """Rename those that hold anything, all with the same number: `progress.1.csv`, `tb.1`.
+
+    Returns the new path for each old one.
+    """
     number = next(
         n for n in itertools.count(1) if not any(os.path.lexists(_numbered(p, n)) for p in paths)
     )
-    for path in filled:
-        os.rename(path, _numbered(path, number))
-    return [_numbered(path, number) for path in filled]
+    moved = {path: _numbered(path, number) for path in paths if holds_anything(path)}
+    for path, aside in moved.items():
+        os.rename(path, aside)
+    return moved
 
 
 def bring_back(path: str, aside: str) -> None:

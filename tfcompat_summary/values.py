@@ -68,6 +68,11 @@ def is_tensorflow_value(value: Any) -> bool:
     return in_tensorflow and hasattr(value, "dtype")
 
 
+def is_message(value: Any, name: str) -> bool:
+    """Whether it is the protocol message of that name, from whichever library."""
+    return getattr(getattr(value, "DESCRIPTOR", None), "name", None) == name
+
+
 def _on_host(tag: str, value: Any) -> Any:
     if isinstance(value, (list, tuple)):
         if NUMBER_TYPES.keys() >= set(map(type, value)):

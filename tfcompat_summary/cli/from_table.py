@@ -40,8 +40,7 @@ def read_table(
                 warn(f"{path}, line {row.line}: {step_key!r} goes back to {step}", "back")
         values = for_tensorboard(plain_row(row.values))
         named = ((name(key), value) for key, value in values.items())
-        timed = row.wall_time is not None and math.isfinite(row.wall_time)
-        wall_time = row.wall_time if timed and row.wall_time else modified
+        wall_time = row.wall_time if row.wall_time and math.isfinite(row.wall_time) else modified
         events.append(
             TableRow({tag: value for tag, value in named if tag is not None}, step, wall_time)
         )

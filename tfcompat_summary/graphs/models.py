@@ -4,6 +4,7 @@ from typing import Any, NamedTuple, Optional, Sequence
 
 from ..detect import imported
 from ..extras import require
+from ..values import is_message
 from .symbolic import v1
 
 
@@ -37,7 +38,7 @@ def graph_def(model: Any, example: Any, verbose: bool, strict: bool) -> bytes:
 
 
 def trace(model: Any, example: Any) -> Traced:
-    if getattr(getattr(model, "DESCRIPTOR", None), "name", None) == "GraphDef":
+    if is_message(model, "GraphDef"):
         return Traced(model)
     tf = imported("tensorflow")
     if tf is not None:

@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Dict, Optional, Set, TypeVar
 from ..detect import imported
 from ..graphs.symbolic import v1
 from ..processes import ProcessLock
+from ..values import is_message
 from ..wire import event, proto
 from ..writer import SummaryWriter
 
@@ -147,7 +148,7 @@ def _step(step: Any) -> Any:
 
 
 def _serialized(message: Any, name: str) -> bytes:
-    if getattr(getattr(message, "DESCRIPTOR", None), "name", None) != name:
+    if not is_message(message, name):
         raise TypeError(f"expected a {name} message, got {type(message).__name__}")
     return bytes(message.SerializeToString())
 

@@ -162,8 +162,7 @@ def _set_aside(formats: List[str], folder: str, suffix: str) -> Dict[str, str]:
     ended = [
         path for path in _targets(_FORMATS, folder, suffix) if not earlier_runs.is_live([path])
     ]
-    filled = list(filter(earlier_runs.holds_anything, ended))
-    return dict(zip(filled, earlier_runs.set_aside(ended)))
+    return earlier_runs.set_aside(ended)
 
 
 def _close_if_in_the_way(old: Optional[Logger], folder: str, suffix: str, resume: bool) -> None:

@@ -7,7 +7,7 @@ its file from TensorBoard.
 import struct
 from typing import Any, Dict, List, NamedTuple, Optional
 
-from ..values import to_array
+from ..values import is_message, to_array
 from ..wire import event, proto
 from ..wire.event import AUDIO, HISTO, IMAGE, METADATA, NODE_NAME, TAG, TENSOR
 
@@ -70,7 +70,7 @@ def of_event(message: Any) -> Parts:
 
 def _checked(message: Any, name: str, schema: _Schema) -> bytes:
     data = message
-    if getattr(getattr(message, "DESCRIPTOR", None), "name", None) == name:
+    if is_message(message, name):
         data = message.SerializeToString()
     elif not isinstance(message, bytes) and hasattr(message, "dtype"):
         array = to_array(name, message)

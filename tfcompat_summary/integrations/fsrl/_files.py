@@ -19,7 +19,7 @@ def open_progress(path: str) -> CsvTable:
     if os.path.isfile(path) and os.path.getsize(path):
         fault = _why_not_to_continue(path)
         if fault:
-            (kept,) = earlier_runs.set_aside([path])
+            kept = earlier_runs.set_aside([path])[path]
             warn(f"{path} {fault}, so it is kept as {kept}")
     return CsvTable(path, "\t", sort_columns=False)
 
