@@ -10,7 +10,8 @@ from typing import Dict, Iterator, List, NamedTuple, Set, Tuple
 
 from .. import paths
 from ..reader import runs
-from ..reader.damage import Damage, is_being_written
+from ..reader.damage import Damage
+from ..reader.open_files import is_being_written
 from ..reader.outline import SCALAR
 from ..reader.stream import Record, stream
 from ..summaries.embedding import CONFIG_NAME

@@ -1,9 +1,5 @@
 """What can be wrong with an event file, and who hears of it."""
 
-import contextlib
-import os
-import stat
-import time
 from typing import List, NamedTuple
 
 from ..errors import DamagedFileError, warn
@@ -56,18 +52,3 @@ class Noting(Watcher):
 
     def damaged(self, damage: Damage) -> None:
         self.found.append(damage)
-
-
-def is_being_written(path: str) -> bool:
-    """Whether a process has this local file open for writing, as far as one can tell."""
-    if not os.path.isdir("/proc/self/fd"):
-        return time.time() - os.path.getmtime(path) < 120  # TensorFlow's flush interval
-    target = os.path.realpath(path)
-    for pid in filter(str.isdigit, os.listdir("/proc")):
-        with contextlib.suppress(OSError):  # another user's process, or one that just ended
-            for entry in list(os.scandir(f"/proc/{pid}/fd")):
-                with contextlib.suppress(OSError):
-                    is_ours = os.readlink(entry.path) == target
-                    if is_ours and entry.stat(follow_symlinks=False).st_mode & stat.S_IWUSR:
-                        return True
-    return False

@@ -12,6 +12,7 @@ from ..wire.crc import masked_crc
 from ..wire.records import HEADER_SIZE, OVERHEAD, header
 from . import damage
 from .damage import Damage, Watcher
+from .open_files import is_being_written
 
 MAX_RECORD_SIZE = 256 * 2**20
 
@@ -117,7 +118,7 @@ class RecordFile:
 
     def _is_live(self) -> bool:
         is_local = isinstance(self._folder, folders.LocalFolder)
-        if is_local and damage.is_being_written(self.path):
+        if is_local and is_being_written(self.path):
             return True
         return (self._folder.size(self._name) or 0) > self.size
 
