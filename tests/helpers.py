@@ -14,6 +14,8 @@ from tfcompat_summary import SummaryWarning
 
 needs = pytest.mark.needs
 
+KILLED = -9 if os.name == "posix" else 9  # the exit status after os.kill(pid, 9)
+
 
 def python(*arguments, cwd, env=None, status=0, stdin=""):
     """Run this Python, check its exit status, and return the finished process."""

@@ -1,3 +1,4 @@
+import os
 import re
 
 import cell
@@ -5,11 +6,11 @@ import judge
 from helpers import command, needs
 
 
-@needs("posix")
 def test_demo(tmp_path):
     process = command("demo", "my run", cwd=tmp_path)
     assert f"with the {cell.DEFAULT_TF_BACKEND or 'python'} back end" in process.stdout
-    assert f"tensorboard --logdir '{tmp_path}/my run'" in process.stdout
+    quote = '"' if os.name == "nt" else "'"
+    assert f"tensorboard --logdir {quote}{tmp_path / 'my run'}{quote}" in process.stdout
     assert ("fails to import" in process.stderr) == ("broken" in cell.FEATURES)
     assert len(judge.scalars(tmp_path / "my run")["train/loss"]) == 100
 

@@ -1,4 +1,5 @@
 import math
+import os
 import struct
 
 import judge
@@ -18,32 +19,33 @@ def write(folder, steps=(1, 2), **options):
             writer.add_scalar("x", 0, step)
 
 
+def typed(path):
+    return f'"{path}"' if os.name == "nt" else path
+
+
 def append(folder, data):
     with open(judge.files(folder)[0], "ab") as file:
         file.write(data)
 
 
-@needs("posix")
 def test_a_healthy_run_and_a_clean_restart(cli, run):
     write(run / "tb")
     write(run / "tb", [1], purge_step=1)
-    assert cli("doctor", run).out == f"ok    {run}/tb: 1 values of 1 tag(s)\n"
+    assert cli("doctor", run).out == f"ok    {run / 'tb'}: 1 values of 1 tag(s)\n"
 
 
-@needs("posix")
 def test_the_format_was_off(cli, run):
     run.mkdir()
     for name in ("0.0.monitor.csv", "progress.1.csv", "progress.csv"):
         (run / name).write_text("a\n1\n")
     report = cli("doctor", run, status=1).out
-    assert "OPENAI_LOG_FORMAT" in report and f"convert {run}/progress.csv" in report
+    assert "OPENAI_LOG_FORMAT" in report and f"convert {typed(run / 'progress.csv')}" in report
 
 
-@needs("posix")
 def test_the_runs_are_in_another_folder(cli, run, tmp_path):
     assert "does not exist" in cli("doctor", run, status=1).out
     write(tmp_path / "runs" / "a")
-    assert f"--logdir {tmp_path}/runs/a" in cli("doctor", run, status=1).out
+    assert f"--logdir {typed(tmp_path / 'runs' / 'a')}" in cli("doctor", run, status=1).out
 
 
 def test_header_only(cli, run):

@@ -1,6 +1,7 @@
 """`run` changes nothing about a process but the patch. tests/legacy has what the patch does."""
 
 import json
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -11,7 +12,7 @@ import judge
 import pytest
 from helpers import command, needs, python
 
-pytestmark = needs("no-tensorflow", "posix")
+pytestmark = needs("no-tensorflow")
 
 DESCRIBE = """
 import json, os, sys
@@ -47,6 +48,7 @@ def test_the_program_sees_what_it_would_see_without(tmp_path, ours, plain):
     assert (seen[0][1:], seen[-2:], process.stderr) == (ARGUMENTS, ["input", "theirs"], "")
 
 
+@needs("posix")
 def test_signals_reach_the_program_and_show_in_the_status(tmp_path):
     write(
         tmp_path / "program.py", "import os, time\nprint(os.getpid(), flush=True)\ntime.sleep(60)"
@@ -58,6 +60,7 @@ def test_signals_reach_the_program_and_show_in_the_status(tmp_path):
     assert (pid, process.returncode) == (process.pid, -signal.SIGTERM)
 
 
+@needs("posix")
 def test_a_command_does_not_inherit_pythons_deafness_to_sigpipe(tmp_path):
     command("run", "--", "sh", "-c", "kill -PIPE $$", cwd=tmp_path, status=-signal.SIGPIPE)
 
@@ -77,20 +80,20 @@ def test_it_reaches_all_children(tmp_path):
         if __name__ == "__main__" and sys.argv[1:]:
             log(sys.argv[1])
         elif __name__ == "__main__":
-            for method in ("fork", "spawn", "forkserver"):
+            for method in multiprocessing.get_all_start_methods():
                 child = multiprocessing.get_context(method).Process(target=log, args=[method])
                 child.start()
                 child.join()
             subprocess.check_call([sys.executable, __file__, "subprocess"])
-            subprocess.check_call(f"'{sys.executable}' program.py shell", shell=True)
+            subprocess.check_call(f'"{sys.executable}" program.py shell', shell=True)
     """
     write(tmp_path / "program.py", code)
     command("run", "--replace-logger", "program.py", cwd=tmp_path)
-    assert set(judge.scalars(tmp_path / "run")) == {
-        "fork", "spawn", "forkserver", "subprocess", "shell",
-    }  # fmt: skip
+    children = {*multiprocessing.get_all_start_methods(), "subprocess", "shell"}
+    assert set(judge.scalars(tmp_path / "run")) == children
 
 
+@needs("posix")
 def test_it_reaches_a_python_that_lacks_this_package(tmp_path):
     python("-m", "venv", "--without-pip", "other", cwd=tmp_path)
     other = str(tmp_path / "other" / "bin" / "python")
@@ -108,7 +111,7 @@ def test_it_reaches_a_python_that_lacks_this_package(tmp_path):
         (["-m"], 2, "needs a script"),
         (["python", "train.py"], 2, "put -- before it"),
         (["--", "no-such-command"], 127, "cannot run no-such-command"),
-        (["--", os.devnull], 126, "Permission denied"),
+        pytest.param(["--", os.devnull], 126, "Permission denied", marks=needs("posix")),
     ],
 )
 def test_errors(tmp_path, arguments, status, words):

@@ -71,7 +71,6 @@ def test_errors_are_one_line(cli):
     assert cli("show", "runs", "--run", "c", status=2).err.endswith("there are a, b\n")
 
 
-@needs("posix")
 def test_a_closed_pipe_is_quiet(tmp_path):
     reading, writing = os.pipe()
     os.close(reading)

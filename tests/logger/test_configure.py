@@ -1,11 +1,10 @@
 """Folders, formats, and runs that meet in one folder."""
 
 import os
-import signal
 
 import judge
 import pytest
-from helpers import needs, one_warning, our_warnings, script, warning_lines
+from helpers import KILLED, needs, one_warning, our_warnings, script, warning_lines
 
 ALL = ["stdout", "log", "csv", "json", "tensorboard"]
 
@@ -39,7 +38,6 @@ def test_file_names_and_steps_on_each_back_end(logger, run, backend, monkeypatch
     assert (run / "progress.json").read_text() == '{"b": 1, "a": 0.5}\n{"b": 2}\n'
 
 
-@needs("posix")
 def test_says_where_each_setting_came_from(logger, run, monkeypatch, capsys, tmp_path):
     def announcement(*arguments):
         logger.configure(*arguments)
@@ -47,7 +45,7 @@ def test_says_where_each_setting_came_from(logger, run, monkeypatch, capsys, tmp
         return capsys.readouterr().out.splitlines()[:2]
 
     first, second = announcement()
-    assert first.startswith(f"Logging to {tmp_path}/openai-")
+    assert first.startswith(f"Logging to {tmp_path / 'openai-'}")
     assert second == (
         "Folder from the default; formats stdout, log, csv from the default; "
         "TensorBoard output is off"
@@ -114,7 +112,6 @@ def test_earlier_runs_survive_under_other_names(logger, run):
     assert "progress.2.csv" in (run / "log.txt").read_text()
 
 
-@needs("posix")
 def test_a_killed_run_has_lost_nothing_and_does_not_count_as_live(logger, run, tmp_path):
     code = """
         import os
@@ -124,7 +121,7 @@ def test_a_killed_run_has_lost_nothing_and_does_not_count_as_live(logger, run, t
         logger.dumpkvs()
         os.kill(os.getpid(), 9)
     """
-    script(code, cwd=tmp_path, status=-signal.SIGKILL)
+    script(code, cwd=tmp_path, status=KILLED)
     logger.configure(run, ["csv", "tensorboard"])
     assert names(run) == ["progress.1.csv", "progress.csv", "tb", "tb.1"]
     assert judge.scalars(run / "tb.1") == {"x": [(1, 1)]}

@@ -131,7 +131,7 @@ def test_the_box(fresh_logger):
 
 
 def test_an_ascii_terminal(fresh_logger):
-    stream = io.TextIOWrapper(io.BytesIO(), "ascii")
+    stream = io.TextIOWrapper(io.BytesIO(), "ascii", newline="")
     fresh_logger.HumanOutputFormat(stream).writeseq(["é", "ok"])
     assert stream.buffer.getvalue() == b"\\xe9 ok\n"
 

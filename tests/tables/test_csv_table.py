@@ -1,8 +1,7 @@
 import csv
-import signal
 
 import pytest
-from helpers import needs, script
+from helpers import KILLED, needs, script
 
 from tfcompat_summary.tables.csv_table import CsvTable
 
@@ -23,7 +22,6 @@ def test_a_late_key_pads_the_earlier_rows(tmp_path):
 
 
 @pytest.mark.parametrize("call", ["fsync", "replace"])
-@needs("posix")
 def test_a_kill_during_the_rewrite_loses_nothing(tmp_path, call):
     code = f"""
         import os
@@ -33,7 +31,7 @@ def test_a_kill_during_the_rewrite_loses_nothing(tmp_path, call):
         os.{call} = lambda *_: os.kill(os.getpid(), 9)
         table.write(dict(a=2, b=3))
     """
-    script(code, cwd=tmp_path, status=-signal.SIGKILL)
+    script(code, cwd=tmp_path, status=KILLED)
     assert rows(tmp_path / "t.csv") == [["a"], ["1"]]
 
 

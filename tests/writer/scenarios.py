@@ -7,7 +7,6 @@ run goes into a folder of its name.
 import json
 import multiprocessing
 import os
-import resource
 import signal
 import sys
 import threading
@@ -46,7 +45,7 @@ def kill():
         tf.compat.v1.disable_eager_execution()
     writers = open_all()
     write(writers, "x", range(105))
-    os.kill(os.getpid(), signal.SIGKILL)
+    os.kill(os.getpid(), 9)
 
 
 def exit_without_close():
@@ -119,6 +118,8 @@ def race():
 
 def full_disk():
     """A size limit fails writes as a full disk does: what fits goes in, and then an error."""
+    import resource
+
     unlimited = resource.getrlimit(resource.RLIMIT_FSIZE)
     errors = {}
 

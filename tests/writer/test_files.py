@@ -24,9 +24,8 @@ def test_the_file_exists_from_the_start_and_shows_each_point_at_once(writer, run
     assert steps(run) == [1]
 
 
-@needs("posix")
 def test_the_folder_is_the_one_meant_at_the_start(tmp_path, monkeypatch, backend):
-    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("USERPROFILE" if os.name == "nt" else "HOME", str(tmp_path / "home"))
     monkeypatch.chdir(tmp_path)
     writers = [SummaryWriter(folder, backend=backend) for folder in ("a/b", "~/c")]
     writers.append(SummaryWriter(log_dir=(tmp_path / "d e").as_uri(), backend=backend))

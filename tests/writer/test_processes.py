@@ -2,14 +2,11 @@
 
 import json
 import os
-import signal
 
 import cell
 import judge
 import pytest
-from helpers import needs, python, warning_lines
-
-pytestmark = needs("posix")
+from helpers import KILLED, needs, python, warning_lines
 
 SCENARIOS = os.path.join(os.path.dirname(__file__), "scenarios.py")
 
@@ -33,7 +30,7 @@ def series(count):
 
 
 def test_sigkill_loses_nothing(play, backend):
-    folder, _ = play("kill", -signal.SIGKILL)
+    folder, _ = play("kill", KILLED)
     assert judge.scalars(folder / backend) == {"x": series(105)}
 
 
@@ -44,6 +41,7 @@ def test_exit_empties_buffers_and_names_unused_writers(play, backend):
     assert f"unused-{backend} ends with nothing written" in process.stderr
 
 
+@needs("posix")
 def test_forked_children_use_their_parents_writer(play, backend):
     folder, process = play("fork")
     children = {f"child{n}": series(20) for n in range(4)}
@@ -57,6 +55,7 @@ def test_forked_children_use_their_parents_writer(play, backend):
 EXIT_AFTER_FORK = [b for b in cell.BACKENDS if b != "tf2-summary" or cell.TF_VERSION >= (2, 4)]
 
 
+@needs("posix")
 @pytest.mark.parametrize("backend", EXIT_AFTER_FORK)
 def test_a_forked_childs_exit_duplicates_nothing(play, backend):
     folder, process = play("fork_and_exit", backends=EXIT_AFTER_FORK)
@@ -70,12 +69,14 @@ def test_a_spawned_child_gets_a_working_copy(play, backend):
     assert judge.scalars(folder / backend) == {"parent": series(2), "child": series(3)}
 
 
+@needs("posix")
 def test_four_processes_make_one_folder_together(play, backend):
     folder, _ = play("race")
     assert len(judge.files(folder / backend)) == 4
     assert judge.scalars(folder / backend) == {f"p{n}": series(10) for n in range(4)}
 
 
+@needs("posix")
 def test_a_full_disk_raises_and_costs_only_that_call(play, backend):
     folder, process = play("full_disk")
     errors = json.loads(process.stdout)[backend]

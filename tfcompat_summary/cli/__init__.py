@@ -5,6 +5,7 @@ Its docstring is its help.
 """
 
 import argparse
+import errno
 import os
 import sys
 import warnings
@@ -46,15 +47,21 @@ def main(argv: Optional[Sequence[str]] = None) -> int:
             status: int = args.run(args)
         sys.stdout.flush()
         return status
-    except BrokenPipeError:
-        # Or Python would complain again, when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
     except KeyboardInterrupt:
         return 130
     except (BackendError, ImportError, OSError, ValueError) as error:
+        if _is_closed_pipe(error):
+            # Or Python would complain again, when it flushes at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 141
         emit(sys.stderr, f"tfcompat-summary: error: {printable(str(error))}\n")
         return 2
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    if sys.platform == "win32" and isinstance(error, OSError) and error.errno == errno.EINVAL:
+        return error.filename is None  # With a name, it is about a file.
+    return isinstance(error, BrokenPipeError)
 
 
 def _show_warning(message: Any, category: Any, *_: Any, **__: Any) -> None:

@@ -57,10 +57,13 @@ def _command(words: List[str], is_module: bool) -> List[str]:
 def _become(command: List[str], environment: Dict[str, str]) -> int:
     """Replace this process, so that nothing stands between the program and its caller."""
     if sys.platform == "win32":  # There, exec returns to the caller at once.
+        import shutil
         import subprocess
 
         signal.signal(signal.SIGINT, lambda *_: None)  # The console sends it to the child too.
-        return subprocess.call(command, env=environment)
+        # Windows would look beside this Python before PATH, and so leave a virtual environment.
+        program = shutil.which(command[0]) or command[0]
+        return subprocess.call([program, *command[1:]], env=environment)
     for number in (signal.SIGPIPE, signal.SIGXFSZ):  # Python ignores them, and that is inherited.
         signal.signal(number, signal.SIG_DFL)
     return os.execvpe(command[0], command, environment)

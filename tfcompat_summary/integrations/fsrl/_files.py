@@ -45,8 +45,9 @@ def save_config(path: str, text: str) -> None:
     """An earlier, different configuration stays under another name."""
     if os.path.isfile(path):
         with open(path, "rb") as file:
-            if file.read() != text.encode():
-                earlier_runs.set_aside([path])
+            earlier = file.read()
+        if earlier != text.encode():  # Once it is closed: Windows cannot rename an open file.
+            earlier_runs.set_aside([path])
     with replacing(path) as draft:
         draft.write(text.encode())
 
