@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import re
 from typing import Dict, Sequence
 
 from . import locks
@@ -27,16 +28,9 @@ def set_aside(paths: Sequence[str]) -> Dict[str, str]:
     return moved
 
 
-def bring_back(path: str, aside: str) -> None:
-    """Undo `set_aside`, keeping what has been written to `path` since."""
-    if os.path.isdir(path):
-        for name in os.listdir(path):
-            os.rename(os.path.join(path, name), os.path.join(aside, name))
-        os.rmdir(path)
-    elif os.path.exists(path):
-        with open(path, "rb") as newer, open(aside, "ab") as older:
-            older.write(newer.read())
-    os.replace(aside, path)
+def was_set_aside(path: str) -> bool:
+    """Whether it is a logger's `tb/` under the name that `set_aside` gave it."""
+    return re.fullmatch(r"tb.*\.\d+", os.path.basename(path)) is not None
 
 
 def with_infix(path: str, infix: str) -> str:

@@ -5,7 +5,7 @@ import random
 import board
 import judge
 import pytest
-from helpers import needs, one_warning, our_warnings
+from helpers import needs, one_warning, our_warnings, script
 
 import tfcompat_summary as tfs
 from tfcompat_summary import SummaryWriter, last_step, read_events
@@ -162,6 +162,27 @@ def test_a_message_before_configure_does_not_defeat_resume(fresh_logger, run, mo
     assert (run / "progress.csv").read_text() == "a\n1\n2\n"
     assert (run / "log.txt").read_text().count("starting") == 2
     assert judge.scalars(run / "tb") == {"a": [(1, 1), (2, 2)]}
+
+
+def test_a_process_that_only_says_something_leaves_the_run(run, tmp_path):
+    env = {"OPENAI_LOGDIR": str(run), "OPENAI_LOG_FORMAT": "log,csv,tensorboard"}
+    start = "from tfcompat_summary import logger; logger.info('hello');"
+    row = "logger.logkv('a', logger.get_step()); logger.dumpkvs()"
+    for code in (row, "logger.get_dir()", f"logger.configure(resume=True); {row}"):
+        script(start + code, cwd=tmp_path, env=env)
+    assert (run / "progress.csv").read_text() == "a\n1\n2\n"
+    script(start + "logger.logkv('b', 5); logger.dumpkvs()", cwd=tmp_path, env=env)
+    assert judge.scalars(run / "tb.1") == {"a": [(1, 1), (2, 2)]}
+    assert judge.scalars(run / "tb") == {"b": [(1, 5)]}
+    assert "kept as log.1.txt, progress.1.csv, tb.1" in (run / "log.txt").read_text()
+
+
+def test_a_logger_of_nothing_but_text_resumes(fresh_logger, run):
+    for _ in range(2):
+        fresh_logger.configure(run, "tensorboard", resume=True)
+        fresh_logger.logkv("note", "hi")
+        fresh_logger.dumpkvs()
+    assert judge.texts(run / "tb") == {"note": [(1, "hi"), (2, "hi")]}
 
 
 def test_resuming_a_table_that_others_wrote_destroys_nothing(fresh_logger, run):

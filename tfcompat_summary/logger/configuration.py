@@ -3,36 +3,19 @@
 import contextlib
 import os
 import sys
-from typing import Any, Dict, Iterable, Iterator, List, NamedTuple, Optional, Union
+from typing import Any, Iterable, Iterator, List, NamedTuple, Optional, Union
 
-from .. import earlier_runs, locks, paths, ranks
-from ..errors import warn
+from .. import paths, ranks
 from ..extras import require
 from ..terminal import emit, printable
-from .absl_format import AbslOutputFormat
+from . import files
 from .core import Logger
-from .formats import (
-    CSVOutputFormat,
-    HumanOutputFormat,
-    JSONOutputFormat,
-    TensorBoardOutputFormat,
-    align_steps,
-)
+from .formats import HumanOutputFormat, TensorBoardOutputFormat
 
 LOG_OUTPUT_FORMATS = ["stdout", "log", "csv"]
 
 FormatNames = Union[None, str, Iterable[str]]
 
-
-# Each format's class, and the name of what it writes, around the suffix.
-_FORMATS: Any = {
-    "stdout": (lambda resume: HumanOutputFormat(sys.stdout), None),
-    "log": (HumanOutputFormat, "log{}.txt"),
-    "csv": (CSVOutputFormat, "progress{}.csv"),
-    "json": (JSONOutputFormat, "progress{}.json"),
-    "tensorboard": (TensorBoardOutputFormat, "tb{}"),
-    "absl": (lambda resume: AbslOutputFormat(), None),
-}
 _ARGUMENT, _DEFAULT = "the argument", "the default"
 
 
@@ -49,11 +32,7 @@ def get_rank_without_mpi_import() -> int:
 def make_output_format(format: str, ev_dir: paths.PathLike, log_suffix: str = "") -> Any:
     """The format of that name, writing into the folder `ev_dir`."""
     (name,) = _known([format], _ARGUMENT)
-    folder = paths.local_path(ev_dir)
-    targets = _targets([name], folder, log_suffix)
-    if not earlier_runs.is_live(targets):
-        earlier_runs.set_aside(targets)
-    return _open(name, folder, log_suffix, resume=False)
+    return files.open_one(name, paths.local_path(ev_dir), log_suffix)
 
 
 def configure(
@@ -121,51 +100,37 @@ def _start(
     # Some launchers set neither of baselines' variables, and only the communicator knows.
     rank = ranks.mpi_rank(default=getattr(comm, "rank", 0))
     folder, formats = _choose_folder(dir), _choose_formats(format_strs, rank)
-    wanted_suffix = suffix = suffix + (f"-rank{rank:03d}" if rank else "")
+    suffix += f"-rank{rank:03d}" if rank else ""
     os.makedirs(folder.value, exist_ok=True)
     for old in replaces:
-        _close_if_in_the_way(old, folder.value, suffix, resume)
+        _close_if_in_the_way(old, folder.value, suffix)
 
-    notes = []
-    with locks.one_at_a_time(folder.value):
-        # In doubt, a logger that nobody asked for assumes that it is a live run's child.
-        while earlier_runs.is_live(_targets(formats.value, folder.value, suffix), if_unknown=lazy):
-            suffix += f"-pid{os.getpid()}"
-        if suffix != wanted_suffix:
-            notes.append(f"Another logger is writing there, so these names end in {suffix}")
-            if resume:
-                warn(f"cannot resume the run in {folder.value}: another logger is writing to it")
-        moved = {} if resume else _set_aside(formats.value, folder.value, suffix)
-        if moved:
-            names = ", ".join(map(os.path.basename, moved.values()))
-            notes.append(f"The earlier run is kept as {names}")
-        outputs = [_open(name, folder.value, suffix, resume) for name in formats.value]
-    if resume:
-        align_steps(outputs)
-
-    logger = Logger.CURRENT = Logger(folder.value, outputs, comm)
-    logger._suffix, logger._set_aside = suffix, moved
+    place = formats.value, folder.value, suffix
+    # A mere message, from an evaluation script say, must not cost a run its resumption.
+    waits = lazy and files.holds_ended_run(*place)
+    opened = files.open_for_messages(*place) if waits else files.open_run(*place, resume, lazy)
+    logger = Logger.CURRENT = Logger(folder.value, list(opened.outputs), comm)
+    logger._suffix = opened.suffix
     asked_for = not lazy or (folder.origin, formats.origin) != (_DEFAULT, _DEFAULT)
-    is_main = rank == 0 and suffix == wanted_suffix
-    logger._ending.expects_rows = bool(outputs) and asked_for and is_main
-    for output in outputs:
-        if isinstance(output, TensorBoardOutputFormat):
-            output.writer._allow_empty()
-    _announce(logger, folder, formats, notes, to_terminal=is_main)
+    is_main = rank == 0 and opened.suffix == suffix
+    logger._ending.expects_rows = bool(formats.value) and asked_for and is_main
+    to_stderr = is_main and {"stdout", "absl"}.isdisjoint(formats.value)
+    _say(logger, [*_announcement(folder, formats), *opened.notes], to_stderr)
+
+    def begin(waiting: Logger) -> None:
+        for output in opened.outputs:
+            if isinstance(output, HumanOutputFormat):
+                output.close()
+        run = files.open_run(*place, resume=False, lazy=True)
+        users_own = [each for each in waiting.output_formats if each not in opened.outputs]
+        waiting.output_formats[:], waiting._suffix = run.outputs + users_own, run.suffix
+        _say(waiting, run.notes, to_stderr)
+
+    logger._begin = begin if waits else None
     return logger
 
 
-def _set_aside(formats: List[str], folder: str, suffix: str) -> Dict[str, str]:
-    """If an earlier run is in the way, all of it goes, or its `tb/` would seem new."""
-    if not any(map(earlier_runs.holds_anything, _targets(formats, folder, suffix))):
-        return {}
-    ended = [
-        path for path in _targets(_FORMATS, folder, suffix) if not earlier_runs.is_live([path])
-    ]
-    return earlier_runs.set_aside(ended)
-
-
-def _close_if_in_the_way(old: Optional[Logger], folder: str, suffix: str, resume: bool) -> None:
+def _close_if_in_the_way(old: Optional[Logger], folder: str, suffix: str) -> None:
     if old is None or (old.dir, old._suffix) != (folder, suffix):
         return
     old._ending.expects_rows = False
@@ -178,9 +143,6 @@ def _close_if_in_the_way(old: Optional[Logger], folder: str, suffix: str, resume
         if isinstance(output, TensorBoardOutputFormat):
             output.writer._end()  # If the folder was cleared for the new run, it stays clear.
     old.close()
-    if resume:  # A mere message before `configure` must not cost the run its past.
-        for path, aside in old._set_aside.items():
-            earlier_runs.bring_back(path, aside)
 
 
 def _choose_folder(argument: Optional[paths.PathLike]) -> _Setting:
@@ -211,35 +173,28 @@ def _choose_formats(argument: FormatNames, rank: int) -> _Setting:
 def _known(names: Iterable[str], origin: str) -> List[str]:
     cleaned = list(dict.fromkeys(filter(None, (name.strip().lower() for name in names if name))))
     for name in cleaned:
-        if name not in _FORMATS:
+        if name not in files.FORMATS:
             raise ValueError(
-                f"unknown format {name!r} (from {origin}); choose from {', '.join(_FORMATS)}"
+                f"unknown format {name!r} (from {origin}); choose from {', '.join(files.FORMATS)}"
             )
     if "absl" in cleaned:
         require("absl")  # Fail before any file is touched.
     return cleaned
 
 
-def _targets(names: Iterable[str], folder: str, suffix: str) -> List[str]:
-    patterns = filter(None, (_FORMATS[name][1] for name in names))
-    return [os.path.join(folder, pattern.format(suffix)) for pattern in patterns]
-
-
-def _open(name: str, folder: str, suffix: str, resume: bool) -> Any:
-    return _FORMATS[name][0](*_targets([name], folder, suffix), resume=resume)
-
-
-def _announce(
-    logger: Logger, folder: _Setting, formats: _Setting, notes: List[str], to_terminal: bool
-) -> None:
+def _announcement(folder: _Setting, formats: _Setting) -> List[str]:
     if not formats.value:
-        return
+        return []
     summary = (
         f"Folder from {folder.origin}; formats {', '.join(formats.value)} from {formats.origin}"
     )
     if "tensorboard" not in formats.value:
         summary += "; TensorBoard output is off"
-    for line in (f"Logging to {printable(folder.value)}", summary, *notes):
+    return [f"Logging to {printable(folder.value)}", summary]
+
+
+def _say(logger: Logger, lines: List[str], to_stderr: bool) -> None:
+    for line in lines:
         logger.log(line)
-        if to_terminal and {"stdout", "absl"}.isdisjoint(formats.value) and sys.stderr is not None:
+        if to_stderr and sys.stderr is not None:
             emit(sys.stderr, line + "\n")

@@ -2,7 +2,7 @@
 
 import collections
 import os
-from typing import Any, DefaultDict, Dict, Iterable, List, Optional
+from typing import Any, Callable, DefaultDict, Dict, Iterable, List, Optional
 
 from .. import errors
 from ..processes import ProcessLock, at_end
@@ -27,7 +27,7 @@ class Logger:
         self.comm = comm
         self._lock = ProcessLock()
         self._suffix: Optional[str] = None  # of its file names, if `configure` made it
-        self._set_aside: Dict[str, str] = {}  # what `configure` renamed, until the first row
+        self._begin: Optional[Callable[[Logger], None]] = None  # if the run's files still wait
         self._ending = _Ending(self.name2val, dir)
         at_end(self, self._ending.report)
 
@@ -61,7 +61,7 @@ class Logger:
                 return row
             if row:
                 self._ending.expects_rows = False
-            self._set_aside.clear()
+            self._stop_waiting()
             self._to_formats("writekvs", row)
             return row
 
@@ -69,6 +69,11 @@ class Logger:
         if self.level <= level:
             with self._lock():
                 self._to_formats("writeseq", _Words(map(str, args), level))
+
+    def _stop_waiting(self) -> None:
+        if self._begin is not None:
+            self._begin(self)
+            self._begin = None
 
     def _to_formats(self, method: str, content: Any) -> None:
         """One format's failure, a closed pipe say, does not cost the others their copy."""

@@ -125,7 +125,8 @@ class TensorBoardOutputFormat(KVWriter):
     def __init__(self, dir: paths.PathLike, *, resume: bool = False) -> None:
         self.writer = SummaryWriter(dir, resume=resume)
         self.dir = self.writer.logdir
-        self.step = max(self.writer._ledger.scalar_steps().values(), default=0) + 1
+        steps = self.writer._ledger.scalar_steps() or self.writer._ledger.steps
+        self.step = max(steps.values(), default=0) + 1
         self._mark: Optional[Mark] = None if paths.is_remote(self.dir) else Mark(self.dir)
 
     def writekvs(self, kvs: Mapping[Any, Any]) -> None:

@@ -78,7 +78,10 @@ def get_dir() -> Optional[str]:
 
 
 def _tensorboard() -> TensorBoardOutputFormat:
-    for output in get_current().output_formats:
+    logger = get_current()
+    with logger._lock():
+        logger._stop_waiting()
+    for output in logger.output_formats:
         if isinstance(output, TensorBoardOutputFormat):
             return output
     raise RuntimeError("TensorBoard output is off; add tensorboard to the logger's formats")

@@ -1,0 +1,93 @@
+"""The formats by name, and the opening of their files beside earlier and live runs."""
+
+import os
+import sys
+from typing import Any, Dict, Iterable, List, NamedTuple
+
+from .. import earlier_runs, locks
+from ..errors import warn
+from .absl_format import AbslOutputFormat
+from .formats import (
+    CSVOutputFormat,
+    HumanOutputFormat,
+    JSONOutputFormat,
+    TensorBoardOutputFormat,
+    align_steps,
+)
+
+# Each format's class, and the name of what it writes, around the suffix.
+FORMATS: Any = {
+    "stdout": (lambda resume: HumanOutputFormat(sys.stdout), None),
+    "log": (HumanOutputFormat, "log{}.txt"),
+    "csv": (CSVOutputFormat, "progress{}.csv"),
+    "json": (JSONOutputFormat, "progress{}.json"),
+    "tensorboard": (TensorBoardOutputFormat, "tb{}"),
+    "absl": (lambda resume: AbslOutputFormat(), None),
+}
+_FOR_MESSAGES = ("stdout", "log", "absl")
+
+
+class Opened(NamedTuple):
+    outputs: List[Any]
+    suffix: str
+    notes: List[str]
+    """What the user should know about other runs in the folder."""
+
+
+def open_one(name: str, folder: str, suffix: str) -> Any:
+    targets = _targets([name], folder, suffix)
+    if not earlier_runs.is_live(targets):
+        earlier_runs.set_aside(targets)
+    return _open(name, folder, suffix, resume=False)
+
+
+def open_run(names: List[str], folder: str, suffix: str, resume: bool, lazy: bool) -> Opened:
+    notes, wanted_suffix = [], suffix
+    with locks.one_at_a_time(folder):
+        # In doubt, a logger that nobody asked for assumes that it is a live run's child.
+        while earlier_runs.is_live(_targets(names, folder, suffix), if_unknown=lazy):
+            suffix += f"-pid{os.getpid()}"
+        if suffix != wanted_suffix:
+            notes.append(f"Another logger is writing there, so these names end in {suffix}")
+            if resume:
+                warn(f"cannot resume the run in {folder}: another logger is writing to it")
+        moved = {} if resume else _set_aside(names, folder, suffix)
+        if moved:
+            kept = ", ".join(map(os.path.basename, moved.values()))
+            notes.append(f"The earlier run is kept as {kept}")
+        outputs = [_open(name, folder, suffix, resume) for name in names]
+    if resume:
+        align_steps(outputs)
+    for output in outputs:
+        if isinstance(output, TensorBoardOutputFormat):
+            output.writer._allow_empty()  # The logger has a warning of its own.
+    return Opened(outputs, suffix, notes)
+
+
+def open_for_messages(names: List[str], folder: str, suffix: str) -> Opened:
+    """Only the formats that take messages, going on in the earlier run's log."""
+    outputs = [_open(name, folder, suffix, resume=True) for name in names if name in _FOR_MESSAGES]
+    return Opened(outputs, suffix, [])
+
+
+def holds_ended_run(names: List[str], folder: str, suffix: str) -> bool:
+    targets = _targets(names, folder, suffix)
+    is_there = any(map(earlier_runs.holds_anything, targets))
+    return is_there and not earlier_runs.is_live(targets, if_unknown=True)
+
+
+def _set_aside(names: List[str], folder: str, suffix: str) -> Dict[str, str]:
+    """If an earlier run is in the way, all of it goes, or its `tb/` would seem new."""
+    if not any(map(earlier_runs.holds_anything, _targets(names, folder, suffix))):
+        return {}
+    ended = [path for path in _targets(FORMATS, folder, suffix) if not earlier_runs.is_live([path])]
+    return earlier_runs.set_aside(ended)
+
+
+def _targets(names: Iterable[str], folder: str, suffix: str) -> List[str]:
+    patterns = filter(None, (FORMATS[name][1] for name in names))
+    return [os.path.join(folder, pattern.format(suffix)) for pattern in patterns]
+
+
+def _open(name: str, folder: str, suffix: str, resume: bool) -> Any:
+    return FORMATS[name][0](*_targets([name], folder, suffix), resume=resume)
