@@ -1,6 +1,6 @@
 import judge
 import pytest
-from helpers import needs
+from helpers import command, needs, our_warnings
 
 from tfcompat_summary import SummaryWriter
 
@@ -48,6 +48,9 @@ def test_tables_as_people_save_them(cli, tmp_path, run, name, encoding):
     "table, options, message",
     [
         ("a,b\n1,2\n3,4,5\n", [], "line 3: 3 fields, but the header has 2"),
+        ("a,b\n1,2\na,b,c\n3,4,5\n", [], "line 3: 3 fields, but the header has 2"),
+        ("a,b\n1,2\nresumed, from, here\n3,4\n", [], "line 3: 3 fields"),
+        ("a b\n1 0.5\n", [], "spaces between its columns"),
         ('a,b\n1,"2\n3,4\n', [], "line 2: a quote"),
         ("a,a\n1,2\n", [], "2 columns are named 'a'"),
         ("a;b\n1,234;2\n", [], "--decimal"),
@@ -109,10 +112,37 @@ def test_a_damaged_run_is_repaired(cli, tmp_path, run):
     cli("doctor", run)
 
 
-def test_a_title_as_wide_as_the_table(cli, tmp_path, run):
-    (tmp_path / "t.csv").write_text("PPO run, seed 0\nstep,loss\n1,0.5\n")
-    assert "line 2 is taken for the header" in cli("convert", "t.csv", run).err
+@pytest.mark.parametrize(
+    "table, line",
+    [
+        ("PPO run, seed 0\nstep,loss\n1,0.5\n", 2),
+        ("Experiment 7, lr 0.1, seed 3\nstep,loss\n1,0.5\n", 2),
+        ("Results, PPO\nstep,loss,acc\n1,0.5,\n", None),
+        ("Results, PPO, CartPole\nstep,loss,acc\n1,0.5,\n", 2),
+        ("Results\nseed,0\nstep,loss,acc\n1,0.5,\n", 3),
+    ],
+)
+def test_a_title_that_could_be_part_of_the_table(cli, tmp_path, run, table, line):
+    (tmp_path / "t.csv").write_text(table)
+    said = cli("convert", "t.csv", run).err
+    assert f"line {line} is taken for the header" in said if line else said == ""
     assert judge.scalars(run) == {"step": [(1, 1)], "loss": [(1, 0.5)]}
+
+
+@needs("posix")
+def test_a_table_from_a_pipe(tmp_path, run):
+    command("convert", "/dev/stdin", run, cwd=tmp_path, stdin=CLEAN)
+    assert judge.scalars(run) == EXPECTED
+
+
+@pytest.mark.parametrize("folder, steps", [("tb.1", [1]), ("tb", [])])
+def test_the_table_is_preferred_to_an_earlier_or_empty_run(cli, tmp_path, run, folder, steps):
+    with our_warnings(), SummaryWriter(tmp_path / "log" / folder) as writer:
+        for step in steps:
+            writer.add_scalar("old", 1, step)
+    (tmp_path / "log" / "progress.csv").write_text(CLEAN, encoding="utf-8")
+    cli("convert", "log", run)
+    assert judge.scalars(run) == EXPECTED
 
 
 def test_rows_that_look_like_something_else_are_kept(cli, tmp_path, run):

@@ -42,6 +42,15 @@ def test_the_format_was_off(cli, run):
     assert "OPENAI_LOG_FORMAT" in report and f"convert {typed(run / 'progress.csv')}" in report
 
 
+def test_the_format_was_off_in_the_latest_run(cli, run):
+    write(run / "tb.1")
+    cli("doctor", run)
+    (run / "progress.csv").write_text("a\n1\n")
+    for path in (run, run / "tb"):
+        report = cli("doctor", path, status=1).out
+        assert "format off" in report and f"convert {typed(run / 'progress.csv')}" in report
+
+
 def test_the_runs_are_in_another_folder(cli, run, tmp_path):
     assert "does not exist" in cli("doctor", run, status=1).out
     write(tmp_path / "runs" / "a")

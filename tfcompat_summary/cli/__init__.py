@@ -35,6 +35,8 @@ def make_parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Optional[Sequence[str]] = None) -> int:
+    if sys.stdout is None:  # closed by the caller
+        sys.stdout = open(os.devnull, "w")  # noqa: SIM115
     parser = make_parser()
     args = parser.parse_args(argv)
     if not hasattr(args, "run"):

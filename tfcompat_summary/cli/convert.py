@@ -5,9 +5,11 @@ import os
 from typing import Dict, List, Optional, Set
 
 from .. import paths
+from ..earlier_runs import was_set_aside
 from ..errors import warn
 from ..reader import runs
 from ..reader.damage import Noting
+from ..reader.last import holds_values
 from ..reader.stream import stream
 from ..tables.progress import TABLE_NAMES
 from ..writer import SummaryWriter
@@ -63,7 +65,8 @@ def _table_at(source: str) -> Optional[str]:
         return None
     if not os.path.isdir(source):
         return None if "tfevents" in os.path.basename(source) else source
-    if runs.search(source):
+    found = runs.search(source)
+    if any(holds_values(each) for name, each in found.items() if not was_set_aside(name)):
         return None
     names = sorted(os.listdir(source))
     tables = [name for name in TABLE_NAMES if name in names][:1]

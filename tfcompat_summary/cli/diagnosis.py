@@ -9,6 +9,7 @@ import warnings
 from typing import Dict, Iterator, List, NamedTuple, Set, Tuple
 
 from .. import paths
+from ..earlier_runs import was_set_aside
 from ..reader import runs
 from ..reader.damage import Damage
 from ..reader.open_files import is_being_written
@@ -37,6 +38,8 @@ def examine(path: str) -> Iterator[Finding]:
     found = runs.search(root) if paths.is_remote(root) or os.path.exists(root) else {}
     if not found:
         yield from _why_no_run(root)
+    elif all(map(was_set_aside, found)):
+        yield from _format_off(f"{root} holds only the events of earlier runs", _files_in(root))
     for name, run in found.items():
         # `add_scalars` and `add_embedding` leave nothing in the run's own event file.
         has_sub_runs = any(
@@ -53,21 +56,31 @@ def _convert(source: str) -> str:
     return f"tfcompat-summary convert {quoted(source)} NEW_FOLDER"
 
 
+def _files_in(folder: str, *also_below: str) -> List[str]:
+    patterns = (f"{glob.escape(folder)}/{below}*" for below in ("", *also_below))
+    return sorted(path for pattern in patterns for path in glob.glob(pattern))
+
+
+def _format_off(symptom: str, files: List[str]) -> List[Finding]:
+    """The finding, if `files` show that a logger has run."""
+    tables = [path for name in TABLE_NAMES for path in files if os.path.basename(path) == name]
+    tables += [path for path in files if path.endswith(("monitor.csv", "monitor.json"))]
+    if not tables and "log.txt" not in map(os.path.basename, files):
+        return []
+    rescue = f"; for this run, {_convert(tables[0])}" if tables else ""
+    cure = f"set OPENAI_LOG_FORMAT=stdout,log,csv,tensorboard{rescue}"
+    return [Finding(f"{symptom}: the logger ran with its tensorboard format off", cure)]
+
+
 def _why_no_run(root: str) -> Iterator[Finding]:
     state = (
         "holds no event file" if paths.is_remote(root) or os.path.isdir(root) else "does not exist"
     )
-    logs = [path for each in ("", "*/") for path in glob.glob(f"{glob.escape(root)}/{each}*")]
-    tables = [
-        path for name in TABLE_NAMES for path in sorted(logs) if os.path.basename(path) == name
-    ]
-    tables += [path for path in sorted(logs) if path.endswith(("monitor.csv", "monitor.json"))]
-    if tables or any(os.path.basename(path) == "log.txt" for path in logs):
-        rescue = f"; for this run, {_convert(tables[0])}" if tables else ""
-        yield Finding(
-            f"{root} {state}: the logger ran with its tensorboard format off",
-            f"set OPENAI_LOG_FORMAT=stdout,log,csv,tensorboard{rescue}",
-        )
+    is_loggers = os.path.basename(root) == "tb"  # Its tables lie beside it.
+    files = _files_in(os.path.dirname(root)) if is_loggers else _files_in(root, "*/")
+    findings = _format_off(f"{root} {state}", files)
+    if findings:
+        yield from findings
         return
     elsewhere = _runs_nearby(root)
     if elsewhere:

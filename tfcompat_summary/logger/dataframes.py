@@ -6,6 +6,7 @@ from .. import paths
 from ..errors import warn
 from ..extras import require
 from ..tables import cells, delimited, json_lines
+from ..tables.text_files import read_text
 
 _MAX_CELLS = 10**9
 
@@ -18,7 +19,8 @@ def read_json(fname: paths.PathLike) -> Any:
 def read_csv(fname: paths.PathLike) -> Any:
     """A `progress.csv` or a monitor file, with text as it was logged and NaN for gaps."""
     pandas = require("pandas")
-    grid = delimited.read(paths.resolve(fname))
+    path = paths.resolve(fname)
+    grid = delimited.parse(read_text(path), path)
     if not grid.columns:  # baselines' plotting catches this one by name.
         raise pandas.errors.EmptyDataError(f"{fname} holds no rows yet")
 

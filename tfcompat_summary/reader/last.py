@@ -1,11 +1,12 @@
 """Where a run has got to. Needs no numpy."""
 
+import math
 from typing import Dict, List, NamedTuple, Optional, Tuple
 
 from ..paths import PathLike
 from . import runs
 from .backwards import backwards, last_wall_time
-from .damage import Watcher
+from .damage import Noting, Watcher
 from .outline import Outline
 from .records import RecordFile
 from .restarts import Restart, ceiling_of_file
@@ -31,6 +32,10 @@ def last_scalar(folder: str, tag: str) -> Optional[Point]:
     """The tag's last point in the event files of `folder`, if it has any."""
     event = _last_event(runs.run_in(folder), tag, strict=False)
     return None if event is None else Point(event.step, event.entries[0].number)
+
+
+def holds_values(run: runs.Run) -> bool:
+    return any(last_wall_time(file) != -math.inf for file in run.files(Noting()))
 
 
 def _last_event(run: runs.Run, tag: Optional[str], strict: bool) -> Optional[Outline]:

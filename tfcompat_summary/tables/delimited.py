@@ -7,7 +7,6 @@ from typing import Iterator, List, NamedTuple, Tuple
 
 from ..errors import warn
 from . import cells
-from .text_files import read_text
 
 Record = Tuple[int, List[str]]  # a line number, and the cells that start there
 
@@ -30,8 +29,8 @@ class Grid(NamedTuple):
     delimiter: str
 
 
-def read(path: str) -> Grid:
-    text = read_text(path)
+def parse(text: str, path: str) -> Grid:
+    """`path` is for messages."""
     hint = re.match(r'"?sep=(.)"?[\r\n]', text)  # Excel's own way to name the delimiter
     delimiter = hint.group(1) if hint else _guess_delimiter(text)
     lines = list(itertools.islice(records(text, delimiter, path), 1 if hint else 0, None))
@@ -39,7 +38,7 @@ def read(path: str) -> Grid:
     if not found:
         return Grid([], [], delimiter)
 
-    top, header = found[_find_header(found)]
+    top, header = _find_header(found, path)
     # A "comment" as wide as the table is a row, or the header that numpy.savetxt writes.
     lines = [line for line in lines if not line.is_comment or len(line.cells) == len(header) > 1]
     above = [line for line in lines if line.is_comment and line.number == top - 1]
@@ -98,16 +97,23 @@ def _guess_delimiter(text: str) -> str:
     return best if any(agreement(best)) else ","
 
 
-def _find_header(found: List[Record]) -> int:
-    """Lines above the header, such as a title, have fewer cells filled than it has."""
+def _find_header(found: List[Record], path: str) -> Record:
+    """The fullest line of text above the first row of numbers. A title has fewer cells filled."""
+    filled = [[cell for cell in row if cell.strip()] for _, row in found[:_SAMPLE_ROWS]]
+    best = 0
+    for index, row in enumerate(filled[1 : len(found) - 1], start=1):  # The last heads nothing.
+        numbers = sum(cells.spells_number(cell.replace(",", ".")) for cell in row)
+        if numbers == len(row) > 1:
+            break
+        if not numbers and len(row) > len(filled[best]):
+            best = index
+    if any(len(row) > 1 or any(map(cells.spells_number, row)) for row in filled[1:best]):
+        warn_of_title(path, found[best][0])  # They could be rows, too.
+    return found[best]
 
-    def filled(index: int) -> int:
-        row = [cell for cell in found[index][1] if cell.strip()]
-        is_data = index > 0 and any(cells.spells_number(cell.replace(",", ".")) for cell in row)
-        # The last line has no rows to be the header of.
-        return 0 if is_data or 0 < index == len(found) - 1 else len(row)
 
-    return max(range(min(len(found), _SAMPLE_ROWS)), key=filled)
+def warn_of_title(path: str, header_line: int) -> None:
+    warn(f"{path}: line {header_line} is taken for the header, and what is above for a title")
 
 
 def _named(path: str, header: List[str], rows: List[Record], delimiter: str) -> Grid:

@@ -34,10 +34,14 @@ class JsonTable:
 
 
 def read(path: str) -> Iterator[Tuple[int, Dict[str, Any]]]:
+    return parse(read_text(path), path)
+
+
+def parse(text: str, path: str) -> Iterator[Tuple[int, Dict[str, Any]]]:
     """Each row, with its line number. Indented objects and arrays of them are read too."""
     import json
 
-    text = re.sub(r"\r\n?", "\n", read_text(path))
+    text = re.sub(r"\r\n?", "\n", text)
     decode, next_value = json.JSONDecoder().raw_decode, re.compile(r"\S").search
     line, start, end = 1, 0, 0
     while True:

@@ -1,5 +1,6 @@
 """Any progress table or monitor file, as rows of values."""
 
+import itertools
 import json
 import re
 from typing import Any, Dict, List, NamedTuple, Optional
@@ -22,17 +23,17 @@ class Row(NamedTuple):
 
 def read_rows(path: str, decimal: Optional[str] = None) -> List[Row]:
     """The rows that hold anything. `decimal` settles how to read a number like 1,234."""
-    text = read_text(path).lstrip()
+    text = read_text(path)
     if "\0\0" in text[:1000]:
         raise ValueError(f"{path} is not a table, nor an event file with tfevents in its name")
-    if re.match(r"\[?\s*[{\]]", text):
-        rows = [Row(line, _without_gaps(row)) for line, row in json_lines.read(path)]
+    if re.match(r"\s*(\[\s*)?[{\]]", text):
+        rows = [Row(line, _without_gaps(row)) for line, row in json_lines.parse(text, path)]
         is_monitor = len(rows) > 1 and "t_start" in rows[0].values and "t" in rows[1].values
         is_monitor = is_monitor and "t" not in rows[0].values
         start = rows.pop(0).values["t_start"] if is_monitor else None
     else:
-        rows = _delimited_rows(path, decimal)
-        match = re.match(r'"?#.*?t_start"+: *(\d+\.?\d*)', text)  # the first line of a monitor file
+        rows = _delimited_rows(delimited.parse(text, path), path, decimal)
+        match = re.match(r'\s*"?#.*?t_start"+: *(\d+\.?\d*)', text)  # as a monitor file begins
         start = match and float(match.group(1))
     if isinstance(start, (int, float)):
         rows = [_timed(row, start) for row in rows]
@@ -48,15 +49,16 @@ def _timed(row: Row, start: float) -> Row:
     return row._replace(wall_time=start + elapsed) if isinstance(elapsed, (int, float)) else row
 
 
-def _delimited_rows(path: str, decimal: Optional[str]) -> List[Row]:
-    grid = delimited.read(path)
+def _delimited_rows(grid: delimited.Grid, path: str, decimal: Optional[str]) -> List[Row]:
     if grid.columns and all(map(cells.spells_number, grid.columns)):
         warn(f"{path} seems to have no header; its first row is taken for the names")
-    if _begins_with_header(grid):
-        warn(
-            f"{path}: line {grid.rows[0][0]} is taken for the header, and what is above for a title"
-        )
-        grid = grid._replace(columns=grid.rows[0][1], rows=grid.rows[1:])
+    if _is_separated_by_spaces(grid):
+        raise ValueError(f"{path} has spaces between its columns; save it with tabs or commas")
+    header = _header_in_first_row(grid)
+    if header:
+        delimited.warn_of_title(path, grid.rows[0][0])
+        rows_below = [(line, row[: len(header)]) for line, row in grid.rows[1:]]
+        grid = grid._replace(columns=header, rows=rows_below)
     names = [name.strip() or name for name in grid.columns]
     names = names if len(set(names)) == len(names) else grid.columns
     # Files that were joined end to end repeat their header.
@@ -74,22 +76,27 @@ def _delimited_rows(path: str, decimal: Optional[str]) -> List[Row]:
     return rows
 
 
-def _begins_with_header(grid: delimited.Grid) -> bool:
-    """Whether the first row names columns of numbers, so the header was a title as wide as it."""
-    if len(grid.rows) < 2:
+def _is_number(cell: str) -> bool:
+    return any(numbers.parse(cell, mark) is not None for mark in ".,")
+
+
+def _is_separated_by_spaces(grid: delimited.Grid) -> bool:
+    if len(grid.columns) != 1 or not grid.rows:
         return False
+    (cell,) = grid.rows[0][1]
+    return not _is_number(cell) and len(cell.split()) > 1 and all(map(_is_number, cell.split()))
+
+
+def _header_in_first_row(grid: delimited.Grid) -> List[str]:
+    """Its cells, if they name columns of numbers: then the header was a title, as wide or wider."""
+    if len(grid.rows) < 2:
+        return []
     (_, first), (_, second) = grid.rows[:2]
-
-    def is_number(cell: str) -> bool:
-        return any(numbers.parse(cell, mark) is not None for mark in ".,")
-
-    are_names = len(set(first)) == len(first) and not any(map(numbers.is_gap, first))
-    return (
-        are_names
-        and len(first) > 1
-        and not any(map(is_number, first))
-        and all(map(is_number, second))
-    )
+    names = list(itertools.takewhile(lambda cell: not numbers.is_gap(cell), first))
+    below = [cell for cell in second if not numbers.is_gap(cell)]
+    are_names = len(set(names)) == len(names) and not any(map(_is_number, names))
+    cover_all = not any(cell.strip() for _, row in grid.rows for cell in row[len(names) :])
+    return names if are_names and cover_all and below and all(map(_is_number, below)) else []
 
 
 def _value(cell: str, decimal: Optional[str], delimiter: str, place: str) -> Any:
