@@ -83,6 +83,8 @@ def _on_host(tag: str, value: Any) -> Any:
     if hasattr(value, "__cuda_array_interface__") and hasattr(value, "get"):  # CuPy
         return value.get()
     if is_tensorflow_value(value):
+        if hasattr(value, "dense_shape"):
+            raise TypeError("it is sparse; make it dense first")
         try:
             return value.numpy()
         except (AttributeError, NotImplementedError, RuntimeError) as error:

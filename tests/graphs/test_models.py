@@ -1,8 +1,9 @@
 """add_graph and export_frozen_graph."""
 
+import cell
 import judge
 import pytest
-from helpers import needs, our_warnings
+from helpers import needs, one_warning, our_warnings
 
 import tfcompat_summary as tfs
 from tfcompat_summary.graphs.symbolic import v1
@@ -62,6 +63,97 @@ def test_freezing_a_tf1_graph(session, tmp_path):
         assert ["if that is its loss" in text for text in texts] == [True] * (outputs is None)
     with pytest.raises(ValueError, match="no node named z"):
         tfs.export_frozen_graph(session, path, outputs=["z"])
+
+
+@needs("tf1")
+def test_the_ends_of_branches_loops_and_splits(tmp_path):
+    import tensorflow as tf
+
+    path = tmp_path / "model.pb"
+    with tf.Graph().as_default() as graph:
+        x = tf.placeholder_with_default([[0.0, 0.0]], [1, 2], "x")
+
+        def body(count, total):
+            tf.negative(total, name="unused")
+            return count + 1, total + x
+
+        total = tf.while_loop(lambda count, _: count < 2, body, [0, tf.zeros([1, 2])])[1]
+        chosen = tf.cond(tf.constant(True), lambda: (total * 9, total)[1], lambda: -total)
+        tf.split(chosen, 2, axis=1, name="halves")
+    names = tfs.export_frozen_graph(graph, path)
+    assert names == (["x:0"], ["halves:0", "halves:1"])
+    assert run_frozen(path, names, X) == [[[2]], [[4]]]
+    with pytest.raises(ValueError, match="no tensor named halves:2"):
+        tfs.export_frozen_graph(graph, path, outputs=["halves:2"])
+
+
+@needs("tf1")
+def test_recurrent_and_normalizing_layers_in_a_monitored_session(tmp_path):
+    import tensorflow as tf
+
+    with tf.Graph().as_default():
+        x = tf.placeholder(tf.float32, [None, 1, 2], "x")
+        _, state = tf.nn.dynamic_rnn(tf.nn.rnn_cell.GRUCell(2), x, dtype=tf.float32)
+        training = tf.placeholder_with_default(False, [])
+        y = tf.identity(tf.layers.batch_normalization(state, training=training), "y")
+        with tf.train.MonitoredSession() as session:
+            names = tfs.export_frozen_graph(session, tmp_path / "m.pb")
+            expected = session.run(y, {x: [X]}).tolist()
+    assert names.inputs == ["x:0"] and names.outputs[1:] == ["y:0"]  # after the RNN's sequence
+    assert run_frozen(tmp_path / "m.pb", names, [X])[1] == expected
+
+
+@needs("tensorflow")
+def test_a_logged_statistic_may_be_taken_for_the_output(tmp_path):
+    import tensorflow as tf
+
+    with tf.Graph().as_default() as graph:
+        v1(tf).summary.scalar("mean", tf.reduce_mean(v1(tf).placeholder(tf.float32)))
+    with one_warning("ends in Mean", "outputs="):
+        tfs.export_frozen_graph(graph, tmp_path / "m.pb")
+
+
+@needs("tf2")
+def test_a_frozen_function_leaves_its_summaries_out(run, tmp_path):
+    import tensorflow as tf
+
+    weight, path = tf.Variable(3.0), tmp_path / "f.pb"
+    with tfs.SummaryWriter(run) as writer:
+
+        @tf.function(autograph=False)
+        def function(x):
+            writer.add_scalar("sum", tf.reduce_sum(x))
+            writer.add_scalar("max", tf.reduce_max(x))
+            return x * weight
+
+        names = tfs.export_frozen_graph(function, path, tf.constant(X))
+        assert run_frozen(path, names, X) == [[[3, 6]]] and b"PyFunc" not in path.read_bytes()
+        function(tf.constant(X))
+    assert judge.scalars(run) == {"sum": [(0, 3)], "max": [(0, 2)]}
+    with one_warning("only in this process"):
+        python = tf.function(lambda x: tf.numpy_function(abs, [x], x.dtype), autograph=False)
+        tfs.export_frozen_graph(python, path, tf.constant(X))
+
+
+@needs("tf2")
+def test_a_recurrent_keras_model(tmp_path):
+    import numpy as np
+    import tensorflow as tf
+
+    def model(**options):
+        x = tf.keras.Input((1, 2), batch_size=1)
+        return tf.keras.Model(x, tf.keras.layers.LSTM(3, **options)(x))
+
+    forgetful, path = model(dropout=0.2), tmp_path / "k.pb"
+    if cell.TF_VERSION == (2, 0):
+        with pytest.raises(ValueError, match="TensorFlow loses its function"):
+            tfs.export_frozen_graph(forgetful, path)
+        return
+    names = tfs.export_frozen_graph(forgetful, path)
+    assert np.allclose(run_frozen(path, names, [X])[0], forgetful(np.float32([X])), atol=1e-5)
+    with pytest.raises(ValueError, match="stateful RNN"):
+        tfs.export_frozen_graph(model(stateful=True), tmp_path / "stateful.pb")
+    assert not (tmp_path / "stateful.pb").exists()
 
 
 @needs("tf2")
@@ -132,3 +224,10 @@ def test_a_torch_module_and_its_gradients(writer):
 def test_what_is_no_model(writer):
     with pytest.raises(TypeError, match=r"'graph'.*got int"):
         writer.add_graph(5)
+    with pytest.raises(ValueError, match="not a GraphDef"):
+        writer.add_graph(b"\xff\xff")
+
+
+def test_a_graph_in_the_place_where_file_writer_takes_it(run):
+    with one_warning("add_graph"), tfs.SummaryWriter(run, object()) as writer:
+        writer.add_scalar("x", 1)

@@ -59,9 +59,26 @@ def test_ops_that_never_ran(tf, v1, run, backend):
     with tf.Graph().as_default(), v1.Session() as session:
         writer = SummaryWriter(run, backend=backend)
         writer.add_scalar("forgotten", tf.constant(1.0))
+        session.run(writer.log({"forgotten": tf.constant(1.0), "other": 2}))
         session.run(writer.add_scalar("ran", tf.constant(1.0)))
     with one_warning("for 'forgotten' never ran", "session.run"):
         writer.close()
+
+
+@needs("tf2")
+def test_an_array_is_written_as_it_was_at_the_call(tf, writer):
+    import numpy as np
+
+    @tf.function(autograph=False)
+    def write():
+        array = np.zeros(1)
+        for array[0] in (1, 2):
+            writer.add_scalar(f"x{array[0]:.0f}", array, tf.constant(7))
+
+    write()
+    assert judge.scalars(writer.logdir) == {"x1": [(7, 1)], "x2": [(7, 2)]}
+    with pytest.raises(ValueError, match=r"'h'.*sparse"):
+        writer.add_histogram("h", tf.SparseTensor([[0]], [1.0], [2]))
 
 
 @needs("tf2")

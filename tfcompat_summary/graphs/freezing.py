@@ -1,16 +1,12 @@
 """A model as one `.pb` file, with its variables turned into constants."""
 
-from typing import Any, Dict, List, NamedTuple, Optional, Sequence, Set
+from typing import Any, List, NamedTuple, Optional, Sequence
 
 from .. import folders, paths
 from ..detect import imported
-from ..errors import warn
-from . import models
-from .symbolic import v1
-
-# Ops that are no part of a model's prediction, and so end the search for its outputs.
-_TRAINING_SCOPES = ("gradients", "save", "report_uninitialized")
-_TRAINING_OPS = ("Apply", "Assign", "ResourceApply", "Scatter", "NoOp", "PyFunc", "Assert")
+from ..errors import describe, warn
+from . import endpoints, models
+from .symbolic import OP_NAME, v1
 
 
 class FrozenGraph(NamedTuple):
@@ -44,26 +40,24 @@ def export_frozen_graph(
         raise TypeError("export_frozen_graph is for TensorFlow models, and none is imported")
     traced = models.trace(model, input_to_model)
     if traced.function is not None:
-        from tensorflow.python.framework.convert_to_constants import (
-            convert_variables_to_constants_v2,
-        )
-
         if outputs is not None:
             raise ValueError("outputs is for TF 1 graphs; a function's outputs are what it returns")
-        frozen = convert_variables_to_constants_v2(traced.function)
+        frozen = _freeze_function(traced.function)
         graph_def = frozen.graph.as_graph_def()
+        _drop_summary_ops(graph_def)
         names = FrozenGraph([t.name for t in frozen.inputs], [t.name for t in frozen.outputs])
     else:
         wanted = _tensor_names(
-            traced.outputs or _find_outputs(traced.graph_def) if outputs is None else outputs
+            traced.outputs or endpoints.outputs(traced.graph_def) if outputs is None else outputs
         )
         session = session or traced.session or v1(tf).get_default_session()
         graph_def = _freeze(v1(tf), traced.graph_def, wanted, session)
-        fed = [f"{node.name}:0" for node in graph_def.node if node.op == "Placeholder"]
+        fed = [f"{node.name}:0" for node in endpoints.inputs(graph_def)]
         names = FrozenGraph([name for name in traced.inputs or () if name in fed] or fed, wanted)
 
     for node in graph_def.node:  # So that it loads on a machine with other devices.
         node.device = ""
+    _check(tf, graph_def, names)
     folder, name = folders.split(paths.resolve(path))
     folder.make()
     folder.write(name, graph_def.SerializeToString())
@@ -86,43 +80,58 @@ def _freeze(tf1: Any, graph_def: Any, outputs: List[str], session: Any) -> Any:
         return needed
     if session is None:
         raise ValueError("the graph has variables; pass the session that holds their values")
+    if hasattr(session, "_tf_sess"):  # A MonitoredSession would run its hooks.
+        session = session._tf_sess()
     return tf1.graph_util.convert_variables_to_constants(session, graph_def, ops)
 
 
-def _find_outputs(graph_def: Any) -> List[str]:
-    users: Dict[str, List[Any]] = {}
-    for node in graph_def.node:
-        for source in node.input:
-            users.setdefault(source.lstrip("^").partition(":")[0], []).append(node)
+def _freeze_function(function: Any) -> Any:
+    from tensorflow.python.framework.convert_to_constants import convert_variables_to_constants_v2
 
-    def downstream(start: List[Any], allowed: Any) -> Set[str]:
-        seen, stack = {node.name for node in start}, list(start)
-        while stack:
-            for user in users.get(stack.pop().name, ()):
-                if user.name not in seen and allowed(user):
-                    seen.add(user.name)
-                    stack.append(user)
-        return seen
-
-    training = downstream([node for node in graph_def.node if _is_training(node)], bool)
-    placeholders = [node for node in graph_def.node if node.op == "Placeholder"]
-    live = downstream(placeholders, lambda node: node.name not in training)
-    found = [
-        node.name
-        for node in graph_def.node
-        if node.name in live
-        and node.op not in ("Placeholder", "Shape")
-        and not any(user.name in live and user.op != "Shape" for user in users.get(node.name, ()))
-    ]
-    if not found:
-        raise ValueError("cannot tell this graph's outputs; name them with outputs=")
-    if any(node.op.startswith(("Apply", "ResourceApply")) for node in graph_def.node):
-        warn(f"the graph ends in {', '.join(found)}; if that is its loss, choose with outputs=")
-    return found
+    # Older tools need loops in their lowered form, in which some versions cannot freeze them.
+    for lower in (True, False):
+        try:
+            return convert_variables_to_constants_v2(function, lower_control_flow=lower)
+        except Exception as error:
+            failure = error
+    raise _unfreezable(failure) from failure
 
 
-def _is_training(node: Any) -> bool:
-    in_scope = any(
-        part.rstrip("_0123456789") in _TRAINING_SCOPES for part in node.name.split("/")[:-1]
+def _drop_summary_ops(graph_def: Any) -> None:
+    """They call back into this process, and the function's outputs wait for them."""
+    used = {source.partition(":")[0] for node in graph_def.node for source in node.input}
+    for index, node in reversed(list(enumerate(graph_def.node))):
+        if node.op == "PyFunc" and OP_NAME in node.name and node.name not in used:
+            for other in graph_def.node:
+                if f"^{node.name}" in other.input:
+                    other.input.remove(f"^{node.name}")
+            del graph_def.node[index]
+
+
+def _check(tf: Any, graph_def: Any, names: FrozenGraph) -> None:
+    """Load it as its user will."""
+    with tf.Graph().as_default() as graph:
+        try:
+            tf.import_graph_def(graph_def, name="")
+        except Exception as error:
+            raise _unfreezable(error) from error
+    for name in names.outputs:
+        op, _, index = name.partition(":")
+        if int(index) >= len(graph.get_operation_by_name(op).outputs):
+            raise ValueError(f"the graph has no tensor named {name}")
+    library = graph_def.library.function
+    nodes = [*graph_def.node, *(node for each in library for node in each.node_def)]
+    called = {node.attr["f"].func.name for node in nodes if "f" in node.attr}
+    lost = called - {each.signature.name for each in library}
+    if lost:  # as for an LSTM on 2.0
+        raise ValueError(f"cannot freeze this model: TensorFlow loses its function {min(lost)}")
+    calls = [node.name for node in nodes if "PyFunc" in node.op]
+    if calls:
+        warn(f"the frozen graph calls Python in {calls[0]}, so it runs only in this process")
+
+
+def _unfreezable(error: Exception) -> ValueError:
+    return ValueError(
+        "cannot freeze this model, most likely because it assigns to variables as it runs, "
+        f"as a stateful RNN or batch normalization in training does ({describe(error)})"
     )
-    return in_scope or node.op.startswith(_TRAINING_OPS) or "Summary" in node.op

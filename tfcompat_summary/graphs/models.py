@@ -1,10 +1,12 @@
 """From a model of any kind to its graph."""
 
+import contextlib
 from typing import Any, NamedTuple, Optional, Sequence
 
 from ..detect import imported
 from ..extras import require
 from ..values import is_message
+from ..wire import proto
 from .symbolic import v1
 
 
@@ -22,6 +24,10 @@ class Traced(NamedTuple):
 def graph_def(model: Any, example: Any, verbose: bool, strict: bool) -> bytes:
     """A serialized GraphDef."""
     if isinstance(model, bytes):
+        try:
+            proto.Message(model)
+        except proto.DecodeError as error:
+            raise ValueError(f"tag 'graph': these bytes are not a GraphDef ({error})") from None
         return model
     torch = imported("torch")
     if torch is not None and isinstance(model, torch.nn.Module):
@@ -44,7 +50,7 @@ def trace(model: Any, example: Any) -> Traced:
     if tf is not None:
         if isinstance(model, tf.Graph):
             return Traced(model.as_graph_def(add_shapes=True))
-        if hasattr(model, "sess_str"):
+        if hasattr(model, "run") and isinstance(getattr(model, "graph", None), tf.Graph):
             return Traced(model.graph.as_graph_def(add_shapes=True), session=model)
         if hasattr(model, "structured_outputs"):
             return Traced(model.graph.as_graph_def(add_shapes=True), function=model)
@@ -99,9 +105,19 @@ def _trace_keras(tf: Any, model: Any, example: Any) -> Traced:
     is_spread = isinstance(example, tuple) and len(inputs or ()) < 2
 
     def forward(*inputs: Any) -> Any:
-        return model(*inputs, training=False)
+        with _without_seed_updates(model):
+            return model(*inputs, training=False)
 
     return _trace_function(tf, tf.function(forward), example if is_spread else (example,))
+
+
+def _without_seed_updates(model: Any) -> Any:
+    """Keras 3's recurrent layers advance their dropout seeds even when they do not train."""
+    keras = imported("keras")
+    if keras is None or not hasattr(model, "stateless_call") or not model.built:
+        return contextlib.ExitStack()
+    has_state = any(getattr(layer, "stateful", False) for layer in model._flatten_layers())
+    return contextlib.ExitStack() if has_state else keras.StatelessScope()
 
 
 def _takes_dict(model: Any) -> bool:

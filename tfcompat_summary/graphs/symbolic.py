@@ -7,6 +7,8 @@ from typing import Any, Callable, List, Mapping, Optional, Sequence, TypeVar
 from ..detect import imported
 from ..values import MAX_DEPTH, NUMBER_TYPES, is_tensorflow_value
 
+OP_NAME = "write_summary"
+
 _F = TypeVar("_F", bound=Callable[..., Any])
 _MAIN_THREAD = threading.main_thread().ident
 
@@ -68,14 +70,15 @@ def defer(tag: Any, call: Callable[..., Any], values: Sequence[Any]) -> Any:
         tensors.append(tf.cast(tensor, tf.float32) if tensor.dtype.name == "bfloat16" else tensor)
         return _Slot(len(tensors) - 1)
 
-    template = _map_tensors(values, take)
+    # A copy, since the caller may fill its arrays anew before the op runs.
+    template = _map_tensors(values, take, _snapshot)
 
     def run(*arrays: Any) -> bool:
         call(*_map_tensors(template, lambda slot: arrays[slot.index]))
         return True
 
     with tf.device("/cpu:0"):
-        done = v1(tf).py_func(run, tensors, tf.bool, name="write_summary")
+        done = v1(tf).py_func(run, tensors, tf.bool, name=OP_NAME)
     done.set_shape([])
     return done if in_function() else done.op  # A tf.function cannot return an op.
 
@@ -85,16 +88,25 @@ class _Slot:
         self.index = index
 
 
-def _map_tensors(value: Any, function: Callable[[Any], Any], depth: int = 0) -> Any:
+def _snapshot(value: Any) -> Any:
+    return value.copy() if type(value).__name__ == "ndarray" else value
+
+
+def _map_tensors(
+    value: Any,
+    function: Callable[[Any], Any],
+    for_others: Callable[[Any], Any] = lambda value: value,
+    depth: int = 0,
+) -> Any:
     if isinstance(value, _Slot) or is_tensorflow_value(value):
         return function(value)
     if depth > MAX_DEPTH:  # The call itself will refuse it.
         return value
     if isinstance(value, Mapping):
-        return {key: _map_tensors(item, function, depth + 1) for key, item in value.items()}
+        return {key: _map_tensors(x, function, for_others, depth + 1) for key, x in value.items()}
     if isinstance(value, (list, tuple)):
-        return [_map_tensors(item, function, depth + 1) for item in value]
-    return value
+        return [_map_tensors(item, function, for_others, depth + 1) for item in value]
+    return for_others(value)
 
 
 def _refuse_in_replica(tf: Any, tag: Any) -> None:

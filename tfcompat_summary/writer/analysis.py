@@ -39,7 +39,8 @@ class AnalysisCalls(BaseWriter):
         """
         found = gradients.by_tag(grads_and_vars, self._warn)
         if must_defer("gradients", found, step):
-            return self._defer(AnalysisCalls._add_gradients, "gradients", found, step, walltime)
+            name = next(iter(found), "gradients")
+            return self._defer(AnalysisCalls._add_gradients, name, found, step, walltime)
         return self._add_gradients("gradients", found, step, walltime)
 
     def _add_gradients(self, _: str, found: Dict[str, Any], step: Any, walltime: Any) -> None:

@@ -61,6 +61,8 @@ class BaseWriter:
         suffix = filename_suffix or ""
         if "/" in suffix or os.sep in suffix:
             raise ValueError(f"filename_suffix {suffix!r} must not hold a path separator")
+        if comment is not None and not isinstance(comment, str):  # FileWriter has the graph there.
+            warn(f"comment takes a string, not {type(comment).__name__}; a graph needs add_graph")
         if comet_config and not comet_config.get("disabled", False):
             warn("comet_config is ignored: nothing is sent to Comet")
 
@@ -156,15 +158,15 @@ class BaseWriter:
 
     def _defer(self, method: Callable[..., Any], tag: str, *arguments: Any) -> Any:
         """An op that calls `method` each time it runs."""
-        waiting = self._outlet.ops_never_run
+        waiting, token = self._outlet.ops_never_run, object()
 
         def call(*values: Any) -> None:
-            waiting.discard(tag)
+            waiting.pop(token, None)
             method(self, tag, *values)
 
         op = symbolic.defer(check_tag(tag), call, arguments)
         if not symbolic.in_function():
-            waiting.add(tag)
+            waiting[token] = tag
         return op
 
     def _write_values(self, values: Sequence[Value], step: Any, wall_time: Any) -> None:

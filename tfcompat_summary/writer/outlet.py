@@ -5,7 +5,7 @@ It does not refer to the writer, so that it can clean up after the writer is col
 
 import os
 import threading
-from typing import Callable, NamedTuple, Optional, Set
+from typing import Callable, Dict, NamedTuple, Optional
 
 from ..backends import sharing
 from ..backends.buffer import Buffer
@@ -30,7 +30,7 @@ class Outlet:
         self.destination = destination._replace(family=self._stream.family)
         self.write: Callable[[bytes], None] = self._stream.write
         self.lock = self._stream.lock
-        self.ops_never_run: Set[str] = set()
+        self.ops_never_run: Dict[object, str] = {}
         self.warn_if_unused = False
 
     @property
@@ -81,7 +81,7 @@ class Outlet:
     def _leave(self) -> None:
         unused, self.warn_if_unused = self.warn_if_unused, False
         self._stream.leave(self._user)
-        tags = ", ".join(map(repr, sorted(self.ops_never_run)))
+        tags = ", ".join(map(repr, sorted(set(self.ops_never_run.values()))))
         self.ops_never_run.clear()
         if self._pid != os.getpid():
             return
@@ -100,7 +100,7 @@ class NoOutlet:
     warn_if_unused = False
 
     def __init__(self) -> None:
-        self.ops_never_run: Set[str] = set()
+        self.ops_never_run: Dict[object, str] = {}
 
     def rest(self) -> None:
         pass
