@@ -91,6 +91,13 @@ def test_further_sets_of_hparams_get_sub_runs(writer, run):
         assert hparams_in(run / name)[0] == {"lr": points[0][1]}
 
 
+def test_untitled_charts_add_up(writer):
+    for tag in ("first", "second", "first"):
+        writer.add_custom_scalars_multilinechart([tag])
+    (layout,) = judge.points(writer.logdir)[-1].value["tensor"]["string_val"]
+    assert (layout.count(b"first"), layout.count(b"second")) == (1, 1)
+
+
 def test_config(writer):
     Point = collections.namedtuple("Point", "x y")
     layers = [{"units": 8}, {"units": 4, "act": len}]
@@ -207,7 +214,7 @@ class TestEmbeddings:
 
 def test_a_later_writers_hparams_do_not_land_on_earlier_ones(run):
     for rates in ([1, 2], [3, 1]):
-        with SummaryWriter(run) as writer:
+        with one_warning("already holds other hyperparameters"), SummaryWriter(run) as writer:
             for lr in rates:
                 writer.add_hparams({"lr": lr})
     found = [hparams_in(run / name) for name in (".", "hparams-2", "hparams-3")]

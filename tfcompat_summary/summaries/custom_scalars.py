@@ -9,7 +9,7 @@ from .value import Value, metadata
 KIND = "custom_scalars"
 TAG = "custom_scalars__config__"
 
-Charts = Dict[str, Dict[str, bytes]]  # by category and title, encoded
+Charts = Dict[str, Dict[object, bytes]]  # by category and title, encoded
 
 
 def merge(charts: Charts, layout: Mapping[str, Mapping[str, Any]]) -> Charts:
@@ -18,7 +18,9 @@ def merge(charts: Charts, layout: Mapping[str, Mapping[str, Any]]) -> Charts:
     try:
         for category, each in layout.items():
             for title, (style, tags) in each.items():
-                merged.setdefault(str(category), {})[str(title)] = _chart(str(title), style, tags)
+                chart = _chart(str(title), style, tags)
+                key = chart if title == "untitled" else str(title)  # Only a real title replaces.
+                merged.setdefault(str(category), {})[key] = chart
     except (AttributeError, TypeError, ValueError) as error:
         raise ValueError(
             f"tag {TAG!r}: a layout is {{category: {{title: [style, tags]}}}} ({error})"

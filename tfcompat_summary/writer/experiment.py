@@ -101,6 +101,11 @@ class ExperimentCalls(BaseWriter):
 
         with self._outlet.lock():
             place = self._place_for(flat, run_name or name)
+            if place is not None and not (metrics or run_name or name):
+                self._warn(
+                    f"{self.logdir} already holds other hyperparameters, under which TensorBoard "
+                    f"shows all its scalars; these go to {place}. Give each trial its own folder"
+                )
             writer = self if place is None else self._sub_run(place)
             writer._write_values([hparams.encode(flat)], None, None)
             if metrics:
