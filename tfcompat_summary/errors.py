@@ -41,6 +41,20 @@ class WarnOnce:
             warn(message)
 
 
+def is_interruption(error: BaseException) -> bool:
+    """Whether it comes from the program's signal handler, and so is not ours to wrap or drop."""
+    if not isinstance(error, Exception):
+        return True
+    trace = error.__traceback__
+    while trace is not None and trace.tb_next is not None:
+        # A handler is known by its last argument: the frame that it has interrupted.
+        for value in trace.tb_next.tb_frame.f_locals.values():
+            if (value[-1] if type(value) is tuple and value else value) is trace.tb_frame:
+                return True
+        trace = trace.tb_next
+    return False
+
+
 def describe(error: BaseException) -> str:
     """One line for an exception; TensorFlow's run to whole pages."""
     lines = str(error).strip().splitlines()

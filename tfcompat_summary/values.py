@@ -10,7 +10,7 @@ import sys
 import time
 from typing import Any, Callable, Dict
 
-from .errors import WarnOnce, describe
+from .errors import WarnOnce, describe, is_interruption
 
 Array = Any  # numpy.ndarray, which must not be imported just for a type
 Number = Any  # bool, int, float, Decimal, Fraction or numpy.longdouble
@@ -49,9 +49,9 @@ def to_array(tag: str, value: Any) -> Array:
         return value
     try:
         array = np.asanyarray(_on_host(tag, value))
-    except SymbolicValueError:
-        raise
     except Exception as error:
+        if isinstance(error, SymbolicValueError) or is_interruption(error):
+            raise
         raise ValueError(
             f"tag {tag!r}: this {type(value).__name__} is not an array ({describe(error)})"
         ) from error
@@ -131,8 +131,9 @@ def to_number(tag: str, value: Any, role: str = "value") -> Number:
         try:
             item = quick(value)
             return NUMBER_TYPES[type(item)](item)
-        except Exception:  # Not one plain number. The long way will say what it is.
-            pass
+        except Exception as error:  # Not one plain number. The long way will say what it is.
+            if is_interruption(error):
+                raise
     return _to_number(tag, value, role)
 
 

@@ -74,7 +74,7 @@ class Buffer:
         pending, self._events = self._events, []
         try:
             if pending or more:
-                self._stream.write_all(pending + more)
+                self._stream.write(pending + more, is_batch=True)
         except BaseException:
             self._events[:0], self._failed = pending, True
             raise

@@ -7,10 +7,11 @@ import abc
 import contextlib
 import functools
 import os
-from typing import Any, Callable, Optional, Sequence
+from typing import Any, Callable, List, Optional, Sequence
 
 from .. import paths
 from ..disk import DiskFile
+from ..errors import is_interruption
 from ..folders import Folder, LocalFolder, TensorFlowFolder
 from ..processes import ProcessLock
 from ..wire import records
@@ -30,6 +31,9 @@ _SIZE_LAGS = ("hdfs://", "viewfs://")
 class NativeWriter(abc.ABC):
     """One of TensorFlow's writers. Making one makes its file."""
 
+    has_python_locks = False
+    """Whether an exception from a signal handler can leave it locked, so that `close` hangs."""
+
     @abc.abstractmethod
     def add(self, event: bytes) -> None:
         """Queue a serialized Event, with its own wall time."""
@@ -42,6 +46,8 @@ class NativeWriter(abc.ABC):
     def close(self) -> None:
         """Release the file, and any thread."""
 
+
+_abandoned: List[NativeWriter] = []  # never closed, nor collected
 
 MakeWriter = Callable[[str, str], NativeWriter]  # from a folder and a file name suffix
 
@@ -78,7 +84,11 @@ class NativeFile(EventFile):
                     expected += len(event) + records.OVERHEAD
                 self._writer.flush()
                 self._confirm(len(events), expected)
-            except BaseException:
+            except BaseException as error:
+                if is_interruption(error) and self._writer.has_python_locks:
+                    _abandoned.append(self._writer)
+                    self._writer = None
+                    raise
                 self._close_writer()  # First, or it would add its leftovers after the cut.
                 if self._disk is not None:
                     self._disk.cut(self._size)

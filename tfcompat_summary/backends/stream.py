@@ -3,6 +3,7 @@
 - Threads take turns. A forked child leaves its parent's file alone, and makes its own.
 - A failed write raises OSError, and the next one goes to a new file that sorts later.
 - A deleted file is noticed within a second of writing, and put back where possible.
+- A signal handler that interrupts a write leaves that file alone too, and gets a spare one.
 - A write after the last user has left opens a new file.
 """
 
@@ -12,9 +13,10 @@ import os
 import threading
 import time
 from time import monotonic
-from typing import List, Optional, Sequence, Set
+from typing import Any, List, Optional, Sequence, Set
 
-from ..errors import BackendError, describe, warn
+from .. import paths
+from ..errors import BackendError, describe, is_interruption, warn
 from ..processes import ProcessLock, getpid
 from . import names, python
 from .base import Backend, EventFile
@@ -34,6 +36,8 @@ class Stream:
         self._pid, self._forked = getpid(), False
         self._lock = threading.RLock()  # Reentrant, since signal handlers log too.
         self._file: Optional[EventFile] = None
+        self._busy = False  # whether a write is under way
+        self._spare: Optional[Stream] = None
         self._next_check = -math.inf
         self.users: Set[object] = set()
 
@@ -49,54 +53,44 @@ class Stream:
                     if self._file is not None:
                         _inherited_files.append(self._file)
                     self._file, self._next_check = None, -math.inf
+                    self._busy, self._spare = False, None
                     self._lock, self._forked = threading.RLock(), True
                     self._pid = getpid()
         return self._lock
 
-    def write(self, event: bytes) -> None:
+    def write(self, event: Any, is_batch: bool = False) -> None:
+        """Write one serialized event, or a sequence of them."""
         with self._lock if self._pid == getpid() else self.lock():
-            file = self._file
-            if file is None or monotonic() >= self._next_check:
-                file = self.open()
+            if self._busy:
+                return self._spare_stream().write(event, is_batch)
             try:
-                file.write(event)
-            except BaseException as error:
-                self._after_failure(file, error, (event,))
-
-    def write_all(self, events: Sequence[bytes]) -> None:
-        with self.lock():
-            file = self.open()
-            try:
-                file.write_all(events)
-            except BaseException as error:
-                self._after_failure(file, error, events)
+                self._busy = True
+                file = self._file
+                if file is None or is_batch or monotonic() >= self._next_check:
+                    file = self._open()
+                try:
+                    file.write_all(event) if is_batch else file.write(event)
+                except BaseException as error:
+                    self._after_failure(file, error, event if is_batch else (event,))
+            finally:
+                self._busy = False
 
     def open(self, restore: bool = True) -> EventFile:
         """The current file, made now if there is none or it has disappeared."""
         with self.lock():
-            self.check(restore)
-            if self._file is None:
-                self._file = self._create()
-            self._file.wake()
-            self._next_check = monotonic() + _CHECK_SECONDS
-            return self._file
+            return self._spare_stream().open() if self._busy else self._open(restore)
 
     def check(self, restore: bool = True) -> None:
         """Say so if the current file has disappeared."""
         with self.lock():
-            file = self._file
-            if file is None or file.exists():
-                return
-            restored = restore and file.restore()
-            self._drop_file()
-            outcome = "has been put back" if restored else "is no longer in that run"
-            warn(f"{file.folder.join(file.name)} was deleted or moved; what it held {outcome}")
+            if not self._busy:
+                self._check(restore)
 
     def rest(self) -> None:
         """Release the file's descriptor. The next write goes on in the same file, if it can."""
         with self.lock():
             self._next_check = -math.inf
-            if self._file is not None and not self._file.rest():
+            if self._file is not None and not self._busy and not self._file.rest():
                 self._drop_file()
 
     def leave(self, user: object) -> None:
@@ -104,9 +98,10 @@ class Stream:
         self.users.discard(user)
         if not self.users:
             with self.lock():
-                # Without restoring: this also runs at exit, after temporary folders are gone.
-                self.check(restore=False)
-                self._drop_file()
+                if not self._busy:
+                    # Without restoring: this also runs at exit, after temporary folders are gone.
+                    self._check(restore=False)
+                    self._drop_file()
 
     def relatives_wrote(self) -> bool:
         """Whether a forked child or a pickled copy has made a file in the folder."""
@@ -116,8 +111,36 @@ class Stream:
             return False
         return any(names.made_by_relative(name, self.family) for name in found)
 
+    def _spare_stream(self) -> "Stream":
+        """For a signal handler. TensorFlow may hold a lock where it was interrupted."""
+        if self._spare is None:
+            backends = self._backends if paths.is_remote(self.path) else [python.load(self.path)]
+            self._spare = Stream(self.path, backends, self._suffix, self.family)
+        self._next_check = -math.inf
+        return self._spare
+
+    def _open(self, restore: bool = True) -> EventFile:
+        self._check(restore)
+        if self._spare is not None:  # Its file sorts after ours, and would hide what follows.
+            self._drop_file()
+        file = self._file = self._file or self._create()
+        file.wake()
+        self._next_check = monotonic() + _CHECK_SECONDS
+        return file
+
+    def _check(self, restore: bool) -> None:
+        file = self._file
+        if file is None or file.exists():
+            return
+        restored = restore and file.restore()
+        self._drop_file()
+        outcome = "has been put back" if restored else "is no longer in that run"
+        warn(f"{file.folder.join(file.name)} was deleted or moved; what it held {outcome}")
+
     def _drop_file(self) -> None:
-        file, self._file = self._file, None
+        file, spare, self._file, self._spare = self._file, self._spare, None, None
+        if spare is not None:
+            spare._drop_file()
         if file is not None:
             file.close()
 
@@ -126,8 +149,8 @@ class Stream:
     ) -> None:
         try:
             # Some writers notice a deleted file before we do. Then the write can still succeed.
-            if isinstance(error, Exception) and not file.exists():
-                file = self.open()
+            if not is_interruption(error) and not file.exists():
+                file = self._open()
                 file.write_all(events)
                 return
         except Exception as second_error:
@@ -149,6 +172,8 @@ class Stream:
             try:
                 file = self._create_with(backend)
             except Exception as error:
+                if is_interruption(error):
+                    raise
                 failures.append(error)
                 continue
             if failures and backend.name == "python":
@@ -182,7 +207,10 @@ class Stream:
 
 def _as_os_error(error: BaseException, path: str) -> BaseException:
     """One type of error for all back ends, which names the file."""
-    if not isinstance(error, Exception) or isinstance(error, Warning):
+    hidden = error.__cause__ or error.__context__
+    if isinstance(error, (RuntimeError, SystemError)) and hidden and is_interruption(hidden):
+        return hidden  # An interrupted lock, or TensorFlow's old bindings, raised in its place.
+    if is_interruption(error) or isinstance(error, Warning):
         return error
     if isinstance(error, OSError) and error.errno:
         result = OSError(error.errno, os.strerror(error.errno), error.filename or path)

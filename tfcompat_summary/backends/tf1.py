@@ -8,6 +8,8 @@ from .native import MakeWriter, NativeWriter
 
 
 class FileWriter(NativeWriter):
+    has_python_locks = True
+
     def __init__(self, v1: Any, folder: str, suffix: str) -> None:
         # Not by its public name, under which patch() puts a writer that stands on this one.
         from tensorflow.python.summary.writer.writer import FileWriter

@@ -1,0 +1,89 @@
+"""A signal handler may write, close or raise at any line of a write."""
+
+import itertools
+import os
+import signal
+import sys
+
+import judge
+import pytest
+from helpers import needs
+
+import tfcompat_summary
+
+PACKAGE = os.path.dirname(tfcompat_summary.__file__)
+
+
+class Preempted(TimeoutError):
+    pass
+
+
+def interrupt(writer, handler, stride=1):
+    """Writes steps from 0 on, each with `handler(step)` at a later line of our code."""
+    step = 0
+    while True:
+        lines, target = itertools.count(), step * stride
+
+        def trace(frame, event, _, step=step, lines=lines):
+            if event == "line" and next(lines) == step * stride:
+                handler(step)
+            return trace if frame.f_code.co_filename.startswith(PACKAGE) else None
+
+        writer.add_scalar("loop", 0, -1)  # So that each round finds an open file.
+        before = sys.gettrace()
+        sys.settrace(trace)
+        try:
+            writer.add_scalar("loop", 0, step)
+        finally:
+            sys.settrace(before)
+        if next(lines) <= target:
+            assert target > 20
+            return step
+        step += 1
+
+
+def steps(folder, tag):
+    return [point.step for point in judge.points(folder, tag) if point.step >= 0]
+
+
+def test_a_handler_writes(writer, run):
+    def handler(step):
+        writer.add_scalar("handler", 0, step)
+        assert steps(run, "handler")[-1] == step  # even if it now ends the process
+
+    # A new file of tf2-summary may have to wait a second for a name that sorts last.
+    count = interrupt(writer, handler, stride=20 if writer.backend == "tf2-summary" else 1)
+    assert steps(run, "handler") == list(range(count))
+    assert steps(run, "loop") == list(range(count + 1))
+    assert judge.points(run)[-1][:2] == ("loop", count)
+
+
+def test_a_handler_closes(writer, run):
+    count = interrupt(writer, lambda _: writer.close())
+    assert steps(run, "loop") == list(range(count + 1))
+
+
+@needs("posix", "numpy")
+def test_a_handlers_exception_stays_its_own(writer, run, monkeypatch):
+    def preempt(*_):
+        raise Preempted
+
+    def signalled(*_, **__):
+        os.kill(os.getpid(), signal.SIGUSR1)
+        signal.getsignal(signal.SIGUSR1)  # Handlers run between two calls.
+
+    class Slow:
+        shape, __array__ = (), signalled
+
+    writer.add_scalar("x", 0, 0)
+    before = signal.signal(signal.SIGUSR1, preempt)
+    try:
+        with pytest.raises(Preempted):
+            writer.add_scalar("x", Slow(), 1)
+        with monkeypatch.context() as patch, pytest.raises(Preempted):
+            patch.setattr(type(writer._outlet._stream.open()), "write", signalled)
+            writer.add_scalar("x", 0, 1)
+    finally:
+        signal.signal(signal.SIGUSR1, before)
+    writer.add_scalar("x", 0, 2)
+    assert steps(run, "x") == [0, 2]
