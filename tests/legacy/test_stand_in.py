@@ -57,6 +57,15 @@ def test_anything_else_needs_real_tensorflow(tmp_path, statement, error):
     assert f"{error} needs real TensorFlow" in patched(statement, tmp_path, status=1).stderr
 
 
+@needs("tensorboard")
+def test_the_programs_own_folders_and_files_of_the_same_names(tmp_path):
+    (tmp_path / "tensorflow").mkdir()
+    code = "import tensorflow as tf; print(tf.VERSION)"
+    assert patched(code, tmp_path).stdout == "1.15.0\n"
+    (tmp_path / "tensorboard.py").write_text("import tensorflow")
+    assert "py, which hides it" in patched("import tensorboard", tmp_path, status=1).stderr
+
+
 @needs("stdlib")
 def test_without_tensorboard_it_says_to_install_it(tmp_path):
     assert "pip install tensorboard" in patched("import tensorflow", tmp_path, status=1).stderr

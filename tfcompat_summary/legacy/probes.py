@@ -19,7 +19,7 @@ _ANY_ERROR = {"Exception", "BaseException"}
 
 
 def is_probe(importer: FrameType, by_name: bool) -> bool:
-    if _package(importer) in _ALWAYS_PROBING:
+    if _package(importer) in _ALWAYS_PROBING and importer.f_globals.get("__package__"):
         return True
     importing = True
     for frame in _library_frames(importer):

@@ -3,9 +3,13 @@
 from typing import Any
 
 from ..extras import require
+from ..writer import SummaryWriter
 
 
 def visualize_embeddings(summary_writer: Any, config: Any) -> None:
     """Store a `ProjectorConfig` in the writer's folder."""
     # By position: tensorboard has renamed the first parameter.
     require("tensorboard.plugins.projector").visualize_embeddings(summary_writer, config)
+    writer = getattr(summary_writer, "event_writer", summary_writer)
+    if isinstance(writer, SummaryWriter):
+        writer._allow_empty()

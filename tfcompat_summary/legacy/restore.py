@@ -10,6 +10,7 @@ import contextlib
 import importlib.util
 import re
 import sys
+import warnings
 from typing import Any, Dict, List, Optional
 
 from . import names
@@ -141,5 +142,9 @@ def into_scipy(journal: Journal) -> None:
             journal.register("scipy.misc", MadeModule("scipy.misc", _explain))
             journal.set(scipy, "misc", sys.modules["scipy.misc"])
         after_import("scipy.misc", add_toimage, journal)
+        # Old programs count on other parts of scipy to have imported it.
+        with warnings.catch_warnings(), contextlib.suppress(ImportError):
+            warnings.simplefilter("ignore", DeprecationWarning)
+            importlib.import_module("scipy.misc")
 
     after_import("scipy", watch_misc, journal)

@@ -42,7 +42,14 @@ def offer(journal: Journal) -> None:
 
 
 def _tensorflow_is_missing() -> bool:
-    return sys.modules.get("tensorflow") is None and importlib.util.find_spec("tensorflow") is None
+    module = sys.modules.get("tensorflow")
+    if module is not None and getattr(module, "__spec__", None) is None:  # the program's own mock
+        return False
+    spec = importlib.util.find_spec("tensorflow")
+    # A mere folder of that name is a namespace package, over which the real one would win.
+    return spec is None or (
+        spec.origin in (None, "namespace") and bool(spec.submodule_search_locations)
+    )
 
 
 class _Importer:
@@ -110,10 +117,14 @@ def load(name: str) -> Any:
 
 @functools.lru_cache(maxsize=None)
 def _root() -> MadeModule:
-    if importlib.util.find_spec("tensorboard") is None:
+    spec = importlib.util.find_spec("tensorboard")
+    if spec is None or spec.submodule_search_locations is None:
+        cure = (
+            "pip install tensorboard" if spec is None else f"rename {spec.origin}, which hides it"
+        )
         raise ModuleNotFoundError(
             "TensorFlow is not installed, and tfcompat_summary's stand-in for it needs "
-            "tensorboard: pip install tensorboard",
+            f"tensorboard: {cure}",
             name="tensorflow",
         )
     resolve([names.PROTO + "event_pb2"])  # A broken protobuf should fail here, not in training.

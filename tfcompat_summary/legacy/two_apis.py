@@ -9,6 +9,7 @@ from typing import Any, Callable, Mapping, Sequence
 
 import tensorflow as tf
 from tensorflow.python.framework.ops import executing_eagerly_outside_functions
+from tensorflow.python.ops import summary_ops_v2
 
 _Function = Callable[..., Any]
 
@@ -31,7 +32,13 @@ def _means_v1(
         tf.is_tensor(step) or not has_max_outputs or "max_outputs" in keywords
     ):
         return False
-    return tf.compat.v2.summary.experimental.get_step() is None
+    return tf.compat.v2.summary.experimental.get_step() is None or _default_writer_is_eager()
+
+
+def _default_writer_is_eager() -> bool:
+    """Such as the one of Keras's callback. No graph can use it, so its step is not for us."""
+    writer = getattr(getattr(summary_ops_v2, "_summary_state", None), "writer", None)
+    return type(getattr(writer, "_resource", None)).__name__ == "EagerTensor"
 
 
 def _is_collections(argument: Any) -> bool:

@@ -1,7 +1,7 @@
 import io
 
 import numpy as np
-import scipy.misc
+import scipy.stats  # which used to import scipy.misc
 import tensorflow as tf
 
 file = io.BytesIO()

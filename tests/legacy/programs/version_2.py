@@ -15,6 +15,10 @@ with tf.summary.create_file_writer("version_2").as_default():
     assert tf.summary.image("picture", tf.ones([4, 2, 3, 1]), 2)
     tf.summary.experimental.set_step(4)
     log(tf.constant(3, tf.int64))
+    if tf.__version__ != "2.0.0":  # There, the default writer is not the graph's.
+        with tf.Graph().as_default():
+            tf.summary.scalar("version_1", 1.0)
+            assert tf.compat.v1.summary.merge_all() is not None
     tf.summary.experimental.set_step(None)
     tf.summary.flush()
 
