@@ -25,6 +25,7 @@ _PACKAGES = {
     "easy_tf_log": r".",
     "matplotlib": r"-(tf2\.22|frameworks)$",
     "torch": r"-frameworks$",
+    "onnx": r"-frameworks$",
     "jax": r"-frameworks$",
     "tensorboardX": r"-frameworks$",
     "absl": r"-(?!stdlib|tf1\.4)\w[\w.]*(-notb)?$",

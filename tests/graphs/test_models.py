@@ -221,6 +221,51 @@ def test_a_torch_module_and_its_gradients(writer):
     assert found["gradients/0.weight/variance"] == [(4, 0.25)]
 
 
+def wiring(writer):
+    return {node.name: (node.op, list(node.input)) for node in graph_nodes(writer)}
+
+
+@needs("onnx")
+def test_an_onnx_model(writer, tmp_path):
+    import onnx
+    from onnx import helper
+
+    nodes = [
+        helper.make_node("Split", ["x:0"], ["/left", "/right"], num_outputs=2),
+        helper.make_node("Clip", ["/right", "", "top"], ["y"]),
+    ]
+    x, y = (helper.make_tensor_value_info(name, 1, [None]) for name in ("x:0", "y"))
+    top = helper.make_tensor("top", 1, [], [6.0])
+    model = helper.make_model(helper.make_graph(nodes, "g", [x], [y], [top]))
+    onnx.checker.check_model(model)
+    onnx.save(model, tmp_path / "m.onnx")
+    writer.add_onnx_graph(prototxt=tmp_path / "m.onnx")
+    assert wiring(writer) == {
+        "x_0": ("Placeholder", []),
+        "top": ("Const", []),
+        "left": ("Split", ["x_0"]),
+        "y": ("Clip", ["left", "top"]),
+    }
+
+
+@needs("messages")
+def test_an_openvino_model(writer, tmp_path):
+    (tmp_path / "m.xml").write_text(
+        '<net><layers><layer id="0" name="x" type="Parameter"/><layer id="1" name="y" type="ReLU"/>'
+        '</layers><edges><edge from-layer="0" to-layer="1"/></edges></net>'
+    )
+    writer.add_openvino_graph(tmp_path / "m.xml")
+    assert wiring(writer) == {"x": ("Parameter", []), "y": ("ReLU", ["x"])}
+
+
+@pytest.mark.parametrize("content", [b"", b"\xff<", b"<net/>"])
+def test_a_file_that_is_no_model(writer, tmp_path, content):
+    (tmp_path / "model").write_bytes(content)
+    for add in (writer.add_onnx_graph, writer.add_openvino_graph):
+        with pytest.raises(ValueError, match=r"'graph': .*model (is not an|holds no)"):
+            add(tmp_path / "model")
+
+
 def test_what_is_no_model(writer):
     with pytest.raises(TypeError, match=r"'graph'.*got int"):
         writer.add_graph(5)

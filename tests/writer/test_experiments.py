@@ -91,6 +91,20 @@ def test_further_sets_of_hparams_get_sub_runs(writer, run):
         assert hparams_in(run / name)[0] == {"lr": points[0][1]}
 
 
+def test_a_step_and_time_for_a_block(writer, run):
+    with writer.use_metadata(global_step=7, walltime=100):
+        writer.add_scalar("x", 0)
+        writer.add_scalars("group", {"a": 0})
+        with writer.use_metadata(global_step=8):
+            writer.add_text("t", "inner")
+        writer.add_scalar("x", 0, 9, 200)
+    writer.add_scalar("x", 0)
+    *inside, after = [point[:3] for point in judge.points(run)]
+    assert inside == [("x", 7, 100), ("t", 8, 100), ("x", 9, 200)]
+    assert after[1] == 10 and after[2] > 1e9
+    assert judge.points(run / "group_a")[0][:3] == ("group", 7, 100)
+
+
 def test_untitled_charts_add_up(writer):
     for tag in ("first", "second", "first"):
         writer.add_custom_scalars_multilinechart([tag])

@@ -26,7 +26,29 @@ class AnalysisCalls(BaseWriter):
         torch module. `input_to_model` is example input, where the model declares none; a
         tuple is several arguments. `verbose` prints the graph.
         """
-        graph = models.graph_def(model, input_to_model, verbose, use_strict_trace)
+        self._write_graph(models.graph_def(model, input_to_model, verbose, use_strict_trace))
+
+    def add_onnx_graph(
+        self,
+        onnx_model_file: Optional[paths.PathLike] = None,
+        *,
+        prototxt: Optional[paths.PathLike] = None,
+    ) -> None:
+        """Write the graph of an `.onnx` file. `prototxt` is torch's name for the argument."""
+        from ..graphs import exchange
+
+        path = onnx_model_file or prototxt
+        if path is None:
+            raise TypeError("add_onnx_graph needs the path of a model")
+        self._write_graph(exchange.from_onnx(paths.resolve(path)))
+
+    def add_openvino_graph(self, xmlname: paths.PathLike) -> None:
+        """Write the graph of an OpenVINO model, from its `.xml` file."""
+        from ..graphs import exchange
+
+        self._write_graph(exchange.from_openvino(paths.resolve(xmlname)))
+
+    def _write_graph(self, graph: bytes) -> None:
         self._write_sized([], proto.nested(event.GRAPH_DEF, graph), 0, None, name="graph")
 
     @not_converted
@@ -136,7 +158,7 @@ class AnalysisCalls(BaseWriter):
         )
         key = f"\0embedding {tag}"  # Not a tag of the event file, but it counts steps like one.
         with self._outlet.lock():
-            step = self._ledger.next_step([key]) if global_step is None else global_step
+            step = self._next_step([key]) if global_step is None else global_step
             step = self._steps[key] = to_step(tag, step, self._warn)
             if self._outlet.destination is None:
                 return

@@ -1,8 +1,9 @@
 """A writer's life: opening, stamping events, flushing, closing and pickling."""
 
+import contextlib
 import os
 import time
-from typing import Any, Callable, Dict, Mapping, Optional, Sequence, Tuple, TypeVar, Union
+from typing import Any, Callable, Dict, Iterator, Mapping, Optional, Sequence, Tuple, TypeVar, Union
 
 from .. import paths
 from ..backends import choice
@@ -104,6 +105,8 @@ class BaseWriter:
         self._ledger, self._steps, self._warn = ledger, ledger.steps, ledger.warn
         self._templates: Dict[str, Tuple[Tuple[str], bytes]] = {}
         self._row_templates: Dict[Tuple[Any, ...], scalar.RowTemplate] = {}
+        self._default_step: Optional[int] = None
+        self._default_time: Optional[float] = None
         self._outlet: Union[Outlet, NoOutlet] = NoOutlet()
         if destination is not None:
             self._outlet = Outlet(destination)
@@ -117,6 +120,21 @@ class BaseWriter:
     def get_logdir(self) -> str:
         """The run's folder, as an absolute path or a URL."""
         return self.logdir
+
+    @contextlib.contextmanager
+    def use_metadata(
+        self: _Self, *, global_step: Any = None, walltime: Optional[float] = None
+    ) -> Iterator[_Self]:
+        """Within a `with` block, the step and the time of calls that give none, in any thread."""
+        outer = self._default_step, self._default_time
+        self._default_step, self._default_time = (
+            outer[0] if global_step is None else to_step("use_metadata", global_step, self._warn),
+            outer[1] if walltime is None else to_wall_time("use_metadata", walltime),
+        )
+        try:
+            yield self
+        finally:
+            self._default_step, self._default_time = outer
 
     def flush(self) -> None:
         """Write what a buffer holds, and check that the event file is still there."""
@@ -169,11 +187,14 @@ class BaseWriter:
             waiting[token] = tag
         return op
 
+    def _next_step(self, tags: Sequence[str]) -> int:
+        return self._ledger.next_step(tags) if self._default_step is None else self._default_step
+
     def _write_values(self, values: Sequence[Value], step: Any, wall_time: Any) -> None:
         """Write `values` as one event."""
         # Checked first, so that a call that fails does not settle its tag's kind.
         step = None if step is None else to_step(values[0].tag, step, self._warn)
-        wall_time = to_wall_time(values[0].tag, wall_time)
+        wall_time = None if wall_time is None else to_wall_time(values[0].tag, wall_time)
         claim = self._ledger.claim
         values = [Value(claim(tag, kind), kind, content) for tag, kind, content in values]
         self._write_sized([value.tag for value in values], summary_field(values), step, wall_time)
@@ -190,11 +211,14 @@ class BaseWriter:
         outlet = self._outlet
         if step is None:
             with outlet.lock():  # Two threads must not take the same step, or swap theirs.
-                self._write(tags, content, self._ledger.next_step(tags), wall_time)
+                self._write(tags, content, self._next_step(tags), wall_time)
             return
         if type(step) is not int or not MIN_STEP <= step <= MAX_STEP:
             step = to_step(_first(tags), step, self._warn)
-        seconds = time.time() if wall_time is None else to_wall_time(_first(tags), wall_time)
+        if wall_time is None:
+            seconds = self._default_time or time.time()
+        else:
+            seconds = to_wall_time(_first(tags), wall_time)
         outlet.write(event.encode(seconds, step, content))
         outlet.warn_if_unused = False
         steps = self._steps

@@ -26,6 +26,10 @@ class ExperimentCalls(BaseWriter):
         self._allow_empty()
         return self._sub_runs.get(name)
 
+    def _sub_run_step(self, tag: str, step: Any) -> Optional[int]:
+        """None leaves the counting to the sub-run."""
+        return self._default_step if step is None else to_step(tag, step, self._warn)
+
     def flush(self) -> None:
         super().flush()
         for writer in list(self._sub_runs.writers.values()) if self._sub_runs else ():
@@ -47,8 +51,8 @@ class ExperimentCalls(BaseWriter):
         prefix = check_tag(main_tag).replace("/", "_")
         # All is checked first, so that a bad value leaves no half-written group.
         numbers = {key: to_float(f"{main_tag}/{key}", x) for key, x in tag_scalar_dict.items()}
-        step = None if global_step is None else to_step(main_tag, global_step, self._warn)
-        seconds = to_wall_time(main_tag, walltime)
+        step = self._sub_run_step(main_tag, global_step)
+        seconds = to_wall_time(main_tag, self._default_time if walltime is None else walltime)
         with self._outlet.lock():
             for key, number in numbers.items():
                 value = scalar.encode(main_tag, number, self._warn)
@@ -97,7 +101,7 @@ class ExperimentCalls(BaseWriter):
         metrics = [
             scalar.encode(k, x, self._warn) for k, x in row.flatten(metric_dict or {}).items()
         ]
-        step = None if global_step is None else to_step(hparams.TAG, global_step, self._warn)
+        step = self._sub_run_step(hparams.TAG, global_step)
 
         with self._outlet.lock():
             place = self._place_for(flat, run_name or name)
@@ -109,7 +113,7 @@ class ExperimentCalls(BaseWriter):
             writer = self if place is None else self._sub_run(place)
             writer._write_values([hparams.encode(flat)], None, None)
             if metrics:
-                writer._write_values(metrics, step, None)
+                writer._write_values(metrics, step, self._default_time)
 
     def _place_for(self, flat: hparams.Flat, wanted: Any) -> Optional[str]:
         """The sub-run for a set of hyperparameters; None for the run itself."""
