@@ -69,6 +69,56 @@ def test_lengths_whose_second_byte_is_zero(run):
     assert assert_reads(run, [("x", step, 1) for step in range(20)]) == []
 
 
+def run_with_large_records(folder, seed):
+    """As `random_run`. A few of the scalars are in large records, alone or beside a text."""
+    noise, points = random.Random(seed), []
+    with SummaryWriter(folder, backend="python") as writer:
+        (path,) = folder.iterdir()
+        for step in range(400):
+            start, size = path.stat().st_size, 2**16 + noise.randrange(-60, 200)
+            kind = noise.choice(["small"] * 20 + ["image", "text", "beside", "described"])
+            if kind == "image":
+                writer.add_image("image", [[noise.random() for _ in range(size)]], step)
+            elif kind == "text":
+                writer.add_text("text", "\0" * size, step)
+            elif kind == "beside":
+                writer.log({"text": "t" * size, "x": step}, step)
+            else:
+                writer.add_scalar(
+                    "x", step, step, summary_description="d" * size * (kind != "small")
+                )
+            if kind not in ("image", "text"):
+                points.append((range(start, path.stat().st_size), ("x", step, step)))
+    return path, points
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_large_records_among_small_ones(run, seed, monkeypatch):
+    monkeypatch.setattr("tfcompat_summary.reader.series._BLOCK_SIZE", [500, 9000, 2**21][seed])
+    path, points = run_with_large_records(run, seed)
+    assert assert_reads(run, [point for _, point in points]) == []
+    assert tfs.read_scalars(run, "x")["x"].steps.tolist() == [point[1] for _, point in points]
+    data, noise = path.read_bytes(), random.Random(seed)
+    near_headers = [span.stop + noise.randrange(50) for span, _ in noise.sample(points[:-1], 12)]
+    for at in near_headers + noise.sample(range(100, len(data)), 6):
+        path.write_bytes(data[:at] + bytes([data[at] ^ 1 << noise.randrange(8)]) + data[at + 1 :])
+        whole = [point for span, point in points if at not in span]
+        assert len(assert_reads(run, whole)) == 1
+        with our_warnings():
+            assert tfs.read_scalars(run, "x")["x"].steps.tolist() == [each[1] for each in whole]
+
+
+def test_only_a_strict_read_checks_large_values_of_other_tags(run):
+    with SummaryWriter(run, backend="python") as writer:
+        writer.add_text("text", "t" * 2**17)
+        writer.add_scalar("x", 1)
+    (path,) = run.iterdir()
+    path.write_bytes(path.read_bytes().replace(b"tttt", b"TTTT", 1))
+    assert list(tfs.read_scalars(run, "x")) == ["x"]
+    with pytest.raises(DamagedFileError, match="corrupt"):
+        tfs.read_scalars(run, "x", strict=True)
+
+
 def test_cut_off_at_any_byte(run):
     path, points = random_run(run, 1, 12)
     data = path.read_bytes()

@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import functools
 import json
 import math
 import os
@@ -10,7 +11,6 @@ from typing import IO, Iterator, List, Optional
 
 from ..disk import replacing
 from ..errors import warn
-from ..reader.outline import SCALAR
 from ..reader.runs import Run
 from ..tables import cells
 from ..terminal import printable
@@ -60,9 +60,7 @@ def _lines(
 ) -> Iterator[List[str]]:
     from ..reader.series import read_series
 
-    def wanted(tag: str, kind: str) -> bool:
-        return kind == SCALAR and selection.wants_tag(args, tag)
-
+    wanted = functools.partial(selection.wants_tag, args)
     all_series = read_series(found, wanted, progress, args.include_purged)
     for done, ((tag, _), series) in enumerate(all_series.items()):
         if on_tty:

@@ -1,6 +1,7 @@
 """List the runs and tags, each with its count, last step, last value and a sparkline."""
 
 import argparse
+import functools
 import sys
 from typing import List
 
@@ -21,10 +22,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from ..reader.series import read_series
 
+    wanted = functools.partial(selection.wants_tag, args)
     for name, found in selection.chosen_runs(args).items():
         with Progress(args.strict) as progress:
             all_series = read_series(
-                found, lambda tag, _: selection.wants_tag(args, tag), progress, args.include_purged
+                found, wanted, progress, args.include_purged, only_scalars=False
             )
         say(found.folder.path if name == "." else name)
         rows: List[List[str]] = []

@@ -6,7 +6,6 @@ rows that agree with it elsewhere. The tests hold this to the result of the plai
 """
 
 import functools
-import struct
 from typing import Iterator, List, NamedTuple, Optional, Tuple
 
 import numpy as np
@@ -15,10 +14,10 @@ from ..values import Array
 from ..wire import crc, proto
 from ..wire.records import HEADER_SIZE, OVERHEAD, header
 from .outline import Entry, Outline, outline
+from .sieve import Sifted
 
 _MIN_ROWS = 8  # Fewer are quicker one by one.
 _MAX_MISSES = 4  # Shapes that few rows share, before a matrix is given up.
-_MAX_LENGTH = 2**16
 _MAX_LENGTH_FOR_COLUMN_CRC = 200  # Above it, one call for each record is quicker.
 
 
@@ -34,8 +33,6 @@ class Piece(NamedTuple):
 
 
 class Block(NamedTuple):
-    size: int
-    """How many bytes the whole records at the block's start take."""
     pieces: List[Piece]
     others: List[Tuple[int, bytes]]
     """The offset and checked payload of each record that is in no piece."""
@@ -45,38 +42,22 @@ class _Damaged(Exception):
     pass
 
 
-def read_block(data: bytes, base: int) -> Optional[Block]:
-    """The records of `data`, which lies at `base` in its file; None if any is damaged."""
-    bounds = _bounds(data)
-    starts, lengths = bounds[:-1], np.diff(bounds) - OVERHEAD
+def read_block(sifted: Sifted, base: int) -> Optional[Block]:
+    """The small records, with `base` added to their offsets; None if any is damaged."""
+    data, lengths, offsets = sifted.data, sifted.lengths, base + sifted.offsets
+    starts = (lengths + OVERHEAD).cumsum() - (lengths + OVERHEAD)
     pieces: List[Piece] = []
     leftovers: List[int] = []
     try:
-        for length, group in _groups(np.minimum(lengths, _MAX_LENGTH - 1).astype(np.uint16)):
-            rows = starts[group]
-            if len(rows) >= _MIN_ROWS and length < _MAX_LENGTH - 1:
-                rows = _read_matrix(data, base, rows, length, pieces)
+        for length, rows in _groups(lengths.astype(np.uint16)):
+            if len(rows) >= _MIN_ROWS:
+                rows = rows[_read_matrix(data, starts[rows], offsets[rows], length, pieces)]
             leftovers += rows.tolist()
         leftovers.sort()
-        sizes = lengths[starts.searchsorted(leftovers)].tolist()
-        others = [(base + at, _checked_payload(data, at, n)) for at, n in zip(leftovers, sizes)]
+        left = zip(*(each[leftovers].tolist() for each in (offsets, starts, lengths)))
+        return Block(pieces, [(offset, _checked_payload(data, at, n)) for offset, at, n in left])
     except _Damaged:
         return None
-    return Block(int(bounds[-1]), pieces, others)
-
-
-def _bounds(data: bytes) -> Array:
-    """Where each record starts and the last one ends, by lengths that are not yet checked."""
-    length_at, size = struct.Struct("<Q").unpack_from, len(data)
-    bounds, offset, last = [0], 0, size - OVERHEAD
-    add = bounds.append
-    while offset <= last:
-        # One byte is nearly always the whole length. If not, the header's check will fail.
-        offset += OVERHEAD + (length_at(data, offset)[0] if data[offset + 1] else data[offset])
-        add(offset)
-    if offset > size:
-        bounds.pop()
-    return np.fromiter(bounds, np.int64, len(bounds))
 
 
 def _groups(keys: Array) -> Iterator[Tuple[int, Array]]:
@@ -98,14 +79,16 @@ def _checked_payload(data: bytes, start: int, length: int) -> bytes:
     return payload
 
 
-def _read_matrix(data: bytes, base: int, starts: Array, length: int, pieces: List[Piece]) -> Array:
-    """Add the points of equally long records to `pieces`. Returns the records that are left."""
+def _read_matrix(
+    data: bytes, starts: Array, offsets: Array, length: int, pieces: List[Piece]
+) -> Array:
+    """Add the points of equally long records to `pieces`. Returns the indices of those left."""
     width = length + OVERHEAD
     windows: Array = np.ndarray((len(data) - width + 1,), f"V{width}", data, strides=(1,))
     matrix = windows[starts].view(np.uint8).reshape(-1, width)
-    left, misses = [], 0
-    while len(starts) >= _MIN_ROWS and misses < _MAX_MISSES:
-        payload = _checked_payload(data, int(starts[0]), length)
+    rows, left, misses = np.arange(len(starts)), [], 0
+    while len(rows) >= _MIN_ROWS and misses < _MAX_MISSES:
+        payload = _checked_payload(data, int(starts[rows[0]]), length)
         try:
             shape = outline(payload)
         except proto.DecodeError:
@@ -115,20 +98,20 @@ def _read_matrix(data: bytes, base: int, starts: Array, length: int, pieces: Lis
         changes ^= changes[:, :1].copy()
         fixed = _fixed_bits(shape, length)
         varying = np.flatnonzero(changes.any(axis=1))
-        differs = np.zeros(len(starts), np.uint8)
+        differs = np.zeros(len(rows), np.uint8)
         for column in varying[fixed[varying] != 0]:
             differs |= changes[column] & fixed[column]
         same = differs == 0
 
         if shape.restarts or np.count_nonzero(same) < _MIN_ROWS:
-            left.append(starts[same])
+            left.append(rows[same])
             misses += 1
         else:
             keep = slice(None) if same.all() else same
             _check_crcs(matrix[keep], changes[:, keep], varying, payload)
-            pieces += _pieces(shape, matrix[keep][:, HEADER_SIZE:], base + starts[keep], varying)
-        starts, matrix = starts[~same], matrix[~same]
-    return np.concatenate([*left, starts])
+            pieces += _pieces(shape, matrix[keep][:, HEADER_SIZE:], offsets[rows[keep]], varying)
+        rows, matrix = rows[~same], matrix[~same]
+    return np.concatenate([*left, rows])
 
 
 def _fixed_bits(shape: Outline, length: int) -> Array:

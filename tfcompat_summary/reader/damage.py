@@ -30,10 +30,10 @@ class Watcher:
     """Follows a read. This one warns about damage, or raises if it is strict."""
 
     def __init__(self, strict: bool = False) -> None:
-        self._strict, self._count = strict, 0
+        self.strict, self._count = strict, 0
 
     def damaged(self, damage: Damage) -> None:
-        if self._strict:
+        if self.strict:
             raise DamagedFileError(str(damage))
         self._count += 1
         if self._count <= _MAX_WARNINGS:
@@ -48,6 +48,7 @@ class Noting(Watcher):
     """Keeps the damage for its owner to judge."""
 
     def __init__(self) -> None:
+        super().__init__()
         self.found: List[Damage] = []
 
     def damaged(self, damage: Damage) -> None:

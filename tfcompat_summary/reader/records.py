@@ -51,8 +51,8 @@ class RecordFile:
         next_report = self.offset + _BLOCK
         while self.offset < stop:
             start = self.offset
-            length = self._length_at(start)
-            payload = None if length is None else self._payload_at(start, length)
+            length = self.length_at(start)
+            payload = None if length is None else self.payload_at(start, length)
             if payload is None:
                 self._skip_damage(start, length)
                 continue
@@ -78,10 +78,10 @@ class RecordFile:
                 match = _HEADER_MIDDLE.search(block, match.start() + 1)
         return None
 
-    def _length_at(self, offset: int) -> Optional[int]:
+    def length_at(self, offset: int) -> Optional[int]:
         return _length_in(self.read(offset, HEADER_SIZE))
 
-    def _payload_at(self, offset: int, length: int) -> Optional[bytes]:
+    def payload_at(self, offset: int, length: int) -> Optional[bytes]:
         if length > MAX_RECORD_SIZE or offset + length + OVERHEAD > self.size:
             return None
         self._file.seek(offset + HEADER_SIZE)
@@ -92,7 +92,7 @@ class RecordFile:
     def _proves_whole(self, offset: int, length: int) -> bool:
         if offset + length + OVERHEAD > self.size or length > max(self._budget, 4096):
             return False
-        if self._payload_at(offset, length) is not None:
+        if self.payload_at(offset, length) is not None:
             return True
         self._budget -= length
         return False
@@ -114,7 +114,7 @@ class RecordFile:
         self.watcher.damaged(Damage(self.path, kind, start, self.offset - start))
 
     def is_header(self, offset: int) -> bool:
-        return offset < self.size and self._length_at(offset) is not None
+        return offset < self.size and self.length_at(offset) is not None
 
     def _is_live(self) -> bool:
         is_local = isinstance(self._folder, folders.LocalFolder)

@@ -8,7 +8,6 @@ from ..extras import require
 from ..paths import PathLike
 from . import runs
 from .damage import Watcher
-from .outline import SCALAR
 from .series import Scalars, read_series
 from .stream import Tags, tag_filter
 
@@ -20,7 +19,7 @@ def read_scalars(
 
     Args:
         path: A run's folder, a folder above the only run, or one event file.
-        tags: The tags to keep; by default all.
+        tags: The tags to keep; by default all. Large values of others are not read.
         strict: Raise DamagedFileError at damage, instead of warning and reading on.
         include_purged: Also give the points that a restart has made obsolete.
     """
@@ -62,7 +61,5 @@ def read_dataframe(
 def _of_run(
     run: runs.Run, wanted: Any, watcher: Watcher, include_purged: bool
 ) -> Dict[str, Scalars]:
-    found = read_series(
-        run, lambda tag, kind: kind == SCALAR and wanted(tag), watcher, include_purged
-    )
+    found = read_series(run, wanted, watcher, include_purged)
     return {tag: series for (tag, _), series in found.items()}

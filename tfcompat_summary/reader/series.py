@@ -9,15 +9,15 @@ from ..wire import proto
 from ..wire.records import OVERHEAD
 from . import bulk
 from .damage import Watcher
-from .outline import SCALAR, outline
+from .outline import SCALAR, Outline, outline
 from .records import RecordFile
 from .restarts import Restart, ceilings
 from .runs import Run
+from .sieve import sift
 
-_BLOCK_SIZE = 2**21
+_BLOCK_SIZE = 2**20
 
 Key = Tuple[str, str]  # a tag and a kind
-Wanted = Callable[[str, str], bool]
 
 
 class Scalars(NamedTuple):
@@ -32,10 +32,14 @@ class Scalars(NamedTuple):
 
 
 def read_series(
-    run: Run, wanted: Wanted, watcher: Watcher, include_purged: bool = False
+    run: Run,
+    wanted: Callable[[str], bool],
+    watcher: Watcher,
+    include_purged: bool = False,
+    only_scalars: bool = True,
 ) -> Dict[Key, Scalars]:
-    """The points of each wanted tag and kind. Kinds other than scalars have NaN for values."""
-    gatherer = _Gatherer(wanted)
+    """The points of each wanted tag, by kind. Kinds other than scalars have NaN for values."""
+    gatherer = _Gatherer(wanted, only_scalars)
     for file in run.files(watcher):
         gatherer.read(file)
     purging = gatherer.restarts and not include_purged
@@ -45,38 +49,45 @@ def read_series(
 class _Gatherer:
     """Points come in any order, each with its position in the run's files laid end to end."""
 
-    def __init__(self, wanted: Wanted) -> None:
-        self._wanted = wanted
+    def __init__(self, wanted: Callable[[str], bool], only_scalars: bool) -> None:
+        self._wanted, self._only_scalars = wanted, only_scalars
         self._pieces: Dict[Key, Optional[List[Tuple[Array, ...]]]] = {}
         self._singles: Dict[Key, List[Tuple[int, int, float, float]]] = {}
         self.restarts: List[Restart] = []
         self._bases = [0]  # the position at which each file starts
 
     def read(self, file: RecordFile) -> None:
-        base, size = self._bases[-1], _BLOCK_SIZE
         while file.offset < file.size:
             start = file.offset
-            block = bulk.read_block(file.read(start, size), base + start)
-            if block is None or not block.size:  # damage, or a record larger than a block
-                for offset, payload in file.records(start + (size if block is None else 1)):
-                    self._add_record(file, base + offset, payload)
-            else:
-                file.offset += block.size
-                # Small blocks stay in the cache, but among images they hold too few scalars.
-                is_sparse = 2 * sum(len(payload) for _, payload in block.others) > block.size
-                size = _BLOCK_SIZE * (4 if is_sparse else 1)
-                for tag, kind, *columns in block.pieces:
-                    self._add_piece((tag, kind), tuple(columns))
-                for position, payload in block.others:
-                    self._add_record(file, position, payload)
+            if not self._read_stretch(file):  # The plain path finds the way past damage.
+                stop, file.offset = max(file.offset, start + _BLOCK_SIZE), start
+                for offset, payload in file.records(stop):
+                    self._add_record(file, self._bases[-1] + offset, payload)
             if sum(map(len, self._singles.values())) > 50_000:
                 self._pack_singles()
             file.watcher.reached(file.path, file.offset, file.size)
-        self._bases.append(base + file.size + OVERHEAD)
+        self._bases.append(self._bases[-1] + file.size + OVERHEAD)
+
+    def _read_stretch(self, file: RecordFile) -> bool:
+        """The fast path. If it meets damage, it adds nothing and returns False."""
+        base, start = self._bases[-1], file.offset
+        sifted = sift(file, _BLOCK_SIZE, self._wanted, self._only_scalars)
+        block = bulk.read_block(sifted, base) if file.offset > start else None
+        if block is None:
+            return False
+        for tag, kind, *columns in block.pieces:
+            self._add_piece((tag, kind), tuple(columns))
+        for position, payload in block.others:
+            self._add_record(file, position, payload)
+        for offset, event in sifted.large:
+            self._add_event(base + offset, event)
+        return True
 
     def _pieces_of(self, key: Key) -> Optional[List[Tuple[Array, ...]]]:
         if key not in self._pieces:
-            self._pieces[key] = [] if self._wanted(*key) else None
+            tag, kind = key
+            is_wanted = self._wanted(tag) and (kind == SCALAR or not self._only_scalars)
+            self._pieces[key] = [] if is_wanted else None
         return self._pieces[key]
 
     def _add_piece(self, key: Key, columns: Tuple[Array, ...]) -> None:
@@ -85,13 +96,14 @@ class _Gatherer:
             pieces.append(columns)
 
     def _add_record(self, file: RecordFile, position: int, payload: bytes) -> None:
-        offset = position - self._bases[-1]
         try:
-            event = outline(payload)
+            self._add_event(position, outline(payload))
         except proto.DecodeError:
-            file.malformed(offset, payload)
-            return
+            file.malformed(position - self._bases[-1], payload)
+
+    def _add_event(self, position: int, event: Outline) -> None:
         if event.restarts:
+            offset = position - self._bases[-1]
             self.restarts.append(Restart(len(self._bases) - 1, offset, event.step, event.wall_time))
         for entry in event.entries:
             key = entry.tag, entry.kind
@@ -102,6 +114,7 @@ class _Gatherer:
     def _pack_singles(self) -> None:
         types = np.int64, np.int64, np.float64, np.float64
         for key, points in self._singles.items():
+            points.sort()  # Large records come after the small ones of their stretch.
             self._add_piece(key, tuple(map(np.array, zip(*points), types)))
         self._singles.clear()
 
