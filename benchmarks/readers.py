@@ -12,10 +12,10 @@ from workloads import TAGS
 from writers import without_tensorflow
 
 
-def ours():
+def ours(tags=None):
     from tfcompat_summary import read_scalars
 
-    return read_scalars, lambda found: [
+    return lambda folder: read_scalars(folder, tags), lambda found: [
         (s.steps.tolist(), s.values.tolist()) for s in found.values()
     ]
 
@@ -114,6 +114,7 @@ def rust_server():
 
 _LOADERS = {
     "ours": ours,
+    "ours, tags=": lambda: ours(TAGS),
     "ours last_step": ours_last_step,
     "EventAccumulator": lambda: accumulator(with_tensorflow=False),
     "EventAccumulator with TF": lambda: accumulator(with_tensorflow=True),

@@ -169,9 +169,11 @@ def reading(bench):
 def gigabyte(bench):
     count, peer = 100_000, "EventAccumulator with TF"
     folder = bench.make_run("gigabyte", count, images=5000)
-    found = bench.read(["ours", "Rust server", peer], folder, checks.expected_digest(count))
+    names = ["ours", "ours, tags=", "Rust server", peer]
+    found = bench.read(names, folder, checks.expected_digest(count))
     report.results("100,000 scalars out of 1 GB of images", found)
     yield Goal(f"Scalars out of 1 GB against {peer}", ratio(found, peer, "ours"), 10)
+    yield Goal("The same with the scalars named in `tags=`", ratio(found, peer, "ours, tags="), 10)
     yield Goal("Memory for that", found["ours"]["peak"], 150, True, " MB")
     found = bench.read(["ours last_step", f"{peer}, last step"], folder, count // 20)
     report.results("A tag's last step in that file", found)
