@@ -4,7 +4,7 @@ import os
 import sys
 import time
 
-_REPEATS, _BUDGET_SECONDS = 7, 4
+_REPEATS, _BUDGET_SECONDS = 40, 4
 
 
 def peak_megabytes(pid="self"):

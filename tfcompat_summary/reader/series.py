@@ -39,6 +39,9 @@ def read_series(
     only_scalars: bool = True,
 ) -> Dict[Key, Scalars]:
     """The points of each wanted tag, by kind. Kinds other than scalars have NaN for values."""
+    # glibc keeps freed memory up to twice the largest block that it has seen. Without this
+    # one, which is never touched, page faults for each stretch would double the time.
+    np.empty(8 * _BLOCK_SIZE, np.uint8)
     gatherer = _Gatherer(wanted, only_scalars)
     for file in run.files(watcher):
         gatherer.read(file)
