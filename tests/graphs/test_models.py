@@ -258,7 +258,9 @@ def test_an_openvino_model(writer, tmp_path):
     assert wiring(writer) == {"x": ("Parameter", []), "y": ("ReLU", ["x"])}
 
 
-@pytest.mark.parametrize("content", [b"", b"\xff<", b"<net/>"])
+@pytest.mark.parametrize(
+    "content", [b"", b"\xff<", b"<net/>", b"<?xml version='1.0' encoding='x'?>"]
+)
 def test_a_file_that_is_no_model(writer, tmp_path, content):
     (tmp_path / "model").write_bytes(content)
     for add in (writer.add_onnx_graph, writer.add_openvino_graph):

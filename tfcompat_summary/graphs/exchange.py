@@ -44,7 +44,7 @@ def from_openvino(path: str) -> bytes:
         nodes = {layer["id"]: _Node(layer["name"], layer["type"], []) for layer in layers}
         for edge in (each.attrib for each in net.iterfind("edges/edge")):
             nodes[edge["to-layer"]].inputs.append(nodes[edge["from-layer"]].name)
-    except (ElementTree.ParseError, KeyError) as error:
+    except (ElementTree.ParseError, LookupError, ValueError) as error:
         raise ValueError(f"tag 'graph': {path} is not an OpenVINO model ({error!r})") from None
     return _graph_def(path, nodes.values())
 
