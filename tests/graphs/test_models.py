@@ -276,5 +276,5 @@ def test_what_is_no_model(writer):
 
 
 def test_a_graph_in_the_place_where_file_writer_takes_it(run):
-    with one_warning("add_graph"), tfs.SummaryWriter(run, object()) as writer:
+    with one_warning("add_graph"), tfs.SummaryWriter(run, object(), backend="python") as writer:
         writer.add_scalar("x", 1)

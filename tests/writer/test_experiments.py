@@ -228,7 +228,8 @@ class TestEmbeddings:
 
 def test_a_later_writers_hparams_do_not_land_on_earlier_ones(run):
     for rates in ([1, 2], [3, 1]):
-        with one_warning("already holds other hyperparameters"), SummaryWriter(run) as writer:
+        writer = SummaryWriter(run, backend="python")
+        with one_warning("already holds other hyperparameters"), writer:
             for lr in rates:
                 writer.add_hparams({"lr": lr})
     found = [hparams_in(run / name) for name in (".", "hparams-2", "hparams-3")]
