@@ -11,7 +11,7 @@ from ..reader import runs
 from ..reader.damage import Noting
 from ..reader.last import holds_values
 from ..reader.stream import stream
-from ..tables.progress import TABLE_NAMES
+from ..tables.progress import tables_among
 from ..writer import SummaryWriter
 from . import selection
 from .from_run import copy_run
@@ -68,9 +68,7 @@ def _table_at(source: str) -> Optional[str]:
     found = runs.search(source)
     if any(holds_values(each) for name, each in found.items() if not was_set_aside(name)):
         return None
-    names = sorted(os.listdir(source))
-    tables = [name for name in TABLE_NAMES if name in names][:1]
-    tables = tables or [name for name in names if name.endswith(("monitor.csv", "monitor.json"))]
+    tables = tables_among(sorted(os.listdir(source)))
     if len(tables) > 1:
         raise ValueError(f"{source} holds {runs.listing(tables)}; name one of them")
     return os.path.join(source, tables[0]) if tables else None

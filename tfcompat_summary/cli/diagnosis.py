@@ -16,7 +16,7 @@ from ..reader.open_files import is_being_written
 from ..reader.outline import SCALAR
 from ..reader.stream import Record, stream
 from ..summaries.embedding import CONFIG_NAME
-from ..tables.progress import TABLE_NAMES
+from ..tables.progress import tables_among
 from ..wire import event, proto
 from .output import quoted, tensorboard_command
 from .progress_line import Progress
@@ -63,8 +63,7 @@ def _files_in(folder: str, *also_below: str) -> List[str]:
 
 def _format_off(symptom: str, files: List[str]) -> List[Finding]:
     """The finding, if `files` show that a logger has run."""
-    tables = [path for name in TABLE_NAMES for path in files if os.path.basename(path) == name]
-    tables += [path for path in files if path.endswith(("monitor.csv", "monitor.json"))]
+    tables = tables_among(files)
     if not tables and "log.txt" not in map(os.path.basename, files):
         return []
     rescue = f"; for this run, {_convert(tables[0])}" if tables else ""

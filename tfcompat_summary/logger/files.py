@@ -72,13 +72,16 @@ def open_for_messages(names: List[str], folder: str, suffix: str) -> Opened:
 
 def holds_ended_run(names: List[str], folder: str, suffix: str) -> bool:
     targets = _targets(names, folder, suffix)
-    is_there = any(map(earlier_runs.holds_anything, targets))
-    return is_there and not earlier_runs.is_live(targets, if_unknown=True)
+    return _in_the_way(targets) and not earlier_runs.is_live(targets, if_unknown=True)
+
+
+def _in_the_way(targets: List[str]) -> bool:
+    return any(map(earlier_runs.holds_anything, targets))
 
 
 def _set_aside(names: List[str], folder: str, suffix: str) -> Dict[str, str]:
     """If an earlier run is in the way, all of it goes, or its `tb/` would seem new."""
-    if not any(map(earlier_runs.holds_anything, _targets(names, folder, suffix))):
+    if not _in_the_way(_targets(names, folder, suffix)):
         return {}
     ended = [path for path in _targets(FORMATS, folder, suffix) if not earlier_runs.is_live([path])]
     return earlier_runs.set_aside(ended)

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import os
 import re
 from typing import Any, Dict, List, NamedTuple, Optional
 
@@ -9,7 +10,7 @@ from ..errors import WarnOnce, warn
 from . import cells, delimited, json_lines, numbers
 from .text_files import read_text
 
-TABLE_NAMES = ("progress.csv", "progress.json", "progress.txt")
+_TABLE_NAMES = ("progress.csv", "progress.json", "progress.txt")
 
 _NEARLY_A_NUMBER = re.compile(r"\D{0,8}\d[\d.,]*\D{0,8}|#.*")  # such as $5 or 3 ms
 
@@ -19,6 +20,12 @@ class Row(NamedTuple):
     values: Dict[str, Any]
     """Without the gaps."""
     wall_time: Optional[float] = None
+
+
+def tables_among(paths: List[str]) -> List[str]:
+    """The one progress table to prefer, or else all monitor files."""
+    tables = [path for name in _TABLE_NAMES for path in paths if os.path.basename(path) == name]
+    return tables[:1] or [path for path in paths if path.endswith(("monitor.csv", "monitor.json"))]
 
 
 def read_rows(path: str, decimal: Optional[str] = None) -> List[Row]:
