@@ -9,14 +9,15 @@ PACKAGE = pathlib.Path(tfcompat_summary.__file__).parent
 
 # A part may import only from the rows above its own.
 LAYERS = [
-    "_version detect disk errors extras locks paths processes terminal versions wire",
-    "earlier_runs folders ranks values",
+    "_version errors",
+    "environment values wire",
+    "patching system",
     "tables",
     "backends reader summaries",
-    "graphs",
+    "eventlog graphs",
     "writer",
     "logger",
-    "integrations legacy",
+    "integrations legacy tools",
     "cli",
     "__init__ __main__",
 ]

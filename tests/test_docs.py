@@ -13,7 +13,7 @@ import sys
 import pytest
 from helpers import needs, python
 
-from tfcompat_summary.versions import CELLS
+from tfcompat_summary.environment.cells import CELLS
 
 ROOT = pathlib.Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -10,7 +10,8 @@ import judge
 import pytest
 from helpers import needs, script, warning_lines
 
-from tfcompat_summary import SummaryWriter, logger, ranks
+from tfcompat_summary import SummaryWriter, logger
+from tfcompat_summary.environment import ranks
 
 WORKERS = {"worker": ["a:1", "b:1"], "ps": ["c:1"]}
 WITH_CHIEF = {**WORKERS, "chief": ["d:1"]}

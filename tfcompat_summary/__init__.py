@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, List
 
 from ._version import __version__
 from .backends.choice import available_backends
-from .detect import Detection, detect
+from .environment.detect import Detection, detect
 from .errors import BackendError, DamagedFileError, SummaryWarning
 from .writer import SummaryWriter
 

@@ -4,7 +4,7 @@ import pytest
 from helpers import needs, script, warning_lines
 
 from tfcompat_summary import BackendError, SummaryWriter
-from tfcompat_summary.backends import tf2_events
+from tfcompat_summary.environment import quirks
 
 
 def backend_of(folder, **options):
@@ -52,7 +52,7 @@ def test_a_future_version_that_moves_events_writer_again(run, monkeypatch):
     import tensorflow as tf
 
     monkeypatch.setattr(tf, "__version__", "3.0.0")
-    monkeypatch.setattr(tf2_events, "HOMES", [("tensorflow.python", "moved_away")])
+    monkeypatch.setattr(quirks, "EVENTS_WRITER_HOMES", ["tensorflow.python.moved_away"])
     assert backend_of(run) == "tf2-summary"
     with pytest.raises(BackendError, match=r"3\.0\.0.*EventsWriter"):
         SummaryWriter(run, backend="tf2-events")

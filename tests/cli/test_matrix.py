@@ -9,7 +9,7 @@ import cell
 import pytest
 from helpers import needs
 
-from tfcompat_summary.versions import CELLS
+from tfcompat_summary.environment.cells import CELLS
 
 ROOT = pathlib.Path(__file__).parents[2]
 

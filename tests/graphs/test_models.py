@@ -6,7 +6,7 @@ import pytest
 from helpers import needs, one_warning, our_warnings
 
 import tfcompat_summary as tfs
-from tfcompat_summary.graphs.symbolic import v1
+from tfcompat_summary.environment.quirks import v1
 
 X = [[1.0, 2.0]]
 

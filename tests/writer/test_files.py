@@ -117,7 +117,7 @@ def test_a_writer_that_wrote_nothing_says_so(run, backend):
 @pytest.mark.parametrize("notice", ["flush", "close", "write"])
 @needs("posix")
 def test_a_deleted_folder_is_put_back(writer, run, notice, monkeypatch):
-    monkeypatch.setattr("tfcompat_summary.backends.stream._CHECK_SECONDS", 0.05)
+    monkeypatch.setattr("tfcompat_summary.eventlog.stream._CHECK_SECONDS", 0.05)
     writer.add_scalar("x", 0, 0)
     writer.close()  # The next file gets the short interval.
     os.remove(judge.files(run)[0])

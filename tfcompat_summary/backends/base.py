@@ -3,7 +3,7 @@
 import abc
 from typing import Callable, NamedTuple, Sequence
 
-from ..folders import Folder
+from ..system.folders import Folder
 
 
 class EventFile(abc.ABC):

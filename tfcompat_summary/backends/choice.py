@@ -9,10 +9,11 @@ import os
 import sys
 from typing import Any, List, Optional
 
-from .. import paths
-from ..detect import imported
+from ..environment import quirks
+from ..environment.optional import imported
 from ..errors import BackendError, WarnOnce, describe
-from ..folders import TensorFlowFolder
+from ..system import paths
+from ..system.folders import TensorFlowFolder
 from . import native, python, tf1, tf2_events, tf2_summary
 from .base import Backend
 
@@ -102,7 +103,7 @@ def _from_tensorflow(name: str, path: str) -> List[Backend]:
     version = str(getattr(tf, "__version__", "of unknown version"))
     if name != "tensorflow":
         order = [name]
-    elif version.startswith("1."):
+    elif quirks.is_tf1(tf):
         order = ["tf1", "tf2-events"]
     else:
         order = ["tf2-events", "tf2-summary"]

@@ -9,7 +9,7 @@ import os
 import time
 from typing import Iterable
 
-from ..paths import host_name
+from ..system.paths import host_name
 
 _PREFIX = "events.out.tfevents."
 _last_moment = 0

@@ -9,11 +9,11 @@ import functools
 import os
 from typing import Any, Callable, List, Optional, Sequence
 
-from .. import paths
-from ..disk import DiskFile
 from ..errors import is_interruption
-from ..folders import Folder, LocalFolder, TensorFlowFolder
-from ..processes import ProcessLock
+from ..system import paths
+from ..system.disk import DiskFile
+from ..system.folders import Folder, LocalFolder, TensorFlowFolder
+from ..system.processes import ProcessLock
 from ..wire import records
 from .base import Backend, EventFile
 

@@ -3,9 +3,9 @@
 import time
 from typing import Sequence
 
-from .. import paths
-from ..disk import DiskFile
-from ..folders import Folder, FsspecFolder, LocalFolder
+from ..system import paths
+from ..system.disk import DiskFile
+from ..system.folders import Folder, FsspecFolder, LocalFolder
 from ..wire import event
 from ..wire.records import frame
 from . import names

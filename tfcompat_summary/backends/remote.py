@@ -6,7 +6,7 @@ No file stays open between writes, because many file systems store nothing until
 import time
 from typing import Sequence
 
-from ..folders import Folder, FsspecFolder
+from ..system.folders import Folder, FsspecFolder
 from ..wire import event
 from ..wire.records import frame
 from . import names

@@ -3,6 +3,7 @@
 import functools
 from typing import Any
 
+from ..environment import quirks
 from ..errors import BackendError
 from .native import MakeWriter, NativeWriter
 
@@ -15,7 +16,7 @@ class FileWriter(NativeWriter):
         from tensorflow.python.summary.writer.writer import FileWriter
 
         self._parse = v1.Event.FromString
-        with _graph(v1).as_default():  # It refuses to be made in eager mode.
+        with quirks.permanent_graph(v1).as_default():  # It refuses to be made in eager mode.
             self._writer = FileWriter(folder, filename_suffix=suffix)
 
     def add(self, event: bytes) -> None:
@@ -28,15 +29,8 @@ class FileWriter(NativeWriter):
         self._writer.close()
 
 
-@functools.lru_cache(maxsize=None)
-def _graph(v1: Any) -> Any:
-    """Kept for good: a forked child that collected a graph could hang (TensorFlow 1.12)."""
-    return v1.Graph()
-
-
 def probe(tf: Any) -> MakeWriter:
-    # compat.v1 comes first: 1.15 warns about the plain names, and 1.12 has only those.
-    for v1 in (getattr(getattr(tf, "compat", None), "v1", None), tf):
-        if hasattr(getattr(v1, "summary", None), "FileWriter"):
-            return functools.partial(FileWriter, v1)
+    v1 = quirks.v1(tf)
+    if hasattr(getattr(v1, "summary", None), "FileWriter"):
+        return functools.partial(FileWriter, v1)
     raise BackendError("it has no tf.summary.FileWriter, not even under tf.compat.v1")

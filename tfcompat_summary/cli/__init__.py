@@ -13,7 +13,7 @@ from typing import Any, Optional, Sequence
 
 from .._version import __version__
 from ..errors import BackendError, SummaryWarning
-from ..terminal import emit, printable
+from ..system.terminal import emit, printable
 from . import convert, demo, doctor, export, matrix, run, show
 
 _COMMANDS: Any = (demo, doctor, run, show, export, convert, matrix)

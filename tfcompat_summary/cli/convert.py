@@ -4,13 +4,13 @@ import argparse
 import os
 from typing import Dict, List, Optional, Set
 
-from .. import paths
-from ..earlier_runs import was_set_aside
 from ..errors import warn
 from ..reader import runs
-from ..reader.damage import Noting
+from ..reader.damage import DamageCollector
 from ..reader.last import holds_values
 from ..reader.stream import stream
+from ..system import paths
+from ..system.earlier_runs import was_set_aside
 from ..tables.progress import tables_among
 from ..writer import SummaryWriter
 from . import selection
@@ -87,8 +87,8 @@ def _copy_runs(source: str, target: str, naming: "_Naming") -> None:
         raise ValueError(f"{target} already holds runs of those names; choose another folder")
     if naming.renames:  # A clash must stop the work before anything is written.
         for each in found.values():
-            for record in stream(each, Noting(), find_purged=False):
-                for entry in record.outline.entries:
+            for record in stream(each, DamageCollector(), find_purged=False):
+                for entry in record.event.entries:
                     naming(entry.tag)
     for name, each in found.items():
         folder = target if name == "." else paths.join(target, name)

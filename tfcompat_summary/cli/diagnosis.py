@@ -8,14 +8,14 @@ import tempfile
 import warnings
 from typing import Dict, Iterator, List, NamedTuple, Set, Tuple
 
-from .. import paths
-from ..earlier_runs import was_set_aside
 from ..reader import runs
 from ..reader.damage import Damage
+from ..reader.event_index import SCALAR
 from ..reader.open_files import is_being_written
-from ..reader.outline import SCALAR
 from ..reader.stream import Record, stream
 from ..summaries.embedding import CONFIG_NAME
+from ..system import paths
+from ..system.earlier_runs import was_set_aside
 from ..tables.progress import tables_among
 from ..wire import event, proto
 from .output import quoted, tensorboard_command
@@ -126,7 +126,7 @@ class _Survey(Progress):
         self._damage.append(damage)
 
     def add(self, record: Record) -> None:
-        found = record.outline
+        found = record.event
         span = self._spans.setdefault(record.file.path, [found.wall_time, -math.inf])
         if not math.isfinite(found.wall_time):
             self._hide("a wall time is not finite, which hides the rest of", record.file.path)

@@ -16,7 +16,7 @@ from typing import Callable, Dict, Tuple
 
 from .._version import __version__
 from ..backends import choice
-from ..detect import detect
+from ..environment.detect import detect
 from ..errors import BackendError, describe
 from ..wire import crc
 from ..writer import SummaryWriter

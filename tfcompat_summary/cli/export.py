@@ -9,11 +9,11 @@ import os
 import sys
 from typing import IO, Iterator, List, Optional
 
-from ..disk import replacing
 from ..errors import warn
 from ..reader.runs import Run
+from ..system.disk import replacing
+from ..system.terminal import printable
 from ..tables import cells
-from ..terminal import printable
 from . import selection
 from .progress_line import Progress
 

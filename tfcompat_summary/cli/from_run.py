@@ -23,7 +23,7 @@ def copy_run(
     if CONFIG_NAME in run.folder.names():
         warn(f"the embeddings of {run.folder.path} are not events, and are not copied")
     for record in stream(run, progress):
-        found = record.outline
+        found = record.event
         if math.isfinite(found.wall_time):
             wall_time = found.wall_time
         else:
@@ -42,7 +42,7 @@ def _summary(
     record: Record, name: Callable[[str], Optional[str]], metadata: Dict[str, bytes], warn: WarnOnce
 ) -> bytes:
     entries = []
-    for entry in record.outline.entries:
+    for entry in record.event.entries:
         value = record.payload[entry.at.start : entry.at.stop]
         # Only a tag's first value may have had it, and that one may be purged.
         own = proto.Message(value).raw(event.METADATA)
@@ -63,7 +63,7 @@ def _summary(
 
 
 def _other(record: Record) -> bytes:
-    if record.outline.restarts:
+    if record.event.restarts:
         return b""
     return _without(record.payload, event.WALL_TIME, event.STEP, event.FILE_VERSION)
 

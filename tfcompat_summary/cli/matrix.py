@@ -5,9 +5,9 @@ import json
 import sys
 from typing import List
 
+from ..environment.cells import Cell, select
 from ..errors import warn
-from ..terminal import emit
-from ..versions import Cell, select
+from ..system.terminal import emit
 from .output import say_table
 
 _TOX = """\

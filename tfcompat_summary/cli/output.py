@@ -5,7 +5,7 @@ import shlex
 import sys
 from typing import Sequence
 
-from ..terminal import emit, printable
+from ..system.terminal import emit, printable
 
 
 def say(line: str = "") -> None:

@@ -7,7 +7,7 @@ import time
 from typing import Any, TypeVar
 
 from ..reader.damage import Damage, Watcher
-from ..terminal import emit, printable
+from ..system.terminal import emit, printable
 
 _QUIET_SECONDS, _REFRESH_SECONDS = 0.5, 0.1
 

@@ -10,7 +10,7 @@ import sys
 from typing import Dict, List
 
 from ..legacy import startup
-from ..terminal import emit, printable
+from ..system.terminal import emit, printable
 
 _OPTIONS = ("v1", "replace_logger")
 

@@ -5,7 +5,7 @@ import functools
 import sys
 from typing import List
 
-from ..reader.outline import SCALAR
+from ..reader.event_index import SCALAR
 from ..values import Array
 from . import selection
 from .output import say, say_table

@@ -2,11 +2,12 @@
 
 from typing import Any, List, NamedTuple, Optional, Sequence
 
-from .. import folders, paths
-from ..detect import imported
+from ..environment.optional import imported
+from ..environment.quirks import freeze_function, v1
 from ..errors import describe, warn
+from ..system import folders, paths
 from . import endpoints, models
-from .symbolic import OP_NAME, v1
+from .symbolic import OP_NAME
 
 
 class FrozenGraph(NamedTuple):
@@ -42,7 +43,10 @@ def export_frozen_graph(
     if traced.function is not None:
         if outputs is not None:
             raise ValueError("outputs is for TF 1 graphs; a function's outputs are what it returns")
-        frozen = _freeze_function(traced.function)
+        try:
+            frozen = freeze_function(traced.function)
+        except Exception as error:
+            raise _unfreezable(error) from error
         graph_def = frozen.graph.as_graph_def()
         _drop_summary_ops(graph_def)
         names = FrozenGraph([t.name for t in frozen.inputs], [t.name for t in frozen.outputs])
@@ -83,18 +87,6 @@ def _freeze(tf1: Any, graph_def: Any, outputs: List[str], session: Any) -> Any:
     if hasattr(session, "_tf_sess"):  # A MonitoredSession would run its hooks.
         session = session._tf_sess()
     return tf1.graph_util.convert_variables_to_constants(session, graph_def, ops)
-
-
-def _freeze_function(function: Any) -> Any:
-    from tensorflow.python.framework.convert_to_constants import convert_variables_to_constants_v2
-
-    # Older tools need loops in their lowered form, in which some versions cannot freeze them.
-    for lower in (True, False):
-        try:
-            return convert_variables_to_constants_v2(function, lower_control_flow=lower)
-        except Exception as error:
-            failure = error
-    raise _unfreezable(failure) from failure
 
 
 def _drop_summary_ops(graph_def: Any) -> None:

@@ -2,7 +2,7 @@
 
 from typing import Any, Dict, Iterable, Tuple
 
-from ..detect import imported
+from ..environment.optional import imported
 from ..errors import WarnOnce
 from ..values import is_tensorflow_value, to_real_array
 

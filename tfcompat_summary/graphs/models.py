@@ -3,11 +3,10 @@
 import contextlib
 from typing import Any, NamedTuple, Optional, Sequence
 
-from ..detect import imported
-from ..extras import require
+from ..environment import quirks
+from ..environment.optional import imported, require
 from ..values import is_message
 from ..wire import proto
-from .symbolic import v1
 
 
 class Traced(NamedTuple):
@@ -68,11 +67,9 @@ def trace(model: Any, example: Any) -> Traced:
 
 
 def _trace_function(tf: Any, function: Any, arguments: Sequence[Any]) -> Traced:
-    def spec(value: Any) -> Any:  # Up to 2.3 an array would be traced as a constant.
-        return tf.convert_to_tensor(value) if type(value).__name__ == "ndarray" else value
-
     try:
-        concrete = function.get_concrete_function(*tf.nest.map_structure(spec, tuple(arguments)))
+        tensors = tf.nest.map_structure(lambda value: quirks.traceable(tf, value), tuple(arguments))
+        concrete = function.get_concrete_function(*tensors)
     except (TypeError, ValueError) as error:
         if arguments:
             raise
@@ -84,9 +81,9 @@ def _trace_function(tf: Any, function: Any, arguments: Sequence[Any]) -> Traced:
 
 def _trace_keras(tf: Any, model: Any, example: Any) -> Traced:
     inputs = getattr(model, "inputs", None)
-    if not getattr(tf, "executing_eagerly", bool)() and inputs:
+    if not quirks.eager_test(tf)() and inputs:
         # Built in a graph: it is there already, with its variables in Keras's session.
-        session = v1(tf).keras.backend.get_session()
+        session = quirks.v1(tf).keras.backend.get_session()
         names = ([tensor.name for tensor in each] for each in (inputs, model.outputs))
         return Traced(inputs[0].graph.as_graph_def(add_shapes=True), None, session, *names)
     if example is None:

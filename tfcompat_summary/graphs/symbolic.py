@@ -1,25 +1,17 @@
 """Calls inside a graph become ops, which make the same call with real values when they run."""
 
-import sys
 import threading
-from typing import Any, Callable, List, Mapping, Optional, Sequence, TypeVar
+from typing import Any, Callable, List, Mapping, Optional, Sequence
 
-from ..detect import imported
+from ..environment import quirks
+from ..environment.optional import imported
 from ..values import MAX_DEPTH, NUMBER_TYPES, is_tensorflow_value
 
 OP_NAME = "write_summary"
 
-_F = TypeVar("_F", bound=Callable[..., Any])
 _MAIN_THREAD = threading.main_thread().ident
 
 _executing_eagerly: Optional[Callable[[], bool]] = None
-
-
-def not_converted(function: _F) -> _F:
-    """Keep AutoGraph from rewriting a function that is called inside `tf.function`."""
-    for mark in ("autograph_info__", "__ag_compiled"):  # from TensorFlow 2.1, and before
-        setattr(function, mark, None)
-    return function
 
 
 def must_defer(tag: Any, value: Any, step: Any) -> bool:
@@ -29,7 +21,7 @@ def must_defer(tag: Any, value: Any, step: Any) -> bool:
         tf = imported("tensorflow")
         if tf is None:
             return False
-        _executing_eagerly = getattr(tf, "executing_eagerly", bool)  # 1.4 has only graphs.
+        _executing_eagerly = quirks.eager_test(tf)
     if _executing_eagerly():
         # Replicas run in threads of their own, and asking the strategy is slow.
         if threading.get_ident() != _MAIN_THREAD and type(value) not in NUMBER_TYPES:
@@ -40,22 +32,7 @@ def must_defer(tag: Any, value: Any, step: Any) -> bool:
         _map_tensors((value, step), tensors.append)
         if tensors:
             return True
-    return in_function()
-
-
-def in_function() -> bool:
-    # get_default_graph would make a graph for this thread, and a forked child hangs as it
-    # destroys that one (TensorFlow 1.12).
-    ops = sys.modules.get("tensorflow.python.framework.ops")
-    entered = getattr(getattr(ops, "_default_graph_stack", None), "stack", None)
-    if entered is None:
-        entered = [v1(imported("tensorflow")).get_default_graph()]
-    return bool(entered and getattr(entered[-1], "building_function", False))
-
-
-def v1(tf: Any) -> Any:
-    candidate = getattr(tf.compat, "v1", tf)
-    return candidate if hasattr(candidate, "Session") else tf
+    return quirks.in_function(imported("tensorflow"))
 
 
 def defer(tag: Any, call: Callable[..., Any], values: Sequence[Any]) -> Any:
@@ -78,9 +55,9 @@ def defer(tag: Any, call: Callable[..., Any], values: Sequence[Any]) -> Any:
         return True
 
     with tf.device("/cpu:0"):
-        done = v1(tf).py_func(run, tensors, tf.bool, name=OP_NAME)
+        done = quirks.v1(tf).py_func(run, tensors, tf.bool, name=OP_NAME)
     done.set_shape([])
-    return done if in_function() else done.op  # A tf.function cannot return an op.
+    return done if quirks.in_function(tf) else done.op  # A tf.function cannot return an op.
 
 
 class _Slot:
@@ -110,11 +87,7 @@ def _map_tensors(
 
 
 def _refuse_in_replica(tf: Any, tag: Any) -> None:
-    distribute = getattr(tf, "distribute", None)
-    if distribute is None or not distribute.has_strategy():
-        return
-    replica = distribute.get_replica_context()
-    if replica is not None and len(replica.strategy.extended.worker_devices) > 1:
+    if quirks.in_one_of_several_replicas(tf):
         raise RuntimeError(
             f"tag {tag!r}: each replica would write its own value for the same step; return the "
             "value from strategy.run, combine it with strategy.reduce, and write it there"
@@ -122,9 +95,7 @@ def _refuse_in_replica(tf: Any, tag: Any) -> None:
 
 
 def _refuse_under_xla(tf: Any, tag: Any) -> None:
-    util = sys.modules.get("tensorflow.python.ops.control_flow_util")
-    in_xla = getattr(util, "GraphOrParentsInXlaContext", None)
-    if in_xla is not None and in_xla(v1(tf).get_default_graph()):
+    if quirks.in_xla(tf):
         raise RuntimeError(
             f"tag {tag!r}: nothing can be written from code that XLA compiles; return the value "
             "and write it outside, or set jit_compile=False"

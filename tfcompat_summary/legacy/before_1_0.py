@@ -9,7 +9,7 @@ from typing import Any, Optional
 import tensorflow as tf
 from tensorflow.python.ops import logging_ops as _first_ops
 
-from ..graphs.symbolic import v1
+from ..environment.quirks import v1
 
 _twins = v1(tf).summary
 

@@ -7,9 +7,9 @@ import os
 import sys
 from typing import Any, ClassVar, Dict, Optional, Set, TypeVar
 
-from ..detect import imported
-from ..graphs.symbolic import v1
-from ..processes import ProcessLock
+from ..environment.optional import imported
+from ..environment.quirks import v1
+from ..system.processes import ProcessLock
 from ..values import is_message
 from ..wire import event, proto
 from ..writer import SummaryWriter

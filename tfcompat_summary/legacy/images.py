@@ -2,7 +2,7 @@
 
 from typing import Any, Optional
 
-from ..extras import require
+from ..environment.optional import require
 from ..values import Array, to_real_array
 
 _CHANNELS = {"L": 1, "RGB": 3, "YCbCr": 3, "RGBA": 4, "CMYK": 4}

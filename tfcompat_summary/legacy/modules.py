@@ -7,7 +7,7 @@ import types
 from importlib.machinery import ModuleSpec
 from typing import Any, Callable, Dict, List, Sequence
 
-from ..extras import require
+from ..environment.optional import require
 
 
 def resolve(sources: Sequence[str]) -> Any:

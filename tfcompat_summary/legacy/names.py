@@ -5,7 +5,7 @@ A source is `module:attribute`, or a module alone. With several, the first that 
 
 from typing import NamedTuple, Optional, Tuple
 
-from ..backends.tf2_events import HOMES
+from ..environment.quirks import EVENTS_WRITER_HOMES as _EVENTS_WRITER_HOMES
 
 ADD = "add"  # where it is missing
 LAZY = "lazy"  # in a module of our making, on first use: the source may not be installed
@@ -49,7 +49,6 @@ def _projector(name: str, source: str, how: str = LAZY) -> Name:
 
 
 _OWN_EVENTS_WRITER = ".events_writer:EventsWriter"
-_EVENTS_WRITER_HOMES = tuple(f"{package}.{module}" for package, module in HOMES)
 _EVENTS_WRITERS = (*(f"{home}:EventsWriter" for home in _EVENTS_WRITER_HOMES), _OWN_EVENTS_WRITER)
 
 TENSORFLOW = (

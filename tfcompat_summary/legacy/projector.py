@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..extras import require
+from ..environment.optional import require
 from ..writer import SummaryWriter
 
 

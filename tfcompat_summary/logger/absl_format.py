@@ -2,10 +2,10 @@
 
 from typing import Any, Iterable, Mapping
 
+from ..environment.optional import require
 from ..errors import WarnOnce
-from ..extras import require
+from ..system.terminal import printable
 from ..tables.plain import plain_row
-from ..terminal import printable
 from ..values import NUMBER_TYPES
 from .core import ERROR, INFO, WARN
 from .formats import KVWriter, SeqWriter

@@ -5,9 +5,10 @@ import os
 import sys
 from typing import Any, Iterable, Iterator, List, NamedTuple, Optional, Union
 
-from .. import paths, ranks
-from ..extras import require
-from ..terminal import emit, printable
+from ..environment import ranks
+from ..environment.optional import require
+from ..system import paths
+from ..system.terminal import emit, printable
 from . import files
 from .core import Logger
 from .formats import HumanOutputFormat, TensorBoardOutputFormat

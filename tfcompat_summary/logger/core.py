@@ -5,7 +5,7 @@ import os
 from typing import Any, Callable, DefaultDict, Dict, Iterable, List, Optional
 
 from .. import errors
-from ..processes import ProcessLock, at_end
+from ..system.processes import ProcessLock, at_end
 from ..values import NUMBER_TYPES, to_float, to_real_array
 from . import averaging
 

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from .. import paths
+from ..environment.optional import require
 from ..errors import warn
-from ..extras import require
+from ..system import paths
 from ..tables import cells, delimited, json_lines
 from ..tables.text_files import read_text
 

@@ -4,8 +4,8 @@ import os
 import sys
 from typing import Any, Dict, Iterable, List, NamedTuple
 
-from .. import earlier_runs, locks
 from ..errors import warn
+from ..system import earlier_runs, locks
 from .absl_format import AbslOutputFormat
 from .formats import (
     CSVOutputFormat,

@@ -3,15 +3,15 @@
 import os
 from typing import IO, Any, Iterable, List, Mapping, Optional, Union, cast
 
-from .. import earlier_runs, paths
 from ..errors import warn
-from ..locks import Mark
 from ..summaries.lenient import for_tensorboard
+from ..system import earlier_runs, paths
+from ..system.locks import Mark
+from ..system.terminal import emit, printable
 from ..tables.csv_table import CsvTable
 from ..tables.growing import GrowingFile
 from ..tables.json_lines import JsonTable
 from ..tables.plain import plain_row
-from ..terminal import emit, printable
 from ..values import NUMBER_TYPES
 from ..writer import SummaryWriter
 

@@ -4,8 +4,8 @@ import math
 from typing import Iterator, List, Optional, Tuple
 
 from ..wire import proto
-from .damage import CUT_OFF, Noting
-from .outline import Outline, may_restart, outline
+from .damage import CUT_OFF, DamageCollector
+from .event_index import EventIndex, index_event, may_restart
 from .records import RecordFile
 
 _FIRST_WINDOW, _MAX_WINDOW = 2**12, 2**22
@@ -13,14 +13,14 @@ _FIRST_WINDOW, _MAX_WINDOW = 2**12, 2**22
 
 def last_wall_time(file: RecordFile) -> float:
     """When the file got its last value. Damage is left for the real read to report."""
-    watcher, file.watcher = file.watcher, Noting()
+    watcher, file.watcher = file.watcher, DamageCollector()
     try:
         return next((each.wall_time for each in backwards(file, None) if each.entries), -math.inf)
     finally:
         file.watcher = watcher
 
 
-def backwards(file: RecordFile, tag: Optional[str]) -> Iterator[Outline]:
+def backwards(file: RecordFile, tag: Optional[str]) -> Iterator[EventIndex]:
     """The events that hold `tag` or are restarts, last first, found window by window."""
     watcher = file.watcher
     stop, window = file.size, _FIRST_WINDOW
@@ -29,7 +29,7 @@ def backwards(file: RecordFile, tag: Optional[str]) -> Iterator[Outline]:
         if start is None:  # within one large record
             window *= 4
             continue
-        file.watcher = noted = Noting()
+        file.watcher = noted = DamageCollector()
         events, end = _between(file, start, stop, tag)
         joins_up = end == stop or (end < stop == file.size and file.is_header(end))
         if start and not (joins_up and all(each.kind == CUT_OFF for each in noted.found)):
@@ -44,7 +44,7 @@ def backwards(file: RecordFile, tag: Optional[str]) -> Iterator[Outline]:
 
 def _between(
     file: RecordFile, start: int, stop: int, tag: Optional[str]
-) -> Tuple[List[Outline], int]:
+) -> Tuple[List[EventIndex], int]:
     """Those events in one window, and where its last whole record ends."""
     # A tag that was not valid UTF-8 has escapes in its name, which are not in the file.
     needle = (tag or "").partition("\\")[0].encode("utf-8", "ignore")
@@ -53,7 +53,7 @@ def _between(
         end = file.offset
         if needle in payload or may_restart(payload):
             try:
-                event = outline(payload)
+                event = index_event(payload)
             except proto.DecodeError:
                 file.malformed(offset, payload)
                 continue

@@ -44,7 +44,7 @@ class Watcher:
         """Called about once a megabyte."""
 
 
-class Noting(Watcher):
+class DamageCollector(Watcher):
     """Keeps the damage for its owner to judge."""
 
     def __init__(self) -> None:

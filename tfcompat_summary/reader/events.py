@@ -3,11 +3,11 @@
 import contextlib
 from typing import Any, Callable, Dict, Iterator, NamedTuple, Optional, Tuple
 
-from ..paths import PathLike
+from ..system.paths import PathLike
 from ..wire import event, proto
 from . import kinds, runs
-from .damage import Noting, Watcher
-from .outline import SCALAR, kind_of_plugin, outline
+from .damage import DamageCollector, Watcher
+from .event_index import SCALAR, index_event, kind_of_plugin
 from .stream import Record, Tags, stream, tag_filter
 
 
@@ -57,18 +57,18 @@ def read_events(
                 record.file.malformed(record.offset, record.payload)
                 continue
             for kind, tag, value in found:
-                yield Event(kind, tag, record.outline.step, record.outline.wall_time, value)
+                yield Event(kind, tag, record.event.step, record.event.wall_time, value)
 
     return events()
 
 
 def first_value(run: runs.Run, tag: str) -> Any:
     """The tag's first value, or None. Quick, as only records that hold its name are decoded."""
-    for file in run.files(Noting()):
+    for file in run.files(DamageCollector()):
         for offset, payload in file.records():
             if tag.encode() in payload:
                 with contextlib.suppress(proto.DecodeError):
-                    record = Record(file, offset, payload, outline(payload), purged=False)
+                    record = Record(file, offset, payload, index_event(payload), purged=False)
                     for _, _, value in _decode(record, tag_filter(tag), {}):
                         return value
     return None
@@ -77,7 +77,7 @@ def first_value(run: runs.Run, tag: str) -> Any:
 def _decode(
     record: Record, wanted: Callable[[Any], bool], plugins: Dict[str, str]
 ) -> Iterator[Tuple[str, Optional[str], Any]]:
-    for entry in record.outline.entries:
+    for entry in record.event.entries:
         if not wanted(entry.tag):
             continue
         if entry.kind == SCALAR:
@@ -94,7 +94,7 @@ def _decode(
         if not record.purged:
             yield from ((kind, entry.tag, each) for each in kinds.decode(kind, value))
 
-    if not record.outline.entries:
+    if not record.event.entries:
         for field, wire_type, content, _ in proto.fields(record.payload):
             if field in _OTHER_FIELDS and wire_type == proto.DELIMITED:
                 kind, decode = _OTHER_FIELDS[field]

@@ -3,11 +3,11 @@
 import math
 from typing import Dict, List, NamedTuple, Optional, Tuple
 
-from ..paths import PathLike
+from ..system.paths import PathLike
 from . import runs
 from .backwards import backwards, last_wall_time
-from .damage import Noting, Watcher
-from .outline import Outline
+from .damage import DamageCollector, Watcher
+from .event_index import EventIndex
 from .records import RecordFile
 from .restarts import Restart, ceiling_of_file
 from .stream import stream
@@ -35,12 +35,12 @@ def last_scalar(folder: str, tag: str) -> Optional[Point]:
 
 
 def holds_values(run: runs.Run) -> bool:
-    return any(last_wall_time(file) != -math.inf for file in run.files(Noting()))
+    return any(last_wall_time(file) != -math.inf for file in run.files(DamageCollector()))
 
 
-def _last_event(run: runs.Run, tag: Optional[str], strict: bool) -> Optional[Outline]:
+def _last_event(run: runs.Run, tag: Optional[str], strict: bool) -> Optional[EventIndex]:
     """Between files that were written side by side, as by forks, the wall time decides."""
-    best: Optional[Outline] = None
+    best: Optional[EventIndex] = None
     restarts: List[Restart] = []
     watcher = Watcher(strict)
     for index in reversed(range(len(run.names))):
@@ -62,7 +62,7 @@ def last_steps(run: runs.Run) -> Dict[str, Tuple[int, str]]:
     """Each tag's last step and kind, by the rule of `last_step`."""
     found: Dict[str, Tuple[int, str, float, RecordFile]] = {}
     for record in stream(run, Watcher()):
-        event = record.outline
+        event = record.event
         for entry in () if record.purged else event.entries:
             held = found.get(entry.tag)
             if held is None or held[3] is record.file or not held[2] > event.wall_time:

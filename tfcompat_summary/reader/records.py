@@ -7,7 +7,7 @@ one causes no allocation.
 import re
 from typing import Any, Iterator, Optional, Tuple
 
-from .. import folders, paths
+from ..system import folders, paths
 from ..wire.crc import masked_crc
 from ..wire.records import HEADER_SIZE, OVERHEAD, header
 from . import damage

@@ -12,8 +12,8 @@ from typing import Iterable, List, NamedTuple, Tuple
 
 from ..wire import proto
 from .backwards import last_wall_time
-from .damage import Noting
-from .outline import outline
+from .damage import DamageCollector
+from .event_index import index_event
 from .records import RecordFile
 from .runs import Run
 
@@ -31,14 +31,14 @@ def ceiling_of_file(run: Run, index: int, restarts: Iterable[Restart]) -> float:
     later = [restart for restart in restarts if restart.file > index]
     if not later:
         return math.inf
-    with RecordFile(run.folder, run.names[index], Noting()) as file:
+    with RecordFile(run.folder, run.names[index], DamageCollector()) as file:
         written_until = last_wall_time(file) if _begins_with_restart(file) else -math.inf
     return min(
         (each.step for each in later if not each.wall_time < written_until), default=math.inf
     )
 
 
-def ceilings(run: Run, restarts: List[Restart]) -> List[Tuple[int, float, float]]:
+def purge_limits(run: Run, restarts: List[Restart]) -> List[Tuple[int, float, float]]:
     """In order: a file, an offset, and the step from which the stretch up to there is purged."""
     found = []
     for index in reversed(range(len(run.names))):
@@ -52,5 +52,7 @@ def ceilings(run: Run, restarts: List[Restart]) -> List[Tuple[int, float, float]
 
 def _begins_with_restart(file: RecordFile) -> bool:
     with contextlib.suppress(proto.DecodeError):
-        return any(outline(payload).restarts for _, payload in itertools.islice(file.records(), 3))
+        return any(
+            index_event(payload).restarts for _, payload in itertools.islice(file.records(), 3)
+        )
     return False

@@ -3,8 +3,8 @@
 import os
 from typing import Dict, Iterator, List, NamedTuple, Sequence, Set
 
-from .. import folders, paths
 from ..errors import warn
+from ..system import folders, paths
 from .damage import Watcher
 from .records import RecordFile
 

@@ -4,8 +4,8 @@ from typing import Any, Dict
 
 import numpy as np
 
-from ..extras import require
-from ..paths import PathLike
+from ..environment.optional import require
+from ..system.paths import PathLike
 from . import runs
 from .damage import Watcher
 from .series import Scalars, read_series

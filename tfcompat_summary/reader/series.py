@@ -7,13 +7,13 @@ import numpy as np
 from ..values import MAX_STEP, MIN_STEP, Array
 from ..wire import proto
 from ..wire.records import OVERHEAD
-from . import bulk
 from .damage import Watcher
-from .outline import SCALAR, Outline, outline
+from .event_index import SCALAR, EventIndex, index_event
+from .fast import bulk
+from .fast.record_scanner import sift
 from .records import RecordFile
-from .restarts import Restart, ceilings
+from .restarts import Restart, purge_limits
 from .runs import Run
-from .sieve import sift
 
 _BLOCK_SIZE = 2**20
 
@@ -46,7 +46,7 @@ def read_series(
     for file in run.files(watcher):
         gatherer.read(file)
     purging = gatherer.restarts and not include_purged
-    return gatherer.finish(ceilings(run, gatherer.restarts) if purging else [])
+    return gatherer.finish(purge_limits(run, gatherer.restarts) if purging else [])
 
 
 class _Gatherer:
@@ -100,11 +100,11 @@ class _Gatherer:
 
     def _add_record(self, file: RecordFile, position: int, payload: bytes) -> None:
         try:
-            self._add_event(position, outline(payload))
+            self._add_event(position, index_event(payload))
         except proto.DecodeError:
             file.malformed(position - self._bases[-1], payload)
 
-    def _add_event(self, position: int, event: Outline) -> None:
+    def _add_event(self, position: int, event: EventIndex) -> None:
         if event.restarts:
             offset = position - self._bases[-1]
             self.restarts.append(Restart(len(self._bases) - 1, offset, event.step, event.wall_time))

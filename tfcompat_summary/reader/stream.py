@@ -4,10 +4,10 @@ import contextlib
 from typing import Callable, Iterable, Iterator, List, NamedTuple, Union
 
 from ..wire import proto
-from .damage import Noting, Watcher
-from .outline import Outline, may_restart, outline
+from .damage import DamageCollector, Watcher
+from .event_index import EventIndex, index_event, may_restart
 from .records import RecordFile
-from .restarts import Restart, ceilings
+from .restarts import Restart, purge_limits
 from .runs import Run
 
 Tags = Union[None, str, Iterable[str]]
@@ -17,7 +17,7 @@ class Record(NamedTuple):
     file: RecordFile
     offset: int
     payload: bytes
-    outline: Outline
+    event: EventIndex
     purged: bool
     """Whether a later restart makes its values obsolete."""
 
@@ -30,11 +30,11 @@ def tag_filter(tags: Tags) -> Callable[[str], bool]:
 
 def stream(run: Run, watcher: Watcher, find_purged: bool = True) -> Iterator[Record]:
     """Each event of `run`. Knowing which are purged takes a quick pass beforehand."""
-    ahead = ceilings(run, _restarts(run) if find_purged else [])[::-1]
+    ahead = purge_limits(run, _restarts(run) if find_purged else [])[::-1]
     for index, file in enumerate(run.files(watcher)):
         for offset, payload in file.records():
             try:
-                event = outline(payload)
+                event = index_event(payload)
             except proto.DecodeError:
                 file.malformed(offset, payload)
                 continue
@@ -45,11 +45,11 @@ def stream(run: Run, watcher: Watcher, find_purged: bool = True) -> Iterator[Rec
 
 def _restarts(run: Run) -> List[Restart]:
     found = []
-    for index, file in enumerate(run.files(Noting())):
+    for index, file in enumerate(run.files(DamageCollector())):
         for offset, payload in file.records():
             if may_restart(payload):
                 with contextlib.suppress(proto.DecodeError):
-                    event = outline(payload)
+                    event = index_event(payload)
                     if event.restarts:
                         found.append(Restart(index, offset, event.step, event.wall_time))
     return found

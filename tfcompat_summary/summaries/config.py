@@ -6,6 +6,8 @@ import sys
 import types
 from typing import Any, Dict, Mapping, Optional, Sequence, Set
 
+from ..environment import quirks
+from ..tables.rows import unique_key
 from ..values import MAX_DEPTH, NUMBER_TYPES, to_array, to_text
 
 MAX_ITEMS = 100_000
@@ -29,8 +31,7 @@ def _as_mapping(value: Any) -> Optional[Mapping[Any, Any]]:
         return value
     kind = type(value)
     if kind.__name__ in ("_FlagValues", "_FlagValuesWrapper"):  # TensorFlow's FLAGS
-        getattr(value, "any_flag", None)  # They parse the command line at the first look.
-        return _as_mapping(vars(value).get("__wrapped", vars(value).get("__flags")))
+        return _as_mapping(quirks.unwrap_flags(value))
     if kind.__name__ == "FlagValues":  # absl's
         by_module = value.flags_by_module_dict()
         own = (
@@ -91,9 +92,7 @@ class _Walk:
         result: Dict[str, Any] = {}
         for key, item in mapping.items():
             name = key.name if isinstance(key, enum.Enum) else str(key)
-            while name in result:  # 1 and "1" are two keys.
-                name += "'"
-            result[name] = self.convert(item)
+            result[unique_key(name, result)] = self.convert(item)
         return result
 
     def _of_items(self, items: Any) -> Any:

@@ -5,7 +5,7 @@ import re
 from typing import Any, Dict, List, NamedTuple, Optional, Sequence, Tuple
 
 from ..errors import WarnOnce
-from ..terminal import printable
+from ..system.terminal import printable
 from ..values import to_array, to_real_array
 from . import pixels, png
 

@@ -4,9 +4,9 @@ import io
 import sys
 from typing import Any, Optional, Sequence
 
+from ..environment.optional import require
 from ..errors import WarnOnce
-from ..extras import require
-from ..terminal import printable
+from ..system.terminal import printable
 from ..values import Array, to_float, to_real_array
 from ..wire import proto
 from ..wire.event import IMAGE

@@ -3,7 +3,7 @@
 import re
 from typing import Sequence
 
-from ..terminal import printable
+from ..system.terminal import printable
 
 # An underscore within a word is harmless, and keys full of entities would be unsearchable.
 _ACTIVE = r"[\\`*\[\]<>&|#~\t]|(?<![^\W_])_|_(?![^\W_])"

@@ -1,8 +1,9 @@
 """A row of `log`: each value becomes the kind that suits it."""
 
-from typing import Any, Dict, List, Mapping, Tuple
+from typing import Any, Dict, List, Mapping
 
 from ..errors import WarnOnce
+from ..tables import rows
 from ..values import MAX_DEPTH, NUMBER_TYPES, check_tag, to_array
 from . import histogram, scalar, text
 from .value import Value
@@ -11,21 +12,15 @@ from .value import Value
 def flatten(row: Mapping[Any, Any]) -> Dict[str, Any]:
     """Nested mappings as one, with tags like `eval/acc`, and without the Nones."""
     flat: Dict[str, Any] = {}
-
-    def add(mapping: Mapping[Any, Any], path: Tuple[str, ...]) -> None:
-        if len(path) > MAX_DEPTH:
-            raise ValueError(f"tag {path[0]!r}: cyclic, or nested deeper than {MAX_DEPTH} levels")
-        for key, value in mapping.items():
-            parts = (*path, key if isinstance(key, str) else str(key))
-            if type(value) not in NUMBER_TYPES and isinstance(value, Mapping):
-                add(value, parts)
-            elif value is not None:
-                tag = check_tag("/".join(parts))
-                if tag in flat:
-                    raise ValueError(f"tag {tag!r}: the row holds it twice")
-                flat[tag] = value
-
-    add(row, ())
+    for path, value in rows.leaves(row):
+        tag = check_tag(rows.joined(path))
+        if type(value) not in NUMBER_TYPES and isinstance(value, Mapping):
+            raise ValueError(
+                f"tag {str(path[0])!r}: cyclic, or nested deeper than {MAX_DEPTH} levels"
+            )
+        if tag in flat:
+            raise ValueError(f"tag {tag!r}: the row holds it twice")
+        flat[tag] = value
     return flat
 
 

@@ -7,8 +7,8 @@ may write too: each follows the columns that another has added.
 import re
 from typing import Any, Iterator, List, Mapping
 
-from ..locks import FamilyLock
-from ..processes import ProcessLock
+from ..system.locks import FamilyLock
+from ..system.processes import ProcessLock
 from ..values import NUMBER_TYPES
 from . import cells, delimited
 from .growing import GrowingFile

@@ -4,9 +4,9 @@ import contextlib
 import os
 from typing import Iterable, Iterator
 
-from ..disk import DiskFile
 from ..errors import warn
-from ..locks import Mark
+from ..system.disk import DiskFile
+from ..system.locks import Mark
 
 _MAX_QUOTED = 1000
 

@@ -12,6 +12,7 @@ from ..values import (
     to_number,
     to_text,
 )
+from .rows import joined, unique_key
 
 
 def plain_row(row: Mapping[Any, Any]) -> Mapping[str, Any]:
@@ -23,9 +24,7 @@ def plain_row(row: Mapping[Any, Any]) -> Mapping[str, Any]:
 def _plain_mapping(row: Mapping[Any, Any], depth: int) -> Dict[str, Any]:
     result: Dict[str, Any] = {}
     for key, value in row.items():
-        name = _storable(key if isinstance(key, str) else str(key))
-        while name in result:  # 1 and "1" are two keys.
-            name += "'"
+        name = unique_key(_storable(joined((key,))), result)  # 1 and "1" are two keys.
         try:
             result[name] = _plain(name, value, depth)
         except RecursionError:

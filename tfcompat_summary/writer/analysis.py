@@ -2,11 +2,12 @@
 
 from typing import Any, Dict, Optional, Sequence
 
-from .. import folders, paths
+from ..environment.quirks import not_converted
 from ..graphs import gradients, models
-from ..graphs.symbolic import must_defer, not_converted
+from ..graphs.symbolic import must_defer
 from ..summaries import embedding, histogram, pr_curve, scalar
 from ..summaries.tensor import encode as encode_tensor
+from ..system import folders, paths
 from ..values import check_tag, to_float, to_real_array, to_step
 from ..wire import event, proto
 from .base import BaseWriter

@@ -5,14 +5,16 @@ import os
 import time
 from typing import Any, Callable, Dict, Iterator, Mapping, Optional, Sequence, Tuple, TypeVar, Union
 
-from .. import paths
 from ..backends import choice
+from ..environment import quirks
+from ..environment.optional import imported
+from ..environment.ranks import place
 from ..errors import warn
 from ..graphs import symbolic
-from ..processes import at_end
-from ..ranks import place
 from ..summaries import scalar
 from ..summaries.value import Value, check_size, summary_field
+from ..system import paths
+from ..system.processes import at_end
 from ..values import MAX_STEP, MIN_STEP, check_tag, to_step, to_wall_time
 from ..wire import event
 from .ledger import Ledger
@@ -67,8 +69,9 @@ class BaseWriter:
         if comet_config and not comet_config.get("disabled", False):
             warn("comet_config is ignored: nothing is sent to Comet")
 
-        folder, writes = place(paths.resolve(logdir or log_dir or _default_folder(comment)), ranks)
-        self.logdir = self.log_dir = folder
+        folder = paths.resolve(logdir or log_dir or _default_folder(comment))
+        sub_run, writes = place(ranks)
+        self.logdir = self.log_dir = paths.join(folder, sub_run) if sub_run else folder
         destination = Destination(self.logdir, choice.requested(backend), suffix)
         self._attach(Ledger(), destination if write_to_disk and writes else None)
         if isinstance(self._outlet, Outlet):
@@ -183,7 +186,7 @@ class BaseWriter:
             method(self, tag, *values)
 
         op = symbolic.defer(check_tag(tag), call, arguments)
-        if not symbolic.in_function():
+        if not quirks.in_function(imported("tensorflow")):
             waiting[token] = tag
         return op
 

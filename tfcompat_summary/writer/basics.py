@@ -3,8 +3,9 @@
 from sys import modules
 from typing import Any, Mapping, Optional, Tuple
 
-from ..graphs.symbolic import must_defer, not_converted
-from ..summaries import histogram, ready_made, row, scalar, text
+from ..environment.quirks import not_converted
+from ..graphs.symbolic import must_defer
+from ..summaries import histogram, row, scalar, serialized, text
 from ..summaries.scalar import PACK_ERRORS, pack_float
 from ..values import NUMBER_TYPES, to_float
 from .base import BaseWriter
@@ -143,13 +144,13 @@ class BasicCalls(BaseWriter):
         self, summary: Any, global_step: Any = None, walltime: Optional[float] = None
     ) -> None:
         """Write a `Summary` message of any library, its bytes, or an eager tensor of them."""
-        parts = ready_made.of_summary(summary)
+        parts = serialized.of_summary(summary)
         self._ledger.adopt(parts.tags)
         self._write_sized(parts.tags, parts.content, global_step, walltime)
 
     def add_event(self, event: Any, step: Any = None, walltime: Optional[float] = None) -> None:
         """Write an `Event` message or its bytes. `step` and `walltime` replace its own."""
-        parts = ready_made.of_event(event)
+        parts = serialized.of_event(event)
         self._ledger.adopt(parts.tags)
         self._write_sized(
             parts.tags,

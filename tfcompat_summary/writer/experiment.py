@@ -4,9 +4,9 @@ import os
 import re
 from typing import Any, Dict, Mapping, Optional, Sequence
 
-from .. import folders, paths
 from ..summaries import config as configs
 from ..summaries import config_tables, custom_scalars, hparams, row, scalar, text
+from ..system import folders, paths
 from ..values import check_tag, to_float, to_step, to_wall_time
 from .base import BaseWriter
 from .sub_runs import SubRuns

@@ -2,7 +2,8 @@
 
 from typing import Any, Mapping, Optional, Sequence
 
-from ..graphs.symbolic import must_defer, not_converted
+from ..environment.quirks import not_converted
+from ..graphs.symbolic import must_defer
 from ..summaries import audio, image, mesh
 from .base import BaseWriter
 

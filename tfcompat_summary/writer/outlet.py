@@ -7,9 +7,9 @@ import os
 import threading
 from typing import Callable, Dict, NamedTuple, Optional
 
-from ..backends import sharing
-from ..backends.buffer import Buffer
 from ..errors import warn
+from ..eventlog import sharing
+from ..eventlog.buffer import Buffer
 
 
 class Destination(NamedTuple):

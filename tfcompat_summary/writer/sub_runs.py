@@ -3,7 +3,7 @@
 import os
 from typing import Any, Dict, Optional
 
-from .. import paths
+from ..system import paths
 from .basics import BasicCalls
 
 _MAX_OPEN = 32

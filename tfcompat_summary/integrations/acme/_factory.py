@@ -6,13 +6,13 @@ import sys
 import time
 from typing import Any, Callable, Mapping, NamedTuple, Optional
 
-from ... import paths
-from ...graphs.symbolic import not_converted
-from ...paths import local_path
-from ...processes import ProcessLock
+from ...environment.quirks import not_converted
+from ...system import paths
+from ...system.paths import local_path
+from ...system.processes import ProcessLock
+from ...system.terminal import emit, printable
 from ...tables.csv_table import CsvTable
 from ...tables.plain import plain_row
-from ...terminal import emit, printable
 from ...values import NUMBER_TYPES
 from .._folders import make_new
 from ._summary import TFSummaryLogger

@@ -2,10 +2,12 @@
 
 from typing import Any, Dict, Mapping, Optional
 
-from ... import paths
+from ...environment.quirks import not_converted
 from ...errors import WarnOnce, warn
-from ...graphs.symbolic import must_defer, not_converted
-from ...processes import ProcessLock
+from ...graphs.symbolic import must_defer
+from ...system import paths
+from ...system.processes import ProcessLock
+from ...tables.rows import unique_key
 from ...values import to_step
 from ...writer import SummaryWriter
 from ._base import Logger
@@ -104,9 +106,8 @@ class TFSummaryLogger(Logger):
 
     def _tag(self, key: str) -> str:
         if key not in self._tags:
-            usual = tag = f"{self.label}/{key.title().replace('_', '')}"
-            while tag in self._tags.values():  # `loss_1` and `loss1` are two curves.
-                tag += "'"
+            usual = f"{self.label}/{key.title().replace('_', '')}"
+            tag = unique_key(usual, self._tags.values())  # `loss_1` and `loss1` are two curves.
             if tag != usual:
                 warn(f"tag {usual!r} is taken by another key, so {key!r} goes to {tag!r}")
             self._tags[key] = tag

@@ -13,7 +13,7 @@ from typing import Iterator, List, Mapping, Optional, Tuple
 
 from ...errors import warn
 from ...reader import last, runs
-from ...reader.damage import Noting
+from ...reader.damage import DamageCollector
 from ...reader.stream import stream
 from ...tables import cells, json_lines
 from ...tables.text_files import read_text
@@ -54,9 +54,9 @@ class Counters:
         """Not the greatest: a run may have started again from an earlier step."""
         step, tags = 0, {EPISODE, ENV_STEP, GRADIENT_STEPS}
         # Damage that bears on the counters has had its warning.
-        for record in stream(runs.run_in(self._folder), Noting()):
-            if not record.purged and any(entry.tag in tags for entry in record.outline.entries):
-                step = record.outline.step
+        for record in stream(runs.run_in(self._folder), DamageCollector()):
+            if not record.purged and any(entry.tag in tags for entry in record.event.entries):
+                step = record.event.step
         return step
 
     def _exact(self, tag: str, point: Optional[last.Point]) -> int:

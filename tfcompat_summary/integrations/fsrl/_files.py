@@ -6,10 +6,10 @@ import pickle
 import re
 from typing import Any, List, Optional
 
-from ... import earlier_runs
-from ...detect import imported
-from ...disk import replacing
+from ...environment.optional import imported
 from ...errors import warn
+from ...system import earlier_runs
+from ...system.disk import replacing
 from ...tables.csv_table import CsvTable
 
 STEPS = "Steps"

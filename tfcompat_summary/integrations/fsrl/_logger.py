@@ -6,11 +6,12 @@ import sys
 import time
 from typing import Any, Callable, DefaultDict, Dict, Iterable, KeysView, List, Optional, Tuple
 
-from ... import paths
 from ...errors import WarnOnce
-from ...paths import local_path
 from ...summaries.config import to_tree
-from ...terminal import emit, printable
+from ...system import paths
+from ...system.paths import local_path
+from ...system.terminal import emit, printable
+from ...tables.rows import unique_key
 from ...values import check_tag, to_step
 from ...writer import SummaryWriter
 from .._folders import make_new
@@ -74,7 +75,7 @@ class TensorboardLogger:
         if self._progress is not None:
             row: Dict[str, Any] = {_files.STEPS: step}
             for key, mean in self.stats_mean.items():
-                row[key + "'" if key in row else key] = mean
+                row[unique_key(key, row)] = mean
             self._progress.write(row)
         if display:
             self.display_tabular(display_keys)

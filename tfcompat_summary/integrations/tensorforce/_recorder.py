@@ -5,11 +5,11 @@ import sys
 from types import FrameType
 from typing import Any, Dict, List, Mapping, Optional
 
-from ...extras import require
+from ...environment.optional import require
 from ...summaries import config_tables, markdown, text
 from ...summaries.config import to_tree
 from ...summaries.value import summary_field
-from ...terminal import emit, printable
+from ...system.terminal import emit, printable
 from ...wire import event, proto
 from ...writer import SummaryWriter
 from ._frames import constructor_arguments

@@ -6,10 +6,11 @@ import time
 from types import FrameType
 from typing import Any, Dict, Mapping, Optional
 
-from ...detect import imported
+from ...environment.optional import imported
+from ...environment.quirks import eager_test, not_converted
 from ...errors import WarnOnce
 from ...graphs import gradients
-from ...graphs.symbolic import must_defer, not_converted
+from ...graphs.symbolic import must_defer
 from ...values import to_float, to_step
 from ...writer import SummaryWriter
 from ._recorder import MetaParameterRecorder
@@ -82,7 +83,7 @@ class AgentSummaries:
 
 def _in_graph() -> bool:
     tf = imported("tensorflow")
-    return tf is not None and not getattr(tf, "executing_eagerly", bool)()
+    return tf is not None and not eager_test(tf)()
 
 
 class _Pace:

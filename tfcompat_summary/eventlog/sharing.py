@@ -9,9 +9,9 @@ import os
 import weakref
 from typing import List, MutableMapping, Optional, Tuple
 
-from .. import paths
-from ..processes import ProcessLock
-from . import choice, names
+from ..backends import choice, names
+from ..system import paths
+from ..system.processes import ProcessLock
 from .stream import Stream
 
 _streams: MutableMapping[Tuple[str, str], Stream] = weakref.WeakValueDictionary()

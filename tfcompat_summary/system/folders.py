@@ -4,10 +4,11 @@ import abc
 import os
 from typing import IO, Any, List, Optional, Tuple
 
+from ..environment import quirks
+from ..environment.optional import imported
+from ..errors import BackendError, describe
 from . import paths
-from .detect import imported
 from .disk import DiskFile
-from .errors import BackendError, describe
 
 
 class Folder(abc.ABC):
@@ -127,14 +128,7 @@ class TensorFlowFolder(Folder):
     def __init__(self, tf: Any, path: str) -> None:
         super().__init__(path)
         self._missing = tf.errors.NotFoundError
-        gfile = getattr(getattr(tf, "io", None), "gfile", None)
-        if gfile is not None:
-            calls = gfile.makedirs, gfile.listdir, gfile.stat, gfile.remove
-        else:  # before 1.13
-            gfile = tf.gfile
-            calls = gfile.MakeDirs, gfile.ListDirectory, gfile.Stat, gfile.Remove
-        self._make, self._list, self._stat, self._remove = calls
-        self._open = gfile.GFile
+        self._make, self._list, self._stat, self._remove, self._open = quirks.gfile_functions(tf)
 
     def make(self) -> None:
         self._make(self.path)

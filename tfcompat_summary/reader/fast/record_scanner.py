@@ -10,11 +10,11 @@ from typing import Callable, List, NamedTuple, Optional, Tuple
 
 import numpy as np
 
-from ..values import Array
-from ..wire import event, proto
-from ..wire.records import HEADER_SIZE, OVERHEAD
-from .outline import Outline, outline
-from .records import RecordFile
+from ...values import Array
+from ...wire import event, proto
+from ...wire.records import HEADER_SIZE, OVERHEAD
+from ..event_index import EventIndex, index_event
+from ..records import RecordFile
 
 LARGE = 2**16
 
@@ -35,7 +35,7 @@ class Sifted(NamedTuple):
     lengths: Array
     offsets: Array
     """Where each of them lies in the file."""
-    large: List[Tuple[int, Outline]]
+    large: List[Tuple[int, EventIndex]]
     """With their offsets."""
 
 
@@ -68,7 +68,7 @@ def sift(file: RecordFile, size: int, wanted: Callable[[str], bool], only_scalar
                 break
             if not (is_media and only_scalars):
                 try:
-                    large.append((file.offset, outline(payload)))
+                    large.append((file.offset, index_event(payload)))
                 except proto.DecodeError:
                     break
                 kept += 256 * len(large[-1][1].entries)

@@ -9,7 +9,7 @@ import contextlib
 import threading
 from typing import List, Optional
 
-from ..processes import getpid
+from ..system.processes import getpid
 from .stream import Stream
 
 _MAX_BYTES = 2**20

@@ -10,11 +10,11 @@ from typing import Iterator, List, NamedTuple, Optional, Tuple
 
 import numpy as np
 
-from ..values import Array
-from ..wire import crc, proto
-from ..wire.records import HEADER_SIZE, OVERHEAD, header
-from .outline import Entry, Outline, outline
-from .sieve import Sifted
+from ...values import Array
+from ...wire import crc, proto
+from ...wire.records import HEADER_SIZE, OVERHEAD, header
+from ..event_index import Entry, EventIndex, index_event
+from .record_scanner import Sifted
 
 _MIN_ROWS = 8  # Fewer are quicker one by one.
 _MAX_MISSES = 4  # Shapes that few rows share, before a matrix is given up.
@@ -90,7 +90,7 @@ def _read_matrix(
     while len(rows) >= _MIN_ROWS and misses < _MAX_MISSES:
         payload = _checked_payload(data, int(starts[rows[0]]), length)
         try:
-            shape = outline(payload)
+            shape = index_event(payload)
         except proto.DecodeError:
             break
         # One contiguous row for each byte position, holding how it differs from the first record.
@@ -114,7 +114,7 @@ def _read_matrix(
     return np.concatenate([*left, rows])
 
 
-def _fixed_bits(shape: Outline, length: int) -> Array:
+def _fixed_bits(shape: EventIndex, length: int) -> Array:
     """For each byte of a record's header and payload, the bits that make up its shape."""
     fixed = np.full(HEADER_SIZE + length, 0xFF, np.uint8)
     payload = fixed[HEADER_SIZE:]
@@ -163,7 +163,7 @@ def _floats(payloads: Array, at: range, otherwise: float) -> Array:
         return _column(payloads, at, f"<f{len(at)}").astype(np.float64)
 
 
-def _pieces(shape: Outline, payloads: Array, offsets: Array, varying: Array) -> Iterator[Piece]:
+def _pieces(shape: EventIndex, payloads: Array, offsets: Array, varying: Array) -> Iterator[Piece]:
     wall_times = _floats(payloads, shape.wall_time_at, 0.0)
     steps = np.zeros(len(payloads), np.int64)
     for index, column in enumerate(shape.step_at):

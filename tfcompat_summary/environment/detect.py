@@ -3,7 +3,9 @@
 import os
 import re
 import sys
-from typing import TYPE_CHECKING, Any, NamedTuple, Optional, Tuple
+from typing import TYPE_CHECKING, NamedTuple, Optional, Tuple
+
+from .optional import imported
 
 if TYPE_CHECKING:
     from packaging.version import Version
@@ -32,13 +34,6 @@ def detect() -> Detection:
     distribution, version = _installed()
     tf = imported("tensorflow")
     return Detection(_parse(getattr(tf, "__version__", version)), distribution, tf is not None)
-
-
-def imported(name: str) -> Any:
-    """The module, if the program has finished importing it; otherwise None."""
-    module = sys.modules.get(name)
-    half_done = getattr(getattr(module, "__spec__", None), "_initializing", False)
-    return None if half_done else module
 
 
 def _installed() -> Tuple[Optional[str], Optional[str]]:

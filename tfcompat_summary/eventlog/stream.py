@@ -15,11 +15,11 @@ import time
 from time import monotonic
 from typing import Any, List, Optional, Sequence, Set
 
-from .. import paths
+from ..backends import names, python
+from ..backends.base import Backend, EventFile
 from ..errors import BackendError, describe, is_interruption, warn
-from ..processes import ProcessLock, getpid
-from . import names, python
-from .base import Backend, EventFile
+from ..system import paths
+from ..system.processes import ProcessLock, getpid
 
 _CHECK_SECONDS = 1.0
 

@@ -6,8 +6,6 @@ Importing mpi4py instead would start MPI, and importing a framework costs second
 import os
 from typing import NamedTuple, Optional, Tuple
 
-from . import paths
-
 # The two that baselines reads, on which the logger's file names depend.
 _BASELINES_VARIABLES = ("PMI_RANK", "OMPI_COMM_WORLD_RANK")
 # Slurm comes last: `mpirun` in a Slurm job hands one SLURM_PROCID to many ranks.
@@ -36,18 +34,16 @@ def current() -> Rank:
     return _from_tf_config() or Rank(_first_number(*_VARIABLES) or 0)
 
 
-def place(logdir: str, ranks: Optional[str]) -> Tuple[str, bool]:
-    """This process's folder under a writer's `ranks` option, and whether it writes at all."""
+def place(ranks: Optional[str]) -> Tuple[Optional[str], bool]:
+    """This process's sub-run under a writer's `ranks` option, if any, and whether it writes."""
     if ranks is None:
-        return logdir, True
+        return None, True
     if ranks not in ("chief", "each"):
         raise ValueError(f"ranks must be 'chief', 'each' or None, not {ranks!r}")
     number, is_evaluator = current()
-    if is_evaluator:  # Its values are no copy of the chief's, so they are never left out.
-        return paths.join(logdir, f"evaluator{number:03d}"), True
-    if ranks == "each":
-        return paths.join(logdir, f"rank{number:03d}"), True
-    return logdir, number == 0
+    if is_evaluator:  # An evaluator's values differ from the chief's, so it always writes.
+        return f"evaluator{number:03d}", True
+    return (f"rank{number:03d}", True) if ranks == "each" else (None, number == 0)
 
 
 def _first_number(*variables: str) -> Optional[int]:

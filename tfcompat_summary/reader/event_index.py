@@ -41,7 +41,7 @@ class Entry(NamedTuple):
     """The whole Summary.Value message."""
 
 
-class Outline(NamedTuple):
+class EventIndex(NamedTuple):
     wall_time: float
     wall_time_at: range
     step: int
@@ -55,7 +55,7 @@ def kind_of_plugin(plugin: str) -> str:
     return _KIND_OF_PLUGIN.get(plugin, "tensor")
 
 
-def outline(payload: bytes) -> Outline:
+def index_event(payload: bytes) -> EventIndex:
     """Raises DecodeError if `payload` is not an event."""
     data: bytes = memoryview(payload) if len(payload) > 4096 else payload  # type: ignore[assignment]
     wall_time, wall_time_at, step, step_at, restarts = 0.0, _NOWHERE, 0, _NOWHERE, False
@@ -73,7 +73,7 @@ def outline(payload: bytes) -> Outline:
         elif field == event.SESSION_LOG and wire_type == DELIMITED:
             restarts = proto.Message(content).integer(1) == 1
         start = end
-    return Outline(wall_time, wall_time_at, step, step_at, entries, restarts)
+    return EventIndex(wall_time, wall_time_at, step, step_at, entries, restarts)
 
 
 def may_restart(payload: bytes) -> bool:

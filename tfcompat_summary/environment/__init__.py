@@ -1,0 +1,1 @@
+"""What is installed here, and which process this is. Importing this package imports no library."""

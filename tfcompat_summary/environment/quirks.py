@@ -1,0 +1,134 @@
+"""Every difference between TensorFlow's versions that this package has to work around.
+
+The rest of the package calls these functions, and never tests a version itself.
+"""
+
+import functools
+import re
+import sys
+from typing import Any, Callable, Tuple, TypeVar
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+# The modules in which EventsWriter has lived, newest first. When it moves again, add a row.
+EVENTS_WRITER_HOMES = (
+    "tensorflow.python.client._pywrap_events_writer",  # 2.8 and later
+    "tensorflow.python._pywrap_events_writer",  # 2.1 to 2.4
+    "tensorflow.python.pywrap_tensorflow",  # 1.4 to 2.0
+)
+
+
+def is_tf1(tf: Any) -> bool:
+    return str(getattr(tf, "__version__", "")).startswith(("0.", "1."))
+
+
+def v1(tf: Any) -> Any:
+    """The TensorFlow 1 API. Up to 1.12, `tf.compat.v1` is missing or incomplete."""
+    candidate = getattr(getattr(tf, "compat", None), "v1", tf)
+    return candidate if hasattr(candidate, "Session") else tf
+
+
+def import_submodule(name: str) -> Any:
+    """Import as `from package import module`. On 2.1, `import_module` loads a second copy."""
+    package, _, child = name.rpartition(".")
+    return getattr(__import__(package, fromlist=[child]), child)
+
+
+def succeeded(result: Any) -> bool:
+    """Read an EventsWriter's result. Up to 2.0 it is a bool, or a Status that is always true."""
+    return result is None or bool(result.ok() if hasattr(result, "ok") else result)
+
+
+def gfile_functions(tf: Any) -> Tuple[Any, Any, Any, Any, Any]:
+    """`makedirs`, `listdir`, `stat`, `remove` and `GFile`, which had other names before 1.13."""
+    new = getattr(getattr(tf, "io", None), "gfile", None)
+    if new is not None:
+        return new.makedirs, new.listdir, new.stat, new.remove, new.GFile
+    old = tf.gfile
+    return old.MakeDirs, old.ListDirectory, old.Stat, old.Remove, old.GFile
+
+
+@functools.lru_cache(maxsize=None)
+def permanent_graph(tf: Any) -> Any:
+    """A graph that is never collected. On 1.12, a forked child hangs when it collects one."""
+    return tf.Graph()
+
+
+def eager_test(tf: Any) -> Callable[[], bool]:
+    """`tf.executing_eagerly`, which 1.4 lacks because it has only graphs."""
+    return getattr(tf, "executing_eagerly", bool)
+
+
+def in_function(tf: Any) -> bool:
+    """Whether a `tf.function` is being traced."""
+    # `get_default_graph` would make a graph for this thread; see `permanent_graph`.
+    ops = sys.modules.get("tensorflow.python.framework.ops")
+    entered = getattr(getattr(ops, "_default_graph_stack", None), "stack", None)
+    if entered is None:
+        entered = [v1(tf).get_default_graph()]
+    return bool(entered and getattr(entered[-1], "building_function", False))
+
+
+def in_xla(tf: Any) -> bool:
+    """Whether XLA will compile the graph that is being built. Early versions have no such test."""
+    util = sys.modules.get("tensorflow.python.ops.control_flow_util")
+    test = getattr(util, "GraphOrParentsInXlaContext", None)
+    return test is not None and bool(test(v1(tf).get_default_graph()))
+
+
+def in_one_of_several_replicas(tf: Any) -> bool:
+    """Whether `strategy.run` runs this code once for each device. It came with 1.13."""
+    if not hasattr(tf, "distribute") or not tf.distribute.has_strategy():
+        return False
+    replica = tf.distribute.get_replica_context()
+    return replica is not None and len(replica.strategy.extended.worker_devices) > 1
+
+
+def not_converted(function: _Function) -> _Function:
+    """Keep AutoGraph from rewriting a function that is called inside `tf.function`."""
+    for mark in ("autograph_info__", "__ag_compiled"):  # The second is the name before 2.1.
+        setattr(function, mark, None)
+    return function
+
+
+def traceable(tf: Any, argument: Any) -> Any:
+    """An argument for `get_concrete_function`. Up to 2.3, an array would become a constant."""
+    return tf.convert_to_tensor(argument) if type(argument).__name__ == "ndarray" else argument
+
+
+def freeze_function(function: Any) -> Any:
+    """A concrete function with its variables turned into constants."""
+    from tensorflow.python.framework.convert_to_constants import convert_variables_to_constants_v2
+
+    # Older tools need loops in their lowered form, in which some versions cannot freeze them.
+    try:
+        return convert_variables_to_constants_v2(function, lower_control_flow=True)
+    except Exception:
+        return convert_variables_to_constants_v2(function, lower_control_flow=False)
+
+
+def unwrap_flags(flags: Any) -> Any:
+    """What `tf.flags.FLAGS` holds: a dict in 1.4, and absl's FLAGS in later versions."""
+    getattr(flags, "any_flag", None)  # The command line is parsed at the first access.
+    return vars(flags).get("__wrapped", vars(flags).get("__flags"))
+
+
+def public_module_name(name: str) -> str:
+    """The name under which programs know a module that TensorFlow has loaded under another.
+
+    The public modules are generated into `_api`. 2.0 and 2.1 keep everything in
+    `tensorflow_core`, and up to 2.15 `tf.summary` belongs to tensorboard.
+    """
+    prefix = r"^(tensorflow(_core)?\._api\.v\d|tensorboard\.summary\._tf)(?=\.)|^tensorflow_core\b"
+    return re.sub(prefix, "tensorflow", name)
+
+
+def is_lazy_module(module: Any) -> bool:
+    """Whether it is one of TensorFlow's placeholders, which load a module when touched."""
+    return type(module).__name__.endswith("LazyLoader")
+
+
+def forget_attribute(module: Any, name: str) -> None:
+    """Finish a `delattr`. The wrapper around the modules of 1.15 keeps two more copies."""
+    vars(module).pop(name, None)
+    vars(module).get("_tfmw_attr_map", {}).pop(name, None)

@@ -1,0 +1,1 @@
+"""What all back ends share: the one log of a folder, with its lock and its buffer."""

@@ -1,0 +1,1 @@
+"""The bulk paths of the reader, which need numpy."""

@@ -1,0 +1,1 @@
+"""Paths, folders, disks, locks and terminals, on any operating system."""
