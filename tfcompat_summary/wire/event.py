@@ -3,6 +3,7 @@
 import struct
 
 from . import proto
+from .fields import Event, SessionLog, SessionStatus
 from .proto import varint
 
 # The fields of Event
@@ -12,7 +13,7 @@ LOG_MESSAGE, SESSION_LOG, RUN_METADATA, META_GRAPH_DEF = 6, 7, 8, 9
 TAG, SIMPLE_VALUE, IMAGE, HISTO, AUDIO, NODE_NAME, TENSOR, METADATA = 1, 2, 4, 5, 6, 7, 8, 9
 
 # The content of the event which says that a run starts again from its step.
-RESTART = proto.nested(SESSION_LOG, proto.integer(1, 1))
+RESTART = proto.nested(Event.SESSION_LOG, proto.integer(SessionLog.STATUS, SessionStatus.START))
 
 # TensorBoard cannot serve a response above 256 MiB.
 MAX_SIZE = 200 * 2**20
@@ -30,4 +31,5 @@ def encode(wall_time: float, step: int, content: bytes) -> bytes:
 
 def file_version(wall_time: float) -> bytes:
     """The event that opens every file."""
-    return proto.double(WALL_TIME, wall_time) + proto.string(FILE_VERSION, "brain.Event:2")
+    version = proto.string(Event.FILE_VERSION, "brain.Event:2")
+    return proto.double(Event.WALL_TIME, wall_time) + version
