@@ -35,9 +35,9 @@ def expected_digest(count):
 
 
 def check_written(folder, workload, count):
-    found = list(values(folder))
-    assert len(found) == count, f"{folder}: {len(found)} values, not {count}"
-    last, large = found[-1][1], workload.endswith("x10")
+    points = list(values(folder))
+    assert len(points) == count, f"{folder}: {len(points)} values, not {count}"
+    last, large = points[-1][1], workload.endswith("x10")
     if workload.startswith("histogram"):
         total = (
             tf.make_ndarray(last.tensor)[:, 2].sum()
@@ -54,5 +54,5 @@ def check_written(folder, workload, count):
         given = workloads.picture(workload.split()[0], 810 if large else 256)
         assert (np.asarray(Image.open(io.BytesIO(png))) == given).all(), f"{folder}: other pixels"
     else:
-        columns = [step for step, _ in found], [number(value) for _, value in found]
+        columns = [step for step, _ in points], [number(value) for _, value in points]
         assert readers.digest([columns]) == expected_digest(count), f"{folder}: other numbers"

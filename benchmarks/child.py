@@ -24,7 +24,7 @@ def best_of(action):
     while not rounds or (
         len(rounds) < _REPEATS and time.perf_counter() - started < _BUDGET_SECONDS
     ):
-        result = None  # Or two results would be in memory at once.
+        result = None  # Free the last result, so that two are never in memory at once.
         cpu, wall = time.process_time(), time.perf_counter()
         result = action(len(rounds))
         cpu, wall = time.process_time() - cpu, time.perf_counter() - wall

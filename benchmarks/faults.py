@@ -50,10 +50,10 @@ def forked_children(open_, folder):
 
     context = multiprocessing.get_context("fork")
     children = [context.Process(target=child, args=(f"child{n}",)) for n in range(4)]
-    for each in children:
-        each.start()
-    for each in children:
-        each.join()
+    for process in children:
+        process.start()
+    for process in children:
+        process.join()
     writer.close()
 
 
@@ -100,7 +100,7 @@ def play(fault, open_, folder):
             fault(open_, folder)
         except Exception:
             os._exit(_RAISED)
-    sys.exit(_WARNED if any(folder in str(each.message) for each in caught) else 0)
+    sys.exit(_WARNED if any(folder in str(warning.message) for warning in caught) else 0)
 
 
 def main(name, root):

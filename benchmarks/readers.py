@@ -15,8 +15,8 @@ from writers import without_tensorflow
 def ours(tags=None):
     from tfcompat_summary import read_scalars
 
-    return lambda folder: read_scalars(folder, tags), lambda found: [
-        (s.steps.tolist(), s.values.tolist()) for s in found.values()
+    return lambda folder: read_scalars(folder, tags), lambda by_tag: [
+        (s.steps.tolist(), s.values.tolist()) for s in by_tag.values()
     ]
 
 
@@ -39,8 +39,8 @@ def accumulator(with_tensorflow, last_only=False):
             return loaded.Scalars(TAGS[0])[-1].step
         return [loaded.Scalars(tag) for tag in loaded.Tags()["scalars"]]
 
-    def columns(found):
-        return [([e.step for e in each], [e.value for e in each]) for each in found]
+    def columns(curves):
+        return [([e.step for e in curve], [e.value for e in curve]) for curve in curves]
 
     return read, None if last_only else columns
 
@@ -49,15 +49,15 @@ def summary_iterator():
     import tensorflow as tf
 
     def read(folder):
-        found = {}
+        by_tag = {}
         for path in sorted(glob.glob(os.path.join(folder, "*tfevents*"))):
             for event in tf.compat.v1.train.summary_iterator(path):
                 for value in event.summary.value:
                     if value.HasField("simple_value"):
-                        found.setdefault(value.tag, []).append((event.step, value.simple_value))
-        return found
+                        by_tag.setdefault(value.tag, []).append((event.step, value.simple_value))
+        return by_tag
 
-    return read, lambda found: [tuple(zip(*points)) for points in found.values()]
+    return read, lambda by_tag: [tuple(zip(*points)) for points in by_tag.values()]
 
 
 def tbparse():

@@ -25,20 +25,20 @@ def table(title, header, rows):
     print(f"\n### {title}\n", *(f"| {' | '.join(line)} |" for line in lines), sep="\n", flush=True)
 
 
-def results(title, found, count=1, unit="ms", with_size=False):
+def results(title, sides, count=1, unit="ms", with_size=False):
     """The ratio is a side's CPU time over that of the first side."""
     scale = {"µs": 1e6, "ms": 1e3}[unit] / count
     header = ["", f"CPU {unit}", f"wall {unit}", "peak MB", "ratio"] + ["kB each"] * with_size
-    base = next(iter(found.values()))["cpu"]
+    base = next(iter(sides.values()))["cpu"]
     rows = []
-    for name, each in found.items():
-        numbers = [each["cpu"] * scale, each["wall"] * scale, each["peak"], each["cpu"] / base]
-        numbers += [each["bytes"] / count / 1000] if with_size else []
+    for name, side in sides.items():
+        numbers = [side["cpu"] * scale, side["wall"] * scale, side["peak"], side["cpu"] / base]
+        numbers += [side["bytes"] / count / 1000] if with_size else []
         rows.append([name, *map(figure, numbers)])
     table(title, header, rows)
 
 
-def goals(found):
+def goals(all_goals):
     rows = [
         [
             goal.what,
@@ -46,15 +46,15 @@ def goals(found):
             f"{figure(goal.measured)}{goal.unit}",
             "met" if goal.met else "**missed**",
         ]
-        for goal in found
+        for goal in all_goals
     ]
     table("Goals", ["", "goal", "measured", ""], rows)
 
 
-def chart(found, path):
+def chart(all_goals, path):
     from matplotlib.figure import Figure
 
-    shown = [goal for goal in found if goal.chart_label][::-1]
+    shown = [goal for goal in all_goals if goal.chart_label][::-1]
     canvas = Figure(figsize=(8, 0.8 + 0.36 * len(shown)), dpi=110, layout="constrained")
     axes = canvas.add_subplot(xscale="log", xlabel="times less CPU time than the peer")
     ratios = [goal.measured for goal in shown]

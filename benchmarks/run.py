@@ -35,20 +35,20 @@ class Bench:
         return json.loads(done.stdout.splitlines()[-1])
 
     def write(self, names, workload, count):
-        found = {}
+        sides = {}
         for name in names:
             with tempfile.TemporaryDirectory(dir=self.root) as folder:
-                found[name] = self.child(name, "child.py", "write", name, workload, count, folder)
+                sides[name] = self.child(name, "child.py", "write", name, workload, count, folder)
                 first = os.path.join(folder, "0")
                 checks.check_written(first, workload, count)
-                found[name]["bytes"] = sum(map(os.path.getsize, checks.files(first)))
-        return found
+                sides[name]["bytes"] = sum(map(os.path.getsize, checks.files(first)))
+        return sides
 
     def read(self, names, folder, expected):
-        found = {name: self.child(name, "child.py", "read", name, folder) for name in names}
-        for name, each in found.items():
-            assert each["digest"] == expected, f"{name} read {each['digest']}, not {expected}"
-        return found
+        sides = {name: self.child(name, "child.py", "read", name, folder) for name in names}
+        for name, side in sides.items():
+            assert side["digest"] == expected, f"{name} read {side['digest']}, not {expected}"
+        return sides
 
     def make_run(self, name, count, in_rows=False, images=0):
         from tfcompat_summary import SummaryWriter
@@ -64,8 +64,8 @@ class Bench:
         return folder
 
 
-def ratio(found, slow, fast=OURS):
-    return found[slow]["cpu"] / found[fast]["cpu"]
+def ratio(sides, slow, fast=OURS):
+    return sides[slow]["cpu"] / sides[fast]["cpu"]
 
 
 def scalars(bench):
@@ -73,42 +73,42 @@ def scalars(bench):
     names = [OURS, "ours tf2-events", "ours tf1", "ours tf2-summary", "ours python (3.10)"]
     names += ["tboard (3.10)", "EventsWriter", "FileWriter", "FileWriter, flushed"]
     names += ["ImportEvent, flushed", "tensorboardX", "torch", "tf.summary"]
-    found = bench.write(names, "scalars", count)
-    report.results("One scalar", found, count, "µs")
+    sides = bench.write(names, "scalars", count)
+    report.results("One scalar", sides, count, "µs")
     for peer, target in (("tensorboardX", 15), ("tf.summary", 100)):
         label = f"add_scalar / {peer}"
-        yield Goal(f"`add_scalar` against {peer}", ratio(found, peer), target, chart_label=label)
-    against_rust = ratio(found, "tboard (3.10)", "ours python (3.10)")
+        yield Goal(f"`add_scalar` against {peer}", ratio(sides, peer), target, chart_label=label)
+    against_rust = ratio(sides, "tboard (3.10)", "ours python (3.10)")
     yield Goal(
         "`add_scalar` against tboard", against_rust, 1, chart_label="add_scalar / tboard (Rust)"
     )
-    yield Goal("`tf2-events` against tf.summary", ratio(found, "tf.summary", "ours tf2-events"), 50)
+    yield Goal("`tf2-events` against tf.summary", ratio(sides, "tf.summary", "ours tf2-events"), 50)
     for backend, peer in (("tf1", "FileWriter, flushed"), ("tf2-summary", "ImportEvent, flushed")):
         yield Goal(
-            f"`{backend}`, time over {peer}", ratio(found, f"ours {backend}", peer), 1.5, True
+            f"`{backend}`, time over {peer}", ratio(sides, f"ours {backend}", peer), 1.5, True
         )
 
     for kind in ("numpy", "tensor"):
         own = bench.child("python", "child.py", "convert", kind, count)
         ours = bench.write([OURS], f"{kind} scalars", count)[OURS]
         report.results(f"One {kind} scalar", {OURS: ours, "float() alone": own}, count, "µs")
-        over = (ours["cpu"] - own["cpu"]) / found[OURS]["cpu"]
+        over = (ours["cpu"] - own["cpu"]) / sides[OURS]["cpu"]
         yield Goal(f"A {kind} value less its conversion, time over a float", over, 1.5, True)
 
 
 def rows(bench):
     count = 40_000
-    found = bench.write(
+    sides = bench.write(
         [OURS, "ours tf2-events", "EventsWriter", "FileWriter", "tensorboardX"], "rows", count
     )
-    report.results("One scalar in a row of 20", found, count, "µs")
-    speed = ratio(found, "tensorboardX")
+    report.results("One scalar in a row of 20", sides, count, "µs")
+    speed = ratio(sides, "tensorboardX")
     yield Goal(
         "`log` of 20 against tensorboardX", speed, 100, chart_label="log of 20 / tensorboardX"
     )
-    found = bench.write(["ours logger (3.7)", "baselines logger (3.7)"], "rows", count)
-    report.results("20 `logkv` and `dumpkvs`, to csv and tensorboard", found, count // 20, "µs")
-    speed = ratio(found, *reversed(found))
+    sides = bench.write(["ours logger (3.7)", "baselines logger (3.7)"], "rows", count)
+    report.results("20 `logkv` and `dumpkvs`, to csv and tensorboard", sides, count // 20, "µs")
+    speed = ratio(sides, *reversed(sides))
     yield Goal(
         "The logger against baselines' on TF 1.15", speed, 2, chart_label="logger / baselines"
     )
@@ -117,33 +117,33 @@ def rows(bench):
 def media(bench):
     peers = ["tensorboardX", "torch", "tf.summary"]
     for workload, count in (("histogram", 10), ("photo", 30), ("noise", 30), ("drawing", 30)):
-        found = bench.write([OURS, *peers], workload, count)
+        sides = bench.write([OURS, *peers], workload, count)
         title = (
             "A histogram of 1e6 floats" if workload == "histogram" else f"A 256² image: {workload}"
         )
-        report.results(title, found, count, with_size=True)
-        fastest = min(peers, key=lambda name: found[name]["cpu"])
+        report.results(title, sides, count, with_size=True)
+        fastest = min(peers, key=lambda name: sides[name]["cpu"])
         label = f"{workload} / {fastest}" if workload in ("histogram", "photo") else ""
-        yield Goal(f"{title}, against {fastest}", ratio(found, fastest), 3, chart_label=label)
-        size = found[OURS]["bytes"] / found[fastest]["bytes"]
+        yield Goal(f"{title}, against {fastest}", ratio(sides, fastest), 3, chart_label=label)
+        size = sides[OURS]["bytes"] / sides[fastest]["bytes"]
         yield Goal(f"{title}, size over {fastest}'s", size, 1.1, True)
 
 
 def start(bench):
-    found = {}
+    sides = {}
     for name in (OURS, "tensorboardX", "torch", "tf.summary"):
         rounds = []
         for _ in range(9 if name in (OURS, "tensorboardX") else 2):
             with tempfile.TemporaryDirectory(dir=bench.root) as folder:
                 began = time.time()
-                each = bench.child(name, "child.py", "start", name, folder)
-                rounds.append({**each, "wall": each["end"] - began})
+                side = bench.child(name, "child.py", "start", name, folder)
+                rounds.append({**side, "wall": side["end"] - began})
                 checks.check_written(folder, "scalars", 1)
-        found[name] = min(rounds, key=lambda each: each["cpu"])
-    report.results("From process start to the first scalar on disk", found)
-    speed = ratio(found, "tensorboardX")
+        sides[name] = min(rounds, key=lambda side: side["cpu"])
+    report.results("From process start to the first scalar on disk", sides)
+    speed = ratio(sides, "tensorboardX")
     yield Goal("Start against tensorboardX", speed, 4, chart_label="start / tensorboardX")
-    yield Goal("Memory at the start", found[OURS]["peak"], 20, True, " MB")
+    yield Goal("Memory at the start", sides[OURS]["peak"], 20, True, " MB")
 
 
 def reading(bench):
@@ -158,11 +158,11 @@ def reading(bench):
     ]
     for layout in ("one an event", "in rows"):
         folder = bench.make_run(layout, count, in_rows=layout == "in rows")
-        found = bench.read(names, folder, checks.expected_digest(count))
-        report.results(f"Reading 500,000 scalars, {layout}", found)
+        sides = bench.read(names, folder, checks.expected_digest(count))
+        report.results(f"Reading 500,000 scalars, {layout}", sides)
         for peer, target in (("EventAccumulator", 80), ("Rust server", 2)):
             label = f"read_scalars / {peer}" if layout == "one an event" else ""
-            speed = ratio(found, peer, "ours")
+            speed = ratio(sides, peer, "ours")
             yield Goal(f"Reading, {layout}, against {peer}", speed, target, chart_label=label)
 
 
@@ -170,14 +170,14 @@ def gigabyte(bench):
     count, peer = 100_000, "EventAccumulator with TF"
     folder = bench.make_run("gigabyte", count, images=5000)
     names = ["ours", "ours, tags=", "Rust server", peer]
-    found = bench.read(names, folder, checks.expected_digest(count))
-    report.results("100,000 scalars out of 1 GB of images", found)
-    yield Goal(f"Scalars out of 1 GB against {peer}", ratio(found, peer, "ours"), 10)
-    yield Goal("The same with the scalars named in `tags=`", ratio(found, peer, "ours, tags="), 10)
-    yield Goal("Memory for that", found["ours"]["peak"], 150, True, " MB")
-    found = bench.read(["ours last_step", f"{peer}, last step"], folder, count // 20)
-    report.results("A tag's last step in that file", found)
-    yield Goal(f"`last_step` against {peer}", ratio(found, *reversed(found)), 1000)
+    sides = bench.read(names, folder, checks.expected_digest(count))
+    report.results("100,000 scalars out of 1 GB of images", sides)
+    yield Goal(f"Scalars out of 1 GB against {peer}", ratio(sides, peer, "ours"), 10)
+    yield Goal("The same with the scalars named in `tags=`", ratio(sides, peer, "ours, tags="), 10)
+    yield Goal("Memory for that", sides["ours"]["peak"], 150, True, " MB")
+    sides = bench.read(["ours last_step", f"{peer}, last step"], folder, count // 20)
+    report.results("A tag's last step in that file", sides)
+    yield Goal(f"`last_step` against {peer}", ratio(sides, *reversed(sides)), 1000)
     shutil.rmtree(folder)
 
 

@@ -10,7 +10,7 @@ from types import SimpleNamespace as Writer
 
 
 def without_tensorflow():
-    """Or TensorBoard, and torch through it, would import the TensorFlow that lies beside it."""
+    """Hide TensorFlow, which TensorBoard, and torch through it, would otherwise import."""
     sys.modules["tensorflow"] = None
 
 

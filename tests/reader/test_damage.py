@@ -1,6 +1,8 @@
 """Seeded property tests: round trips, files cut anywhere, and bytes changed anywhere."""
 
+import os
 import random
+import sys
 
 import pytest
 from helpers import float32, needs, one_warning, our_warnings
@@ -44,8 +46,8 @@ def assert_reads(folder, expected):
     for tag, step, value in expected:
         by_tag.setdefault(tag, []).append((step, value))
     with our_warnings() as texts:
-        found = tfs.read_scalars(folder)
-    assert [(t, list(zip(s.steps, s.values))) for t, s in found.items()] == list(by_tag.items())
+        scalars = tfs.read_scalars(folder)
+    assert [(t, list(zip(s.steps, s.values))) for t, s in scalars.items()] == list(by_tag.items())
     with our_warnings() as same_texts:
         streamed = [(e.tag, e.step, e.value) for e in read_events(folder) if e.kind == "scalar"]
     assert streamed == expected and same_texts == texts
@@ -105,7 +107,7 @@ def test_large_records_among_small_ones(run, seed, monkeypatch):
         whole = [point for span, point in points if at not in span]
         assert len(assert_reads(run, whole)) == 1
         with our_warnings():
-            assert tfs.read_scalars(run, "x")["x"].steps.tolist() == [each[1] for each in whole]
+            assert tfs.read_scalars(run, "x")["x"].steps.tolist() == [point[1] for point in whole]
 
 
 def test_only_a_strict_read_checks_large_values_of_other_tags(run):
@@ -125,6 +127,7 @@ def test_cut_off_at_any_byte(run):
     boundaries = {0, points[0][0].start, *(span.stop for span, _ in points)}
     for size in {*range(400), *range(len(data) - 300, len(data))}:
         path.write_bytes(data[:size])
+        os.utime(path, (0, 0))  # On macOS and Windows, this spares a slow search for writers.
         texts = assert_reads(run, [point for span, point in points if span.stop <= size])
         start = max(boundary for boundary in boundaries if boundary <= size)
         assert [f"cut off at byte {start}" in text for text in texts] == [True] * (size > start)
@@ -165,6 +168,24 @@ def test_a_file_that_is_still_being_written_is_not_damage(run):
         live.write(frame(b"x" * 100)[:50])
         assert assert_reads(run, [point for _, point in points]) == []
         assert tfs.read_scalars(run, strict=True)
+
+
+def test_a_reader_of_a_cut_off_file_is_not_taken_for_its_writer(run):
+    path, points = random_run(run, 0, 5)
+    path.write_bytes(path.read_bytes() + frame(b"x" * 100)[:50])
+    os.utime(path, (0, 0))  # Outside Linux, only the file's age tells them apart.
+    with open(path, "rb"):
+        (text,) = assert_reads(run, [point for _, point in points])
+    assert "cut off" in text
+
+
+def test_without_psutil_an_unfinished_record_is_reported(run, monkeypatch):
+    monkeypatch.setitem(sys.modules, "psutil", None)
+    path, points = random_run(run, 0, 5)
+    path.write_bytes(path.read_bytes() + frame(b"x" * 100)[:50])
+    with open(path, "ab"):
+        (text,) = assert_reads(run, [point for _, point in points])
+    assert "cut off" in text
 
 
 @pytest.mark.parametrize("length", [5000, 2**31, 2**64 - 1])

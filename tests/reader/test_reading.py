@@ -13,8 +13,8 @@ import tfcompat_summary as tfs
 from tfcompat_summary import SummaryWriter, last_step, read_events
 
 
-def pairs(found):
-    return {tag: list(zip(s.steps.tolist(), s.values.tolist())) for tag, s in found.items()}
+def pairs(scalars):
+    return {tag: list(zip(s.steps.tolist(), s.values.tolist())) for tag, s in scalars.items()}
 
 
 def write(folder, **options):
@@ -66,8 +66,8 @@ class TestScalars:
         with SummaryWriter(run, backend="python", buffered=True) as writer:
             for step in range(60_000):
                 writer.add_scalar("ab"[step % 2], step, step)
-        found = tfs.read_scalars(run)
-        assert found["b"].values.tolist() == found["b"].steps.tolist() == list(range(1, 60_000, 2))
+        odd = tfs.read_scalars(run)["b"]
+        assert odd.values.tolist() == odd.steps.tolist() == list(range(1, 60_000, 2))
 
     @needs("posix")
     def test_runs_are_named_as_in_tensorboard(self, run):
@@ -205,8 +205,8 @@ def test_what_torch_and_tensorboardx_write(run, module):
             theirs.add_text("t", "hi", step)
         theirs.add_pr_curve("pr", np.array([0, 1]), np.array([0.2, 0.9]), 0, num_thresholds=5)
         theirs.add_hparams({"lr": 0.5, "opt": "sgd", "on": True}, {"m": 1})
-    found = tfs.read_scalars(run)
-    assert pairs(found)["s"] == judge.scalars(run)["s"] and math.isnan(found["nan"].values[0])
+    scalars = tfs.read_scalars(run)
+    assert pairs(scalars)["s"] == judge.scalars(run)["s"] and math.isnan(scalars["nan"].values[0])
     events = list(read_events(run, ["t/text_summary", "pr"]))
     assert [e.value for e in events[:2]] == ["hi", "hi"] and events[2].value.shape == (6, 5)
     (below,) = [path for path in run.iterdir() if path.is_dir()]
@@ -228,3 +228,21 @@ def test_streaming_takes_constant_memory_and_no_tensorflow(tmp_path):
         print({"tensorflow", "tensorboard", "google.protobuf"} & set(sys.modules))
     """
     assert script(code, cwd=tmp_path).stdout == "800 True\nset()\n"
+
+
+@needs("numpy", "posix", "no-tensorflow")
+def test_reading_reuses_its_memory_under_glibc(run, tmp_path):
+    """Without the large allocation in `read_series`, each read causes thousands of page faults."""
+    with SummaryWriter(run, backend="python") as writer:
+        for step in range(25_000):
+            writer.log({f"train/t{index}": step for index in range(20)}, step)
+    code = """
+        import platform, resource, sys
+        from tfcompat_summary import read_scalars
+        for _ in range(3):
+            before = resource.getrusage(resource.RUSAGE_SELF).ru_minflt
+            read_scalars(sys.argv[1])
+        faults = resource.getrusage(resource.RUSAGE_SELF).ru_minflt - before
+        assert faults < 1000 or platform.libc_ver()[0] != "glibc", faults
+    """
+    assert script(code, run, cwd=tmp_path).returncode == 0

@@ -1,13 +1,13 @@
 import pytest
 from helpers import needs
 
-from tfcompat_summary.summaries import buckets
-
 
 @needs("numpy")
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
 def test_counting_by_bits_equals_sorting(dtype):
     import numpy as np
+
+    from tfcompat_summary.summaries import buckets
 
     noise = np.random.RandomState(0)
     on_edges = np.append(buckets.edges()[1:-1], [-0.0, np.finfo(dtype).max]).astype(dtype)

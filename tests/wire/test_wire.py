@@ -3,7 +3,7 @@ import struct
 
 import judge
 import pytest
-from helpers import needs
+from helpers import needs, script
 
 from tfcompat_summary.wire import crc, event, proto
 
@@ -15,6 +15,18 @@ def test_crc_check_values(function):
     assert function(b"123456789") == 0xE3069283
     assert function(bytes(32)) == 0x8A9136AA
     assert function(b"") == 0
+
+
+@needs("numpy")
+def test_the_compiled_checksum_is_loaded_without_its_slow_package(tmp_path):
+    """On Python 3.6 and 3.7, the package's import takes longer than all the rest of our start."""
+    code = """
+        import sys
+        from tfcompat_summary.wire import crc
+        assert crc.crc32c is not crc.portable_crc32c
+        assert not {"google_crc32c", "pkg_resources"} & set(sys.modules)
+    """
+    assert script(code, cwd=tmp_path).returncode == 0
 
 
 def test_varints_round_trip():
@@ -36,7 +48,7 @@ def test_fields_reads_each_wire_type():
     data = (
         proto.integer(1, -5) + proto.double(2, 0.5) + proto.string(300, "é") + proto.float32(4, 2)
     )
-    assert [found[:3] for found in proto.fields(data)] == [
+    assert [field[:3] for field in proto.fields(data)] == [
         (1, proto.VARINT, -5),
         (2, proto.FIXED64, struct.pack("<d", 0.5)),
         (300, proto.DELIMITED, "é".encode()),

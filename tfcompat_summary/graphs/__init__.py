@@ -1,1 +1,1 @@
-"""What needs TensorFlow's graphs. It is only ever handed the program's own TensorFlow."""
+"""Code that works on TensorFlow's graphs, with the TensorFlow that the program has imported."""

@@ -2,7 +2,8 @@
 
 from typing import Dict, Iterable, Iterator, List, NamedTuple
 
-from ..wire import proto
+from ..wire import fields, proto
+from ..wire.fields import NodeDef, OnnxGraphProto, OnnxNodeProto
 
 
 class _Node(NamedTuple):
@@ -15,24 +16,27 @@ def from_onnx(path: str) -> bytes:
     with open(path, "rb") as file:
         data = file.read()
     try:
-        return _graph_def(path, _onnx_nodes(proto.Message(data).child(7)))
+        return _graph_def(path, _onnx_nodes(proto.Message(data).child(fields.OnnxModelProto.GRAPH)))
     except proto.DecodeError as error:
         raise ValueError(f"tag 'graph': {path} is not an ONNX model ({error})") from None
 
 
 def _onnx_nodes(graph: proto.Message) -> Iterator[_Node]:
     """ONNX need not name its nodes, so each takes its first result's name."""
-    weights = [proto.Message(each).text(8) for each in graph.all(5)]
-    fed = [proto.Message(each).text(1) for each in graph.all(11)]
+    constants = graph.children(OnnxGraphProto.INITIALIZER)
+    weights = [tensor.text(fields.OnnxTensorProto.NAME) for tensor in constants]
+    fed = [x.text(fields.OnnxValueInfoProto.NAME) for x in graph.children(OnnxGraphProto.INPUT)]
     ops = {**dict.fromkeys(fed, "Placeholder"), **dict.fromkeys(weights, "Const")}
     yield from (_Node(name, op, []) for name, op in ops.items())
     makers: Dict[str, str] = {}
-    for node in map(proto.Message, graph.all(1)):
+    for node in graph.children(OnnxGraphProto.NODE):
         # An empty name stands for an optional tensor that is left out.
-        inputs, results = ([proto.decode_text(x) for x in node.all(n) if x] for n in (1, 2))
-        name = results[0] if results else node.text(3)
+        inputs = [proto.decode_text(name) for name in node.all(OnnxNodeProto.INPUT) if name]
+        results = [proto.decode_text(name) for name in node.all(OnnxNodeProto.OUTPUT) if name]
+        name = results[0] if results else node.text(OnnxNodeProto.NAME)
         makers.update(dict.fromkeys(results, name))
-        yield _Node(name, node.text(4), [makers.get(each, each) for each in inputs])
+        sources = [makers.get(tensor, tensor) for tensor in inputs]
+        yield _Node(name, node.text(OnnxNodeProto.OP_TYPE), sources)
 
 
 def from_openvino(path: str) -> bytes:
@@ -40,9 +44,9 @@ def from_openvino(path: str) -> bytes:
 
     try:
         net = ElementTree.parse(path)
-        layers = (each.attrib for each in net.iterfind("layers/layer"))
+        layers = (element.attrib for element in net.iterfind("layers/layer"))
         nodes = {layer["id"]: _Node(layer["name"], layer["type"], []) for layer in layers}
-        for edge in (each.attrib for each in net.iterfind("edges/edge")):
+        for edge in (element.attrib for element in net.iterfind("edges/edge")):
             nodes[edge["to-layer"]].inputs.append(nodes[edge["from-layer"]].name)
     except (ElementTree.ParseError, LookupError, ValueError) as error:
         raise ValueError(f"tag 'graph': {path} is not an OpenVINO model ({error!r})") from None
@@ -53,15 +57,11 @@ def _graph_def(path: str, nodes: Iterable[_Node]) -> bytes:
     def shown(name: str) -> str:  # TensorBoard reads a colon as the start of an index.
         return name.lstrip("/").replace(":", "_")
 
-    content = b"".join(
-        proto.nested(
-            1,
-            proto.string(1, shown(name))
-            + proto.string(2, op)
-            + b"".join(proto.string(3, shown(each)) for each in inputs),
-        )
-        for name, op, inputs in nodes
-    )
-    if not content:
+    encoded = []
+    for name, op, inputs in nodes:
+        node = proto.string(NodeDef.NAME, shown(name)) + proto.string(NodeDef.OP, op)
+        node += b"".join(proto.string(NodeDef.INPUT, shown(source)) for source in inputs)
+        encoded.append(proto.nested(fields.GraphDef.NODE, node))
+    if not encoded:
         raise ValueError(f"tag 'graph': {path} holds no model")
-    return content
+    return b"".join(encoded)

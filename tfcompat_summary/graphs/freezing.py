@@ -18,12 +18,12 @@ class FrozenGraph(NamedTuple):
 
 
 def export_frozen_graph(
-    model: Any,
+    model: models.Model,
     path: paths.PathLike,
-    input_to_model: Any = None,
+    input_to_model: models.Example = None,
     *,
-    outputs: Optional[Sequence[Any]] = None,
-    session: Any = None,
+    outputs: Optional[Sequence[models.TensorOrName]] = None,
+    session: Optional[models.Session] = None,
 ) -> FrozenGraph:
     """Write a frozen GraphDef, for TensorFlow's tools.
 
@@ -59,7 +59,7 @@ def export_frozen_graph(
         fed = [f"{node.name}:0" for node in endpoints.inputs(graph_def)]
         names = FrozenGraph([name for name in traced.inputs or () if name in fed] or fed, wanted)
 
-    for node in graph_def.node:  # So that it loads on a machine with other devices.
+    for node in graph_def.node:  # Without devices, the graph loads on any machine.
         node.device = ""
     _check(tf, graph_def, names)
     folder, name = folders.split(paths.resolve(path))
@@ -70,7 +70,7 @@ def export_frozen_graph(
 
 def _tensor_names(tensors: Any) -> List[str]:
     tensors = tensors if isinstance(tensors, (list, tuple)) else [tensors]
-    names = [each if isinstance(each, str) else each.name for each in tensors]
+    names = [tensor if isinstance(tensor, str) else tensor.name for tensor in tensors]
     return [name if ":" in name else f"{name}:0" for name in names]
 
 
@@ -85,12 +85,12 @@ def _freeze(tf1: Any, graph_def: Any, outputs: List[str], session: Any) -> Any:
     if session is None:
         raise ValueError("the graph has variables; pass the session that holds their values")
     if hasattr(session, "_tf_sess"):  # A MonitoredSession would run its hooks.
-        session = session._tf_sess()
+        session = session._tf_sess()  # noqa: SLF001
     return tf1.graph_util.convert_variables_to_constants(session, graph_def, ops)
 
 
 def _drop_summary_ops(graph_def: Any) -> None:
-    """They call back into this process, and the function's outputs wait for them."""
+    """Remove our summary ops, which would call back into this process before any output."""
     used = {source.partition(":")[0] for node in graph_def.node for source in node.input}
     for index, node in reversed(list(enumerate(graph_def.node))):
         if node.op == "PyFunc" and OP_NAME in node.name and node.name not in used:
@@ -101,7 +101,7 @@ def _drop_summary_ops(graph_def: Any) -> None:
 
 
 def _check(tf: Any, graph_def: Any, names: FrozenGraph) -> None:
-    """Load it as its user will."""
+    """Load the graph as its user will, so that a broken one is refused before it is written."""
     with tf.Graph().as_default() as graph:
         try:
             tf.import_graph_def(graph_def, name="")
@@ -112,9 +112,9 @@ def _check(tf: Any, graph_def: Any, names: FrozenGraph) -> None:
         if int(index) >= len(graph.get_operation_by_name(op).outputs):
             raise ValueError(f"the graph has no tensor named {name}")
     library = graph_def.library.function
-    nodes = [*graph_def.node, *(node for each in library for node in each.node_def)]
+    nodes = [*graph_def.node, *(node for function in library for node in function.node_def)]
     called = {node.attr["f"].func.name for node in nodes if "f" in node.attr}
-    lost = called - {each.signature.name for each in library}
+    lost = called - {function.signature.name for function in library}
     if lost:  # as for an LSTM on 2.0
         raise ValueError(f"cannot freeze this model: TensorFlow loses its function {min(lost)}")
     calls = [node.name for node in nodes if "PyFunc" in node.op]

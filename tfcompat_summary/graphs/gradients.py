@@ -8,7 +8,7 @@ from ..values import is_tensorflow_value, to_real_array
 
 
 def by_tag(source: Any, warn: WarnOnce) -> Dict[str, Any]:
-    found: Dict[str, Any] = {}
+    gradients: Dict[str, Any] = {}
     taken = set()
     for name, gradient, variable in _named(source):
         tag, number = f"gradients/{name}", 0
@@ -19,8 +19,8 @@ def by_tag(source: Any, warn: WarnOnce) -> Dict[str, Any]:
         if gradient is None:
             warn(f"tag {tag!r}: there is no gradient, so nothing is written for it")
         else:
-            found[tag] = _dense(tag, gradient, variable)
-    return found
+            gradients[tag] = _dense(tag, gradient, variable)
+    return gradients
 
 
 def _named(source: Any) -> Iterable[Tuple[str, Any, Any]]:

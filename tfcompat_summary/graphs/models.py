@@ -8,6 +8,12 @@ from ..environment.optional import imported, require
 from ..values import is_message
 from ..wire import proto
 
+# TensorFlow and torch must not be imported for their types, so these only name what is meant.
+Model = Any  # a graph, session, GraphDef, tf.function, Keras model or torch module
+Example = Any  # arrays, tensors or tf.TensorSpecs, perhaps nested; a tuple is several arguments
+Session = Any  # tf.Session or MonitoredSession
+TensorOrName = Any  # tf.Tensor, or its name
+
 
 class Traced(NamedTuple):
     """A TensorFlow model's graph, and what else is known about it."""
@@ -20,7 +26,7 @@ class Traced(NamedTuple):
     outputs: Optional[Sequence[str]] = None
 
 
-def graph_def(model: Any, example: Any, verbose: bool, strict: bool) -> bytes:
+def graph_def(model: Model, example: Example, verbose: bool, strict: bool) -> bytes:
     """A serialized GraphDef."""
     if isinstance(model, bytes):
         try:
@@ -36,13 +42,13 @@ def graph_def(model: Any, example: Any, verbose: bool, strict: bool) -> bytes:
         from torch.utils.tensorboard._pytorch_graph import graph
 
         return bytes(graph(model, example, verbose, strict)[0].SerializeToString())
-    found = trace(model, example).graph_def
+    message = trace(model, example).graph_def
     if verbose:
-        print(found)
-    return bytes(found.SerializeToString())
+        print(message)
+    return bytes(message.SerializeToString())
 
 
-def trace(model: Any, example: Any) -> Traced:
+def trace(model: Model, example: Example) -> Traced:
     if is_message(model, "GraphDef"):
         return Traced(model)
     tf = imported("tensorflow")
@@ -54,10 +60,8 @@ def trace(model: Any, example: Any) -> Traced:
         if hasattr(model, "structured_outputs"):
             return Traced(model.graph.as_graph_def(add_shapes=True), function=model)
         if hasattr(model, "get_concrete_function"):
-            arguments = (
-                example if isinstance(example, tuple) else () if example is None else (example,)
-            )
-            return _trace_function(tf, model, arguments)
+            arguments = example if isinstance(example, tuple) else (example,)
+            return _trace_function(tf, model, () if example is None else arguments)
         if hasattr(model, "layers") and callable(model):
             return _trace_keras(tf, model, example)
     raise TypeError(
@@ -79,12 +83,12 @@ def _trace_function(tf: Any, function: Any, arguments: Sequence[Any]) -> Traced:
     return trace(concrete, None)
 
 
-def _trace_keras(tf: Any, model: Any, example: Any) -> Traced:
+def _trace_keras(tf: Any, model: Model, example: Example) -> Traced:
     inputs = getattr(model, "inputs", None)
     if not quirks.eager_test(tf)() and inputs:
-        # Built in a graph: it is there already, with its variables in Keras's session.
+        # In graph mode the model is already in a graph, and Keras's session has its variables.
         session = quirks.v1(tf).keras.backend.get_session()
-        names = ([tensor.name for tensor in each] for each in (inputs, model.outputs))
+        names = ([tensor.name for tensor in side] for side in (inputs, model.outputs))
         return Traced(inputs[0].graph.as_graph_def(add_shapes=True), None, session, *names)
     if example is None:
         if not inputs:
@@ -113,7 +117,8 @@ def _without_seed_updates(model: Any) -> Any:
     keras = imported("keras")
     if keras is None or not hasattr(model, "stateless_call") or not model.built:
         return contextlib.ExitStack()
-    has_state = any(getattr(layer, "stateful", False) for layer in model._flatten_layers())
+    layers = model._flatten_layers()  # noqa: SLF001
+    has_state = any(getattr(layer, "stateful", False) for layer in layers)
     return contextlib.ExitStack() if has_state else keras.StatelessScope()
 
 

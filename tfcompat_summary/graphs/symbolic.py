@@ -15,7 +15,7 @@ _executing_eagerly: Optional[Callable[[], bool]] = None
 
 
 def must_defer(tag: Any, value: Any, step: Any) -> bool:
-    """Whether a call with this value and step has to become an op. Asked for every point."""
+    """Whether a call with this value and step has to become an op. It runs for every point."""
     global _executing_eagerly
     if _executing_eagerly is None:
         tf = imported("tensorflow")
@@ -47,7 +47,7 @@ def defer(tag: Any, call: Callable[..., Any], values: Sequence[Any]) -> Any:
         tensors.append(tf.cast(tensor, tf.float32) if tensor.dtype.name == "bfloat16" else tensor)
         return _Slot(len(tensors) - 1)
 
-    # A copy, since the caller may fill its arrays anew before the op runs.
+    # Arrays are copied, because the caller may change them before the op runs.
     template = _map_tensors(values, take, _snapshot)
 
     def run(*arrays: Any) -> bool:

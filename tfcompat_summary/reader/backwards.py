@@ -3,9 +3,8 @@
 import math
 from typing import Iterator, List, Optional, Tuple
 
-from ..wire import proto
 from .damage import CUT_OFF, DamageCollector
-from .event_index import EventIndex, index_event, may_restart
+from .event_index import EventIndex, may_restart
 from .records import RecordFile
 
 _FIRST_WINDOW, _MAX_WINDOW = 2**12, 2**22
@@ -14,8 +13,9 @@ _FIRST_WINDOW, _MAX_WINDOW = 2**12, 2**22
 def last_wall_time(file: RecordFile) -> float:
     """When the file got its last value. Damage is left for the real read to report."""
     watcher, file.watcher = file.watcher, DamageCollector()
+    events = backwards(file, None)
     try:
-        return next((each.wall_time for each in backwards(file, None) if each.entries), -math.inf)
+        return next((event.wall_time for event in events if event.entries), -math.inf)
     finally:
         file.watcher = watcher
 
@@ -26,17 +26,17 @@ def backwards(file: RecordFile, tag: Optional[str]) -> Iterator[EventIndex]:
     stop, window = file.size, _FIRST_WINDOW
     while stop > 0:
         start = 0 if window >= stop else file.next_record(stop - window, stop)
-        if start is None:  # within one large record
+        if start is None:  # The window lies within one large record.
             window *= 4
             continue
-        file.watcher = noted = DamageCollector()
+        file.watcher = collector = DamageCollector()
         events, end = _between(file, start, stop, tag)
         joins_up = end == stop or (end < stop == file.size and file.is_header(end))
-        if start and not (joins_up and all(each.kind == CUT_OFF for each in noted.found)):
-            # What looked like a record may be data inside another. From the start, all is clear.
+        if start and not (joins_up and all(damage.kind == CUT_OFF for damage in collector.damages)):
+            # What looked like a record may be data inside another, so read from the start.
             window = stop
             continue
-        for damage in noted.found:
+        for damage in collector.damages:
             watcher.damaged(damage)
         yield from reversed(events)
         stop, window = start, min(window * 4, _MAX_WINDOW)
@@ -45,18 +45,14 @@ def backwards(file: RecordFile, tag: Optional[str]) -> Iterator[EventIndex]:
 def _between(
     file: RecordFile, start: int, stop: int, tag: Optional[str]
 ) -> Tuple[List[EventIndex], int]:
-    """Those events in one window, and where its last whole record ends."""
+    """The events for `backwards` in one window, and the end of the window's last whole record."""
     # A tag that was not valid UTF-8 has escapes in its name, which are not in the file.
     needle = (tag or "").partition("\\")[0].encode("utf-8", "ignore")
     file.offset, events, end = start, [], start
     for offset, payload in file.records(stop):
         end = file.offset
-        if needle in payload or may_restart(payload):
-            try:
-                event = index_event(payload)
-            except proto.DecodeError:
-                file.malformed(offset, payload)
-                continue
+        event = file.index(offset, payload) if needle in payload or may_restart(payload) else None
+        if event is not None:
             entries = [entry for entry in event.entries if tag in (None, entry.tag)]
             if entries or event.restarts:
                 events.append(event._replace(entries=entries[:1]))

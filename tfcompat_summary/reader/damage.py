@@ -1,4 +1,4 @@
-"""What can be wrong with an event file, and who hears of it."""
+"""What can be wrong with an event file, and how that is reported."""
 
 from typing import List, NamedTuple
 
@@ -27,7 +27,7 @@ class Damage(NamedTuple):
 
 
 class Watcher:
-    """Follows a read. This one warns about damage, or raises if it is strict."""
+    """Is told of a read's damage and progress. It warns about damage, or raises if strict."""
 
     def __init__(self, strict: bool = False) -> None:
         self.strict, self._count = strict, 0
@@ -41,15 +41,15 @@ class Watcher:
             warn(f"{damage}{more}")
 
     def reached(self, path: str, offset: int, size: int) -> None:
-        """Called about once a megabyte."""
+        """Report progress. It is called about once a megabyte, and does nothing by default."""
 
 
 class DamageCollector(Watcher):
-    """Keeps the damage for its owner to judge."""
+    """Collects damage in a list instead of reporting it."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.found: List[Damage] = []
+        self.damages: List[Damage] = []
 
     def damaged(self, damage: Damage) -> None:
-        self.found.append(damage)
+        self.damages.append(damage)

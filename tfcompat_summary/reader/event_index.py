@@ -1,20 +1,20 @@
-"""An event in outline: its time, step, tags and scalars, and where in the payload each lies.
+"""An event's index: its time, step, tags and scalars, and where in the payload each lies.
 
-The positions let `bulk` read all events of the same shape from one outline.
+The positions let `bulk` read all events of the same shape from one index.
 """
 
 import struct
 from typing import List, NamedTuple, Optional
 
-from ..wire import dtypes, event, proto
+from ..wire import dtypes, fields, proto
+from ..wire.fields import Event, Summary, Value
 from ..wire.proto import DELIMITED, FIXED32, FIXED64, VARINT
 from .tensors import Tensor
 
 SCALAR = "scalar"
 
-_KIND_OF_FIELD = {event.IMAGE: "image", event.HISTO: "histogram", event.AUDIO: "audio"}
+_KIND_OF_FIELD = {Value.IMAGE: "image", Value.HISTO: "histogram", Value.AUDIO: "audio"}
 _KIND_OF_PLUGIN = {
-    "scalars": SCALAR,
     "histograms": "histogram",
     "images": "image",
     "audio": "audio",
@@ -25,6 +25,8 @@ _KIND_OF_PLUGIN = {
     "custom_scalars": "custom_scalars",
 }
 _NOWHERE = range(0)
+_START_STATUS = proto.integer(fields.SessionLog.STATUS, fields.SessionStatus.START)
+_SESSION_LOG_KEY = proto.key(Event.SESSION_LOG, DELIMITED)
 
 
 class Entry(NamedTuple):
@@ -51,34 +53,40 @@ class EventIndex(NamedTuple):
     """Whether it makes earlier points from its step on obsolete."""
 
 
+def plugin_name(metadata: proto.Message) -> str:
+    return metadata.child(fields.SummaryMetadata.PLUGIN_DATA).text(fields.PluginData.PLUGIN_NAME)
+
+
 def kind_of_plugin(plugin: str) -> str:
+    """The kind of a tensor value. Scalars are told by their content, not by their plugin."""
     return _KIND_OF_PLUGIN.get(plugin, "tensor")
 
 
 def index_event(payload: bytes) -> EventIndex:
-    """Raises DecodeError if `payload` is not an event."""
+    """Find the parts of an event. Raises DecodeError if `payload` is not one."""
     data: bytes = memoryview(payload) if len(payload) > 4096 else payload  # type: ignore[assignment]
     wall_time, wall_time_at, step, step_at, restarts = 0.0, _NOWHERE, 0, _NOWHERE, False
     entries, start = [], 0
     for field, wire_type, content, end in proto.fields(data):
-        if field == event.WALL_TIME and wire_type == FIXED64:
+        if field == Event.WALL_TIME and wire_type == FIXED64:
             wall_time, wall_time_at = struct.unpack("<d", content)[0], range(end - 8, end)
-        elif field == event.STEP and wire_type == VARINT:
+        elif field == Event.STEP and wire_type == VARINT:
             step, step_at = content, range(proto.read_varint(data, start)[1], end)
-        elif field == event.SUMMARY and wire_type == DELIMITED:
+        elif field == Event.SUMMARY and wire_type == DELIMITED:
             base = end - len(content)
             for inner, inner_type, value, value_end in proto.fields(content):
-                if inner == 1 and inner_type == DELIMITED:
+                if inner == Summary.VALUE and inner_type == DELIMITED:
                     entries.append(_entry(value, base + value_end - len(value)))
-        elif field == event.SESSION_LOG and wire_type == DELIMITED:
-            restarts = proto.Message(content).integer(1) == 1
+        elif field == Event.SESSION_LOG and wire_type == DELIMITED:
+            status = proto.Message(content).integer(fields.SessionLog.STATUS)
+            restarts = status == fields.SessionStatus.START
         start = end
     return EventIndex(wall_time, wall_time_at, step, step_at, entries, restarts)
 
 
 def may_restart(payload: bytes) -> bool:
     """A quick test that every restart passes, and few other events do."""
-    return b"\x08\x01" in payload and b"\x3a" in payload
+    return _START_STATUS in payload and _SESSION_LOG_KEY in payload
 
 
 def _entry(data: bytes, base: int) -> Entry:
@@ -86,32 +94,29 @@ def _entry(data: bytes, base: int) -> Entry:
     kind, number, plugin = "tensor", float("nan"), ""
     tensor: Optional[bytes] = None
     for field, wire_type, content, end in proto.fields(data):
-        if field == event.SIMPLE_VALUE and wire_type == FIXED32:
+        if field == Value.SIMPLE_VALUE and wire_type == FIXED32:
             kind, number, tensor = SCALAR, struct.unpack("<f", content)[0], None
             number_at = range(base + end - 4, base + end)
         elif wire_type != DELIMITED:
             continue
-        elif field == event.TAG:
+        elif field == Value.TAG:
             tag_at = range(base + end - len(content), base + end)
-        elif field == event.NODE_NAME:
+        elif field == Value.NODE_NAME:
             name_at = range(base + end - len(content), base + end)
-        elif field == event.METADATA:
-            plugin = proto.Message(content).child(1).text(1)
-        elif field == event.TENSOR:
+        elif field == Value.METADATA:
+            plugin = plugin_name(proto.Message(content))
+        elif field == Value.TENSOR:
             tensor, tensor_at = content, base + end - len(content)
         elif field in _KIND_OF_FIELD:
             kind, tensor = _KIND_OF_FIELD[field], None
 
     if tensor is not None or kind == "tensor":
         kind = kind_of_plugin(plugin)
-        # TensorFlow 1's writer keeps the metadata only on a tag's first value.
-        found = (
-            Tensor(tensor).number() if tensor is not None and plugin in ("", "scalars") else None
-        )
-        if tensor is not None and found is not None:
-            kind, number, number_at = SCALAR, found, _float_in(tensor, tensor_at)
-        elif kind == SCALAR:
-            kind = "tensor"
+    # TensorFlow 1's writer keeps the metadata only on a tag's first value.
+    if tensor is not None and plugin in ("", "scalars"):
+        scalar = Tensor(tensor).number()
+        if scalar is not None:
+            kind, number, number_at = SCALAR, scalar, _float_in(tensor, tensor_at)
     if kind != SCALAR:
         number, number_at = float("nan"), _NOWHERE
     tag_at = tag_at or name_at
@@ -121,15 +126,15 @@ def _entry(data: bytes, base: int) -> Entry:
 
 def _float_in(tensor: bytes, base: int) -> range:
     """Where a tensor's one number lies, if it is a float32 or float64 that is stored once."""
-    dtype = proto.Message(tensor).integer(dtypes.DTYPE)
+    dtype = proto.Message(tensor).integer(fields.TensorProto.DTYPE)
     if dtype not in (dtypes.FLOAT, dtypes.DOUBLE):
         return _NOWHERE
-    holders = (dtypes.CONTENT, dtypes.NUMERIC[dtype].field)
-    found = [each for each in proto.fields(tensor) if each[0] in holders]
-    if len(found) != 1:
+    holders = (fields.TensorProto.TENSOR_CONTENT, dtypes.NUMERIC[dtype].field)
+    stored = [field for field in proto.fields(tensor) if field[0] in holders]
+    if len(stored) != 1:
         return _NOWHERE
-    field, wire_type, content, end = found[0]
+    field, wire_type, content, end = stored[0]
     width, single = (4, FIXED32) if dtype == dtypes.FLOAT else (8, FIXED64)
-    allowed = (DELIMITED,) if field == dtypes.CONTENT else (DELIMITED, single)
+    allowed = (DELIMITED,) if field == fields.TensorProto.TENSOR_CONTENT else (DELIMITED, single)
     fits = wire_type in allowed and len(content) == width
     return range(base + end - width, base + end) if fits else _NOWHERE

@@ -4,10 +4,11 @@ import contextlib
 from typing import Any, Callable, Dict, Iterator, NamedTuple, Optional, Tuple
 
 from ..system.paths import PathLike
-from ..wire import event, proto
+from ..wire import fields, proto
+from ..wire.fields import SessionLog, SessionStatus, TaggedRunMetadata
 from . import kinds, runs
 from .damage import DamageCollector, Watcher
-from .event_index import SCALAR, index_event, kind_of_plugin
+from .event_index import SCALAR, index_event, kind_of_plugin, plugin_name
 from .stream import Record, Tags, stream, tag_filter
 
 
@@ -21,22 +22,7 @@ class Event(NamedTuple):
     value: Any
 
 
-_SESSION_STATUS = {1: "start", 2: "stop", 3: "checkpoint"}
-
-# What an event can hold besides a summary: its kind, and the way from bytes to tag and value.
-_OTHER_FIELDS: Dict[int, Tuple[str, Callable[[bytes], Tuple[Optional[str], Any]]]] = {
-    event.GRAPH_DEF: ("graph", lambda data: (None, data)),
-    event.META_GRAPH_DEF: ("meta_graph", lambda data: (None, data)),
-    event.LOG_MESSAGE: ("log_message", lambda data: (None, proto.Message(data).text(2))),
-    event.SESSION_LOG: (
-        "session_log",
-        lambda data: (None, _SESSION_STATUS.get(proto.Message(data).integer(1), "unspecified")),
-    ),
-    event.RUN_METADATA: (
-        "run_metadata",
-        lambda data: (proto.Message(data).text(1), proto.Message(data).raw(2)),
-    ),
-}
+_SESSION_STATUS = {number: name.lower() for name, number in vars(SessionStatus).items()}
 
 
 def read_events(
@@ -46,24 +32,24 @@ def read_events(
 
     The arguments are those of `read_scalars`. Memory does not grow with the run.
     """
-    run, wanted = runs.only_run(path), tag_filter(tags)  # So that a wrong path fails at once.
+    run, wanted = runs.only_run(path), tag_filter(tags)  # A wrong path fails before iteration.
 
     def events() -> Iterator[Event]:
         plugins: Dict[str, str] = {}
         for record in stream(run, Watcher(strict), find_purged=not include_purged):
             try:
-                found = list(_decode(record, wanted, plugins))
+                values = list(_decode(record, wanted, plugins))
             except proto.DecodeError:
                 record.file.malformed(record.offset, record.payload)
                 continue
-            for kind, tag, value in found:
+            for kind, tag, value in values:
                 yield Event(kind, tag, record.event.step, record.event.wall_time, value)
 
     return events()
 
 
 def first_value(run: runs.Run, tag: str) -> Any:
-    """The tag's first value, or None. Quick, as only records that hold its name are decoded."""
+    """The tag's first value, or None. Only records that contain its name are decoded."""
     for file in run.files(DamageCollector()):
         for offset, payload in file.records():
             if tag.encode() in payload:
@@ -86,18 +72,31 @@ def _decode(
             continue
         value = proto.Message(record.payload[entry.at.start : entry.at.stop])
         # TensorFlow 1's writer keeps the metadata only on a tag's first value.
-        plugin = value.child(event.METADATA).child(1).text(1) or plugins.get(entry.tag, "")
+        plugin = plugin_name(value.child(fields.Value.METADATA)) or plugins.get(entry.tag, "")
         plugins[entry.tag] = plugin
-        kind = (
-            kind_of_plugin(plugin) if entry.kind == "tensor" and plugin != "scalars" else entry.kind
-        )
+        kind = kind_of_plugin(plugin) if entry.kind == "tensor" else entry.kind
         if not record.purged:
-            yield from ((kind, entry.tag, each) for each in kinds.decode(kind, value))
+            yield from ((kind, entry.tag, item) for item in kinds.decode(kind, value))
 
     if not record.event.entries:
-        for field, wire_type, content, _ in proto.fields(record.payload):
-            if field in _OTHER_FIELDS and wire_type == proto.DELIMITED:
-                kind, decode = _OTHER_FIELDS[field]
-                tag, decoded = decode(content)
-                if wanted(tag):
-                    yield kind, tag, decoded
+        yield from (item for item in _besides_summary(record.payload) if wanted(item[1]))
+
+
+def _besides_summary(payload: bytes) -> Iterator[Tuple[str, Optional[str], Any]]:
+    """The kind, tag and value of whatever an event holds that is not a summary."""
+    for field, wire_type, content, _ in proto.fields(payload):
+        if wire_type != proto.DELIMITED:
+            continue
+        if field == fields.Event.GRAPH_DEF:
+            yield "graph", None, content
+        elif field == fields.Event.META_GRAPH_DEF:
+            yield "meta_graph", None, content
+        elif field == fields.Event.LOG_MESSAGE:
+            yield "log_message", None, proto.Message(content).text(fields.LogMessage.MESSAGE)
+        elif field == fields.Event.SESSION_LOG:
+            status = proto.Message(content).integer(SessionLog.STATUS)
+            yield "session_log", None, _SESSION_STATUS.get(status, "unspecified")
+        elif field == fields.Event.TAGGED_RUN_METADATA:
+            tagged = proto.Message(content)
+            tag = tagged.text(TaggedRunMetadata.TAG)
+            yield "run_metadata", tag, tagged.raw(TaggedRunMetadata.RUN_METADATA)

@@ -1,10 +1,13 @@
 """Summary values as Python values, from TensorFlow 1's messages or TensorFlow 2's tensors."""
 
+import io
 import math
-from typing import Any, Callable, Dict, List, NamedTuple, Optional
+import struct
+from typing import Any, Callable, Dict, List, NamedTuple, Optional, Union
 
 from ..values import Array
-from ..wire import dtypes, event, proto
+from ..wire import dtypes, fields, proto
+from ..wire.fields import HistogramProto, ProtobufValue, Value
 from .tensors import Tensor
 
 
@@ -38,19 +41,19 @@ def decode(kind: str, value: proto.Message) -> List[Any]:
 
 
 def _tensor(value: proto.Message) -> Tensor:
-    return Tensor(value.raw(event.TENSOR))
+    return Tensor(value.raw(Value.TENSOR))
 
 
 def _array(value: proto.Message) -> List[Any]:
     array = _tensor(value).to_array()
-    return [value.raw(event.TENSOR) if array is None else array]
+    return [value.raw(Value.TENSOR) if array is None else array]
 
 
 def _text(value: proto.Message) -> List[Any]:
     tensor = _tensor(value)
     if tensor.dtype != dtypes.STRING:
         return _array(value)
-    texts = [proto.decode_text(each) for each in tensor.strings()]
+    texts = [proto.decode_text(string) for string in tensor.strings()]
     if len(texts) == tensor.size == 1:
         return texts
     array = tensor.to_array()
@@ -61,10 +64,13 @@ def _text(value: proto.Message) -> List[Any]:
 def _histogram(value: proto.Message) -> List[Any]:
     import numpy as np
 
-    if event.HISTO in value:
-        old = value.child(event.HISTO)
-        limits, counts = np.array(old.reals(6)), np.array(old.reals(7))
-        return [Histogram(old.real(1), old.real(2), limits, counts, old.real(4), old.real(5))]
+    if Value.HISTO in value:
+        message = value.child(Value.HISTO)
+        limits = np.array(message.reals(HistogramProto.BUCKET_LIMIT))
+        counts = np.array(message.reals(HistogramProto.BUCKET))
+        extremes = message.real(HistogramProto.MIN), message.real(HistogramProto.MAX)
+        sums = message.real(HistogramProto.SUM), message.real(HistogramProto.SUM_SQUARES)
+        return [Histogram(*extremes, limits, counts, *sums)]
     tensor = _tensor(value)
     if tensor.dtype not in dtypes.NUMERIC or (tensor.size and tensor.shape[1:] != (3,)):
         raise proto.DecodeError("a histogram is not a table of three columns")
@@ -74,9 +80,10 @@ def _histogram(value: proto.Message) -> List[Any]:
 
 
 def _images(value: proto.Message) -> List[Any]:
-    if event.IMAGE in value:
-        old = value.child(event.IMAGE)
-        return [Image(old.integer(2), old.integer(1), old.raw(4))]
+    if Value.IMAGE in value:
+        message = value.child(Value.IMAGE)
+        size = message.integer(fields.Image.WIDTH), message.integer(fields.Image.HEIGHT)
+        return [Image(*size, message.raw(fields.Image.ENCODED_IMAGE_STRING))]
     try:
         width, height, *files = _tensor(value).strings()
         return [Image(int(width), int(height), file) for file in files]
@@ -85,26 +92,42 @@ def _images(value: proto.Message) -> List[Any]:
 
 
 def _audio(value: proto.Message) -> List[Any]:
-    if event.AUDIO in value:
-        old = value.child(event.AUDIO)
-        return [Audio(old.real(1, "f"), old.raw(4))]
-    files = _tensor(value).strings()[::2]  # Each has a label after it.
-    rates = [float(int.from_bytes(f[24:28], "little")) if f[:4] == b"RIFF" else None for f in files]
-    return list(map(Audio, rates, files))
+    if Value.AUDIO in value:
+        message = value.child(Value.AUDIO)
+        rate = message.real(fields.Audio.SAMPLE_RATE, "f")
+        return [Audio(rate, message.raw(fields.Audio.ENCODED_AUDIO_STRING))]
+    files = _tensor(value).strings()[::2]  # Each file is followed by its label.
+    return [Audio(_sample_rate(file), file) for file in files]
+
+
+def _sample_rate(file: bytes) -> Optional[float]:
+    import wave
+
+    try:
+        return float(wave.open(io.BytesIO(file), "rb").getframerate())
+    except (wave.Error, EOFError, RuntimeError, struct.error):  # It is not a PCM WAV file.
+        return None
 
 
 def _hparams(value: proto.Message) -> List[Any]:
     """A dict for a session's start; for the plugin's other records, their bytes."""
-    content = value.child(event.METADATA).child(1).raw(2)
-    data = proto.Message(content)
-    if 3 not in data:
+    plugin_data = value.child(Value.METADATA).child(fields.SummaryMetadata.PLUGIN_DATA)
+    content = plugin_data.raw(fields.PluginData.CONTENT)
+    data, start = proto.Message(content), fields.HParamsPluginData.SESSION_START_INFO
+    if start not in data:
         return [content]
-    found = {}
-    for entry in map(proto.Message, data.child(3).all(1)):
-        item = entry.child(2)
-        choices = {2: item.real(2), 3: item.text(3), 4: bool(item.integer(4))}
-        found[entry.text(1)] = next((x for field, x in choices.items() if field in item), None)
-    return [found]
+    entries = data.child(start).children(fields.SessionStartInfo.HPARAMS)
+    return [{entry.text(fields.HparamsEntry.KEY): _hparam_value(entry) for entry in entries}]
+
+
+def _hparam_value(entry: proto.Message) -> Union[bool, float, str, None]:
+    value = entry.child(fields.HparamsEntry.VALUE)
+    if ProtobufValue.NUMBER_VALUE in value:
+        return value.real(ProtobufValue.NUMBER_VALUE)
+    if ProtobufValue.STRING_VALUE in value:
+        return value.text(ProtobufValue.STRING_VALUE)
+    is_bool = ProtobufValue.BOOL_VALUE in value
+    return bool(value.integer(ProtobufValue.BOOL_VALUE)) if is_bool else None
 
 
 _DECODERS: Dict[str, Callable[[proto.Message], List[Any]]] = {

@@ -1,4 +1,4 @@
-"""Where a run has got to. Needs no numpy."""
+"""A run's last steps and values, found without numpy."""
 
 import math
 from typing import Dict, List, NamedTuple, Optional, Tuple
@@ -9,7 +9,7 @@ from .backwards import backwards, last_wall_time
 from .damage import DamageCollector, Watcher
 from .event_index import EventIndex
 from .records import RecordFile
-from .restarts import Restart, ceiling_of_file
+from .restarts import Restart, purge_limit_of_file
 from .stream import stream
 
 
@@ -47,24 +47,26 @@ def _last_event(run: runs.Run, tag: Optional[str], strict: bool) -> Optional[Eve
         with RecordFile(run.folder, run.names[index], watcher) as file:
             if best is not None and not last_wall_time(file) > best.wall_time:
                 continue
-            ceiling = ceiling_of_file(run, index, restarts)
+            purge_limit = purge_limit_of_file(run, index, restarts)
             for event in backwards(file, tag):
-                if event.entries and event.step < ceiling:
+                if event.entries and event.step < purge_limit:
                     best = event if best is None or event.wall_time > best.wall_time else best
                     break
                 if event.restarts:
-                    ceiling = min(ceiling, event.step)
+                    purge_limit = min(purge_limit, event.step)
                     restarts.append(Restart(index, 0, event.step, event.wall_time))
     return best
 
 
 def last_steps(run: runs.Run) -> Dict[str, Tuple[int, str]]:
     """Each tag's last step and kind, by the rule of `last_step`."""
-    found: Dict[str, Tuple[int, str, float, RecordFile]] = {}
+    steps: Dict[str, Tuple[int, str]] = {}
+    origins: Dict[str, Tuple[RecordFile, float]] = {}
     for record in stream(run, Watcher()):
         event = record.event
         for entry in () if record.purged else event.entries:
-            held = found.get(entry.tag)
-            if held is None or held[3] is record.file or not held[2] > event.wall_time:
-                found[entry.tag] = event.step, entry.kind, event.wall_time, record.file
-    return {tag: (step, kind) for tag, (step, kind, _, _) in found.items()}
+            file, wall_time = origins.get(entry.tag, (record.file, 0.0))
+            if file is record.file or not wall_time > event.wall_time:
+                steps[entry.tag] = event.step, entry.kind
+                origins[entry.tag] = record.file, event.wall_time
+    return steps

@@ -1,17 +1,20 @@
-"""The records of one file, and the way past damage.
+"""Reads the records of one file, and finds the next whole one after damage.
 
 A length is believed only if its checksum holds and the file is that long, so a damaged
 one causes no allocation.
 """
 
+import os
 import re
 from typing import Any, Iterator, Optional, Tuple
 
 from ..system import folders, paths
+from ..wire import proto
 from ..wire.crc import masked_crc
 from ..wire.records import HEADER_SIZE, OVERHEAD, header
 from . import damage
 from .damage import Damage, Watcher
+from .event_index import EventIndex, index_event
 from .open_files import is_being_written
 
 MAX_RECORD_SIZE = 256 * 2**20
@@ -30,9 +33,9 @@ class RecordFile:
         self.size = folder.size(name) or 0
         self._file = folder.open(name)
         self.offset = 0
-        """Where `records` goes on."""
-        # For checking records that then prove false. Without it, a file of nothing but
-        # headers would take quadratic time.
+        """The offset at which `records` continues."""
+        # This limits the bytes read for candidate records whose checksum then fails.
+        # Without it, a file of nothing but headers would take quadratic time.
         self._budget = 4 * self.size + 2**26
 
     def __enter__(self) -> "RecordFile":
@@ -61,6 +64,14 @@ class RecordFile:
                 self.watcher.reached(self.path, start, self.size)
                 next_report = start + _BLOCK
             yield start, payload
+
+    def index(self, offset: int, payload: bytes) -> Optional[EventIndex]:
+        """Index a record's event. If it is not an event, report that and return None."""
+        try:
+            return index_event(payload)
+        except proto.DecodeError:
+            self.malformed(offset, payload)
+            return None
 
     def malformed(self, offset: int, payload: bytes) -> None:
         self.watcher.damaged(Damage(self.path, damage.MALFORMED, offset, len(payload) + OVERHEAD))
@@ -101,7 +112,7 @@ class RecordFile:
         end = start + OVERHEAD + (length or 0)
         kind = damage.CORRUPT
         if length is not None and (end == self.size or self.is_header(end)):
-            # The frame holds. Searching inside it could find records that are only data.
+            # The length is right, so skip the record. Its data might look like records.
             self.offset = end
             kind = damage.TOO_LARGE if length > MAX_RECORD_SIZE else kind
         else:
@@ -117,9 +128,12 @@ class RecordFile:
         return offset < self.size and self.length_at(offset) is not None
 
     def _is_live(self) -> bool:
-        is_local = isinstance(self._folder, folders.LocalFolder)
-        if is_local and is_being_written(self.path):
-            return True
+        if isinstance(self._folder, folders.LocalFolder) and os.path.exists(self.path):
+            self._file.close()  # On macOS and Windows, our own handle would look like a writer's.
+            has_writer = is_being_written(self.path)
+            self._file = self._folder.open(self._name)
+            if has_writer:
+                return True
         return (self._folder.size(self._name) or 0) > self.size
 
 

@@ -26,33 +26,31 @@ class Restart(NamedTuple):
     wall_time: float
 
 
-def ceiling_of_file(run: Run, index: int, restarts: Iterable[Restart]) -> float:
+def purge_limit_of_file(run: Run, index: int, restarts: Iterable[Restart]) -> float:
     """The step from which restarts in later files purge this one."""
     later = [restart for restart in restarts if restart.file > index]
     if not later:
         return math.inf
     with RecordFile(run.folder, run.names[index], DamageCollector()) as file:
         written_until = last_wall_time(file) if _begins_with_restart(file) else -math.inf
-    return min(
-        (each.step for each in later if not each.wall_time < written_until), default=math.inf
-    )
+    steps = [restart.step for restart in later if not restart.wall_time < written_until]
+    return min(steps, default=math.inf)
 
 
 def purge_limits(run: Run, restarts: List[Restart]) -> List[Tuple[int, float, float]]:
-    """In order: a file, an offset, and the step from which the stretch up to there is purged."""
-    found = []
+    """For each stretch between restarts: its file, its end, and its first purged step."""
+    limits = []
     for index in reversed(range(len(run.names))):
-        ceiling = ceiling_of_file(run, index, restarts)
-        found.append((index, math.inf, ceiling))
-        for restart in sorted((each for each in restarts if each.file == index), reverse=True):
-            ceiling = min(ceiling, restart.step)
-            found.append((index, restart.offset, ceiling))
-    return found[::-1]
+        limit = purge_limit_of_file(run, index, restarts)
+        limits.append((index, math.inf, limit))
+        for restart in sorted((other for other in restarts if other.file == index), reverse=True):
+            limit = min(limit, restart.step)
+            limits.append((index, restart.offset, limit))
+    return limits[::-1]
 
 
 def _begins_with_restart(file: RecordFile) -> bool:
     with contextlib.suppress(proto.DecodeError):
-        return any(
-            index_event(payload).restarts for _, payload in itertools.islice(file.records(), 3)
-        )
+        first_records = itertools.islice(file.records(), 3)
+        return any(index_event(payload).restarts for _, payload in first_records)
     return False

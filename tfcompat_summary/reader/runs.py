@@ -24,7 +24,7 @@ def run_in(path: str) -> Run:
     """The event files directly in a folder; perhaps none."""
     folder = folders.at(path)
     names = sorted(name for name in folder.names() if "tfevents" in name)
-    if isinstance(folder, folders.LocalFolder):  # Not pipes or dangling links either.
+    if isinstance(folder, folders.LocalFolder):  # Skip pipes and dangling links as well.
         return Run(folder, [name for name in names if os.path.isfile(folder.join(name))])
     return Run(folder, [name for name in names if not folder.is_folder(name)])
 
@@ -40,16 +40,16 @@ def search(path: paths.PathLike, max_depth: int = 64) -> Dict[str, Run]:
     if not paths.is_remote(root) and not os.path.isdir(root):
         raise FileNotFoundError(f"{root} does not exist")
 
-    found: Dict[str, Run] = {}
+    runs: Dict[str, Run] = {}
     ancestors: Set[str] = set()
 
     def visit(path: str, parts: Sequence[str]) -> None:
         place = path if paths.is_remote(path) else os.path.realpath(path)
-        if place in ancestors:  # a link back up
+        if place in ancestors:  # A link leads back to a folder above.
             return
         run = run_in(path)
         if run.names:
-            found["/".join(parts) or "."] = run
+            runs["/".join(parts) or "."] = run
         ancestors.add(place)
         for name in sorted(set(run.folder.names()) - set(run.names)):
             if len(parts) < max_depth and run.folder.is_folder(name):
@@ -60,29 +60,29 @@ def search(path: paths.PathLike, max_depth: int = 64) -> Dict[str, Run]:
         ancestors.remove(place)
 
     visit(root, ())
-    return found
+    return runs
 
 
 def all_runs(path: paths.PathLike) -> Dict[str, Run]:
     """As `search`, with an error that says what is there if no run is."""
-    found = search(path)
-    if not found:
+    runs = search(path)
+    if not runs:
         root = paths.resolve(path)
         names = sorted(folders.at(root).names())
         held = f"it holds {listing(names)}" if names else "it is empty"
         raise FileNotFoundError(f"no event file in or below {root}: {held}")
-    return found
+    return runs
 
 
 def only_run(path: paths.PathLike) -> Run:
     """The run at `path`, or else the one run below it."""
-    found = search(path, max_depth=0) or all_runs(path)
-    if len(found) > 1:
+    runs = search(path, max_depth=0) or all_runs(path)
+    if len(runs) > 1:
         raise ValueError(
-            f"{paths.resolve(path)} holds {len(found)} runs: {listing(list(found))}; "
+            f"{paths.resolve(path)} holds {len(runs)} runs: {listing(list(runs))}; "
             "name one of them, or use read_runs"
         )
-    return next(iter(found.values()))
+    return next(iter(runs.values()))
 
 
 def listing(names: Sequence[str], most: int = 8) -> str:

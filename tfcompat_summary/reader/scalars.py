@@ -1,6 +1,6 @@
 """The public readers of scalars."""
 
-from typing import Any, Dict
+from typing import Any, Callable, Dict
 
 import numpy as np
 
@@ -10,6 +10,8 @@ from . import runs
 from .damage import Watcher
 from .series import Scalars, read_series
 from .stream import Tags, tag_filter
+
+DataFrame = Any  # pandas.DataFrame, which must not be imported just for a type
 
 
 def read_scalars(
@@ -31,26 +33,26 @@ def read_runs(
 ) -> Dict[str, Dict[str, Scalars]]:
     """`read_scalars` for each run at or below `path`, by the name that TensorBoard shows."""
     wanted, watcher = tag_filter(tags), Watcher(strict)
-    found = runs.all_runs(path)
-    return {name: _of_run(run, wanted, watcher, include_purged) for name, run in found.items()}
+    by_name = runs.all_runs(path)
+    return {name: _of_run(run, wanted, watcher, include_purged) for name, run in by_name.items()}
 
 
 def read_dataframe(
     path: PathLike, tags: Tags = None, *, strict: bool = False, include_purged: bool = False
-) -> Any:
+) -> DataFrame:
     """`read_runs` as a pandas DataFrame with the columns run, tag, step, wall_time and value."""
     pandas = require("pandas")
     by_run = read_runs(path, tags, strict=strict, include_purged=include_purged)
-    found = [(run, tag, series) for run, each in by_run.items() for tag, series in each.items()]
-    sizes = np.array([len(series.steps) for _, _, series in found], int)
+    curves = [(run, tag, series) for run in by_run for tag, series in by_run[run].items()]
+    sizes = np.array([len(series.steps) for _, _, series in curves], int)
 
     def joined(field: str, dtype: Any) -> Any:
-        return np.concatenate([np.zeros(0, dtype), *(getattr(s, field) for _, _, s in found)])
+        return np.concatenate([np.zeros(0, dtype), *(getattr(s, field) for _, _, s in curves)])
 
     return pandas.DataFrame(
         {
-            "run": np.array([run for run, _, _ in found], object).repeat(sizes),
-            "tag": np.array([tag for _, tag, _ in found], object).repeat(sizes),
+            "run": np.array([run for run, _, _ in curves], object).repeat(sizes),
+            "tag": np.array([tag for _, tag, _ in curves], object).repeat(sizes),
             "step": joined("steps", np.int64),
             "wall_time": joined("wall_times", np.float64),
             "value": joined("values", np.float64),
@@ -59,7 +61,7 @@ def read_dataframe(
 
 
 def _of_run(
-    run: runs.Run, wanted: Any, watcher: Watcher, include_purged: bool
+    run: runs.Run, wanted: Callable[[str], bool], watcher: Watcher, include_purged: bool
 ) -> Dict[str, Scalars]:
-    found = read_series(run, wanted, watcher, include_purged)
-    return {tag: series for (tag, _), series in found.items()}
+    by_key = read_series(run, wanted, watcher, include_purged)
+    return {tag: series for (tag, _), series in by_key.items()}

@@ -5,12 +5,11 @@ from typing import Callable, Dict, List, NamedTuple, Optional, Tuple
 import numpy as np
 
 from ..values import MAX_STEP, MIN_STEP, Array
-from ..wire import proto
 from ..wire.records import OVERHEAD
 from .damage import Watcher
-from .event_index import SCALAR, EventIndex, index_event
+from .event_index import SCALAR, EventIndex
 from .fast import bulk
-from .fast.record_scanner import sift
+from .fast.record_scanner import scan
 from .records import RecordFile
 from .restarts import Restart, purge_limits
 from .runs import Run
@@ -39,17 +38,17 @@ def read_series(
     only_scalars: bool = True,
 ) -> Dict[Key, Scalars]:
     """The points of each wanted tag, by kind. Kinds other than scalars have NaN for values."""
-    # glibc keeps freed memory up to twice the largest block that it has seen. Without this
-    # one, which is never touched, page faults for each stretch would double the time.
+    # glibc keeps freed memory for reuse up to twice the largest block that it has seen freed.
+    # This block, which is never touched, spares each stretch the page faults of fresh memory.
     np.empty(8 * _BLOCK_SIZE, np.uint8)
-    gatherer = _Gatherer(wanted, only_scalars)
+    collector = _PointCollector(wanted, only_scalars)
     for file in run.files(watcher):
-        gatherer.read(file)
-    purging = gatherer.restarts and not include_purged
-    return gatherer.finish(purge_limits(run, gatherer.restarts) if purging else [])
+        collector.read(file)
+    purging = collector.restarts and not include_purged
+    return collector.finish(purge_limits(run, collector.restarts) if purging else [])
 
 
-class _Gatherer:
+class _PointCollector:
     """Points come in any order, each with its position in the run's files laid end to end."""
 
     def __init__(self, wanted: Callable[[str], bool], only_scalars: bool) -> None:
@@ -62,7 +61,7 @@ class _Gatherer:
     def read(self, file: RecordFile) -> None:
         while file.offset < file.size:
             start = file.offset
-            if not self._read_stretch(file):  # The plain path finds the way past damage.
+            if not self._read_stretch(file):  # Only the plain path can skip damage.
                 stop, file.offset = max(file.offset, start + _BLOCK_SIZE), start
                 for offset, payload in file.records(stop):
                     self._add_record(file, self._bases[-1] + offset, payload)
@@ -74,15 +73,15 @@ class _Gatherer:
     def _read_stretch(self, file: RecordFile) -> bool:
         """The fast path. If it meets damage, it adds nothing and returns False."""
         base, start = self._bases[-1], file.offset
-        sifted = sift(file, _BLOCK_SIZE, self._wanted, self._only_scalars)
-        block = bulk.read_block(sifted, base) if file.offset > start else None
+        stretch = scan(file, _BLOCK_SIZE, self._wanted, self._only_scalars)
+        block = bulk.read_block(stretch, base) if file.offset > start else None
         if block is None:
             return False
         for tag, kind, *columns in block.pieces:
             self._add_piece((tag, kind), tuple(columns))
         for position, payload in block.others:
             self._add_record(file, position, payload)
-        for offset, event in sifted.large:
+        for offset, event in stretch.large:
             self._add_event(base + offset, event)
         return True
 
@@ -99,10 +98,9 @@ class _Gatherer:
             pieces.append(columns)
 
     def _add_record(self, file: RecordFile, position: int, payload: bytes) -> None:
-        try:
-            self._add_event(position, index_event(payload))
-        except proto.DecodeError:
-            file.malformed(position - self._bases[-1], payload)
+        event = file.index(position - self._bases[-1], payload)
+        if event is not None:
+            self._add_event(position, event)
 
     def _add_event(self, position: int, event: EventIndex) -> None:
         if event.restarts:
@@ -131,20 +129,20 @@ class _Gatherer:
         self._pack_singles()
         self._join_bare_tensors()
         ends = [min(self._bases[file] + end, self._bases[file + 1]) for file, end, _ in stretches]
-        last_kept = [max(MIN_STEP, min(ceiling - 1, MAX_STEP)) for _, _, ceiling in stretches]
+        last_kept = [max(MIN_STEP, min(limit - 1, MAX_STEP)) for _, _, limit in stretches]
         highest = np.array(last_kept, np.int64)
-        found = []
+        kept = []
         while self._pieces:
             key, pieces = self._pieces.popitem()
             if pieces:
                 positions, *columns = _merged(pieces)
-                keep = (
-                    columns[0] <= highest[np.searchsorted(ends, positions)] if ends else slice(None)
-                )
-                series = Scalars(*(column[keep] for column in columns))
+                series = Scalars(*columns)
+                if ends:
+                    keep = series.steps <= highest[np.searchsorted(ends, positions)]
+                    series = Scalars(*(column[keep] for column in columns))
                 if series.steps.size:
-                    found.append((positions[0], key, series))
-        return {key: series for _, key, series in sorted(found, key=lambda each: each[0])}
+                    kept.append((positions[0], key, series))
+        return {key: series for _, key, series in sorted(kept, key=lambda item: item[0])}
 
 
 def _merged(pieces: List[Tuple[Array, ...]]) -> List[Array]:

@@ -1,11 +1,9 @@
 """A run's events one by one, in constant memory and without numpy."""
 
-import contextlib
 from typing import Callable, Iterable, Iterator, List, NamedTuple, Union
 
-from ..wire import proto
 from .damage import DamageCollector, Watcher
-from .event_index import EventIndex, index_event, may_restart
+from .event_index import EventIndex, may_restart
 from .records import RecordFile
 from .restarts import Restart, purge_limits
 from .runs import Run
@@ -30,26 +28,22 @@ def tag_filter(tags: Tags) -> Callable[[str], bool]:
 
 def stream(run: Run, watcher: Watcher, find_purged: bool = True) -> Iterator[Record]:
     """Each event of `run`. Knowing which are purged takes a quick pass beforehand."""
-    ahead = purge_limits(run, _restarts(run) if find_purged else [])[::-1]
+    limits = purge_limits(run, _restarts(run) if find_purged else [])[::-1]
     for index, file in enumerate(run.files(watcher)):
         for offset, payload in file.records():
-            try:
-                event = index_event(payload)
-            except proto.DecodeError:
-                file.malformed(offset, payload)
+            event = file.index(offset, payload)
+            if event is None:
                 continue
-            while ahead[-1][:2] <= (index, offset):
-                ahead.pop()
-            yield Record(file, offset, payload, event, purged=event.step >= ahead[-1][2])
+            while limits[-1][:2] <= (index, offset):
+                limits.pop()
+            yield Record(file, offset, payload, event, purged=event.step >= limits[-1][2])
 
 
 def _restarts(run: Run) -> List[Restart]:
-    found = []
+    restarts = []
     for index, file in enumerate(run.files(DamageCollector())):
         for offset, payload in file.records():
-            if may_restart(payload):
-                with contextlib.suppress(proto.DecodeError):
-                    event = index_event(payload)
-                    if event.restarts:
-                        found.append(Restart(index, offset, event.step, event.wall_time))
-    return found
+            event = file.index(offset, payload) if may_restart(payload) else None
+            if event is not None and event.restarts:
+                restarts.append(Restart(index, offset, event.step, event.wall_time))
+    return restarts

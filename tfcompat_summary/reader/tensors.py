@@ -7,23 +7,24 @@ from typing import List, Optional, Tuple
 
 from ..values import Array
 from ..wire import dtypes, proto
+from ..wire.fields import Dim, TensorProto, TensorShapeProto
 
-# A few bytes can stand for any number of equal elements.
+# A few bytes can stand for any number of equal elements, so memory needs a limit.
 _MAX_IMPLIED_ELEMENTS = 2**24
 
 
 class Tensor:
     def __init__(self, data: bytes) -> None:
         self.message = proto.Message(data)
-        self.dtype = self.message.integer(dtypes.DTYPE)
-        dims = self.message.child(dtypes.SHAPE).all(2)
-        self.shape = tuple(proto.Message(dim).integer(1) for dim in dims)
+        self.dtype = self.message.integer(TensorProto.DTYPE)
+        dims = self.message.child(TensorProto.TENSOR_SHAPE).children(TensorShapeProto.DIM)
+        self.shape = tuple(dim.integer(Dim.SIZE) for dim in dims)
         if len(dims) > 32 or any(not 0 <= size < 2**31 for size in self.shape):
             raise proto.DecodeError("a tensor has an impossible shape")
         self.size: int = functools.reduce(operator.mul, self.shape, 1)
 
     def strings(self) -> List[bytes]:
-        return [bytes(item) for item in self.message.all(dtypes.STRING_VAL)]
+        return [bytes(item) for item in self.message.all(TensorProto.STRING_VAL)]
 
     def number(self) -> Optional[float]:
         """The one number in the tensor, if that is what it holds."""
@@ -52,7 +53,7 @@ class Tensor:
         """The elements as packed bytes, from whichever field holds them, and their type code."""
         code, field = dtypes.NUMERIC[self.dtype]
         width = struct.calcsize(f"<{code}")
-        content = self.message.raw(dtypes.CONTENT)
+        content = self.message.raw(TensorProto.TENSOR_CONTENT)
         if not content:
             if code in "fd":
                 numbers = self.message.reals(field, code)

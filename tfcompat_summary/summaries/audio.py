@@ -1,12 +1,12 @@
 """Sound, as 16-bit WAV."""
 
-import struct
+import io
 from typing import Any
 
 from ..errors import WarnOnce
 from ..values import Array, to_float, to_real_array
-from ..wire import proto
-from ..wire.event import AUDIO
+from ..wire import fields, proto
+from ..wire.fields import Audio
 from .value import Value, check_size
 
 KIND = "audio"
@@ -22,22 +22,25 @@ def encode(tag: str, sound: Any, sample_rate: Any, warn: WarnOnce) -> Value:
     check_size(tag, 2 * array.size)
     samples = _to_int16(tag, _by_frame(tag, array), warn)
     frames, channels = samples.shape
-    data = samples.tobytes()
-    layout = struct.pack(
-        "<HHIIHH", 1, channels, round(rate), round(rate) * 2 * channels, 2 * channels, 16
-    )
-    wav = _chunk(b"RIFF", b"WAVE" + _chunk(b"fmt ", layout) + _chunk(b"data", data))
-    message = proto.float32(1, rate) + proto.integer(2, channels) + proto.integer(3, frames)
-    message += proto.nested(4, wav) + proto.string(5, "audio/wav")
-    return Value(tag, KIND, proto.nested(AUDIO, message))
+    message = proto.float32(Audio.SAMPLE_RATE, rate) + proto.integer(Audio.NUM_CHANNELS, channels)
+    message += proto.integer(Audio.LENGTH_FRAMES, frames)
+    message += proto.nested(Audio.ENCODED_AUDIO_STRING, _wav(samples, rate))
+    message += proto.string(Audio.CONTENT_TYPE, "audio/wav")
+    return Value(tag, KIND, proto.nested(fields.Value.AUDIO, message))
 
 
-def _chunk(name: bytes, content: bytes) -> bytes:
-    return name + struct.pack("<I", len(content)) + content
+def _wav(samples: Array, rate: float) -> bytes:
+    import wave
+
+    file = io.BytesIO()
+    with wave.open(file, "wb") as wav:
+        wav.setparams((samples.shape[1], samples.itemsize, round(rate), len(samples), "NONE", ""))
+        wav.writeframes(samples.tobytes())
+    return file.getvalue()
 
 
 def _by_frame(tag: str, array: Array) -> Array:
-    """Frames by channels. The shorter axis is taken for the channels."""
+    """Reshape to (frames, channels). The shorter axis is taken for the channels."""
     squeezed = array.squeeze()
     if squeezed.ndim < 2:
         return squeezed.reshape(squeezed.size, 1)
@@ -52,10 +55,10 @@ def _to_int16(tag: str, samples: Array, warn: WarnOnce) -> Array:
     import numpy as np
 
     if samples.dtype == np.int16:
-        return samples.astype("<i2")
+        return samples
     samples = samples.astype(np.float64)
     with np.errstate(invalid="ignore"):
         if not (np.abs(samples) <= 1).all():
             warn(f"tag {tag!r}: sound runs from -1 to 1; other values are clipped")
             samples = np.nan_to_num(samples.clip(-1, 1))
-    return np.rint(samples * 32767).astype("<i2")
+    return np.rint(samples * 32767).astype(np.int16)

@@ -4,16 +4,16 @@ import functools
 import sys
 from typing import Tuple
 
+import numpy as np
+
 from ..values import Array
 
-_CHUNK = 2**15  # values at a time, so that the temporaries stay in the cache
+_CHUNK = 2**15  # Counting this many values at a time keeps the temporaries in the cache.
 
 
 @functools.lru_cache(maxsize=None)
 def edges() -> Array:
     """Each bucket is a tenth wider than the last, outward from zero."""
-    import numpy as np
-
     positive, edge = [], 1e-12
     while edge < 1e20:
         positive.append(edge)
@@ -23,8 +23,6 @@ def edges() -> Array:
 
 
 def count_by_sorting(data: Array) -> Array:
-    import numpy as np
-
     starts = np.sort(data).astype(np.float64, copy=False).searchsorted(edges()[:-1])
     return np.diff(np.append(starts, data.size))
 
@@ -36,8 +34,6 @@ def count_by_bits(data: Array) -> Array:
     falls among them. One addition, looked up by those bits, then carries into the next
     class for just the floats beyond that edge.
     """
-    import numpy as np
-
     addends, bucket_of_class = _tables(data.itemsize)
     bits = data.view(addends.dtype)
     shift = addends.dtype.type(8 * data.itemsize - 16)
@@ -53,9 +49,7 @@ def count_by_bits(data: Array) -> Array:
 
 @functools.lru_cache(maxsize=None)
 def _tables(width: int) -> Tuple[Array, Array]:
-    """A class is a run of bit patterns that lie in one bucket."""
-    import numpy as np
-
+    """The addend for each 16 top bits, and the bucket of each class (a run of bit patterns)."""
     real, whole = np.dtype(f"f{width}").type, np.dtype(f"u{width}").type
     shift = whole(8 * width - 16)
     inner = edges()[1:-1]

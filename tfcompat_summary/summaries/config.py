@@ -22,7 +22,7 @@ def to_tree(tag: str, config: Any) -> Dict[str, Any]:
         raise TypeError(
             f"tag {tag!r}: expected a mapping, dataclass or namespace, got {type(config).__name__}"
         )
-    tree: Dict[str, Any] = _Walk(tag).convert(mapping)
+    tree: Dict[str, Any] = _TreeBuilder(tag).convert(mapping)
     return tree
 
 
@@ -34,11 +34,8 @@ def _as_mapping(value: Any) -> Optional[Mapping[Any, Any]]:
         return _as_mapping(quirks.unwrap_flags(value))
     if kind.__name__ == "FlagValues":  # absl's
         by_module = value.flags_by_module_dict()
-        own = (
-            name
-            for name in by_module
-            if not name.startswith(("absl.", "tensorflow.", "tensorflow_core."))
-        )
+        libraries = "absl.", "tensorflow.", "tensorflow_core."
+        own = (name for name in by_module if not name.startswith(libraries))
         return {flag.name: flag.value for name in own for flag in by_module[name]}
     if hasattr(kind, "__dataclass_fields__"):
         fields = sys.modules["dataclasses"].fields(value)
@@ -47,19 +44,18 @@ def _as_mapping(value: Any) -> Optional[Mapping[Any, Any]]:
         return {field.name: getattr(value, field.name) for field in kind.__attrs_attrs__}
     if isinstance(value, tuple) and hasattr(kind, "_fields"):
         return dict(zip(kind._fields, value))
-    if isinstance(
-        value, (types.SimpleNamespace, getattr(sys.modules.get("argparse"), "Namespace", ()))
-    ):
+    parsed_arguments = getattr(sys.modules.get("argparse"), "Namespace", ())
+    if isinstance(value, (types.SimpleNamespace, parsed_arguments)):
         return vars(value)
     if kind.__name__.endswith("ConfigDict"):  # ml_collections
         return dict(value.items())
     return None
 
 
-class _Walk:
+class _TreeBuilder:
     def __init__(self, tag: str) -> None:
         self._tag, self._items = tag, 0
-        self._open: Set[int] = set()
+        self._ancestors: Set[int] = set()
 
     def convert(self, value: Any) -> Any:
         self._items += 1
@@ -77,15 +73,15 @@ class _Walk:
         if isinstance(value, range):
             return str(value)
 
-        if id(value) in self._open:
+        if id(value) in self._ancestors:
             raise ValueError(f"tag {self._tag!r}: the config is cyclic")
-        if len(self._open) >= MAX_DEPTH:
+        if len(self._ancestors) >= MAX_DEPTH:
             raise ValueError(
                 f"tag {self._tag!r}: the config is nested deeper than {MAX_DEPTH} levels"
             )
-        self._open.add(id(value))
+        self._ancestors.add(id(value))
         result = self._of_mapping(mapping) if mapping is not None else self._of_items(value)
-        self._open.remove(id(value))
+        self._ancestors.remove(id(value))
         return result
 
     def _of_mapping(self, mapping: Mapping[Any, Any]) -> Dict[str, Any]:
@@ -109,7 +105,7 @@ class _Walk:
                 return str(value)
             if array.size > MAX_ARRAY_SIZE:
                 return f"{array.dtype} array of shape {array.shape}"
-            if array.dtype.kind == "f":  # By way of its digits, or a float32 0.1 gains a tail.
+            if array.dtype.kind == "f":  # Going through text keeps a float32 0.1 as 0.1.
                 array = array.astype(str).astype(float)
             if array.dtype.kind in "biufUS" or (array.dtype.kind == "O" and array.ndim):
                 return self.convert(array.tolist())

@@ -2,7 +2,8 @@
 
 from typing import Any, Dict, Mapping
 
-from ..wire import proto
+from ..wire import fields, proto
+from ..wire.fields import Category, Chart, Series
 from . import tensor
 from .value import Value, metadata
 
@@ -14,12 +15,13 @@ Charts = Dict[str, Dict[object, bytes]]  # by category and title, encoded
 
 def merge(charts: Charts, layout: Mapping[str, Mapping[str, Any]]) -> Charts:
     """`charts` with those of `layout` added. TensorBoard shows only a run's last layout."""
-    merged = {category: dict(each) for category, each in charts.items()}
+    merged = {category: dict(by_title) for category, by_title in charts.items()}
     try:
-        for category, each in layout.items():
-            for title, (style, tags) in each.items():
-                chart = _chart(str(title), style, tags)
-                key = chart if title == "untitled" else str(title)  # Only a real title replaces.
+        for category, by_title in layout.items():
+            for title, (style, tags) in by_title.items():
+                chart = proto.string(Chart.TITLE, str(title)) + _content(str(title), style, tags)
+                # A chart replaces an earlier one with its title, unless it is untitled.
+                key = chart if title == "untitled" else str(title)
                 merged.setdefault(str(category), {})[key] = chart
     except (AttributeError, TypeError, ValueError) as error:
         raise ValueError(
@@ -28,23 +30,20 @@ def merge(charts: Charts, layout: Mapping[str, Mapping[str, Any]]) -> Charts:
     return merged
 
 
-def _chart(title: str, style: str, tags: Any) -> bytes:
+def _content(title: str, style: str, tags: Any) -> bytes:
     tags = [tags] if isinstance(tags, str) else list(tags)
     if style.lower() == "multiline":
-        content = proto.nested(2, b"".join(proto.string(1, tag) for tag in tags))
-    elif style.lower() == "margin" and len(tags) == 3:
-        series = b"".join(proto.string(field, tag) for field, tag in enumerate(tags, start=1))
-        content = proto.nested(3, proto.nested(1, series))
-    else:
-        raise ValueError(
-            f"{title!r} must be Multiline, or Margin with a value, lower and upper tag"
-        )
-    return proto.string(1, title) + content
+        lines = b"".join(proto.string(fields.MultilineChartContent.TAG, tag) for tag in tags)
+        return proto.nested(Chart.MULTILINE, lines)
+    if style.lower() == "margin" and len(tags) == 3:
+        series = b"".join(map(proto.string, (Series.VALUE, Series.LOWER, Series.UPPER), tags))
+        return proto.nested(Chart.MARGIN, proto.nested(fields.MarginChartContent.SERIES, series))
+    raise ValueError(f"{title!r} must be Multiline, or Margin with a value, lower and upper tag")
 
 
 def encode(charts: Charts) -> Value:
-    layout = b"".join(
-        proto.nested(2, proto.string(1, name) + b"".join(proto.nested(2, c) for c in each.values()))
-        for name, each in charts.items()
-    )
+    layout = b""
+    for name, by_title in charts.items():
+        content = b"".join(proto.nested(Category.CHART, chart) for chart in by_title.values())
+        layout += proto.nested(fields.Layout.CATEGORY, proto.string(Category.TITLE, name) + content)
     return Value(TAG, KIND, tensor.of_strings([layout], ()) + metadata("custom_scalars"))

@@ -5,9 +5,8 @@ from typing import Any, Optional, Sequence, Tuple
 
 from ..errors import WarnOnce, describe
 from ..values import Array, to_real_array
-from ..wire import proto
-from ..wire.event import HISTO
-from . import buckets
+from ..wire import fields, proto
+from ..wire.fields import HistogramProto
 from .value import Value
 
 KIND = "histogram"
@@ -26,7 +25,7 @@ def encode(
     if not data.size:
         return from_buckets(tag, (0.0, 0.0, 0.0, 0.0, 0.0), [0.0], [0.0])
 
-    with np.errstate(all="ignore"):  # A diverged model's squares overflow; training goes on.
+    with np.errstate(all="ignore"):  # A diverged model's squares overflow, which is no error.
         counts, edges = _count(tag, data, bins)
         wide = data.astype(np.float64, copy=False)
         statistics = (low, high, data.size, wide.sum(), np.einsum("i,i", wide, wide))
@@ -41,9 +40,11 @@ def from_buckets(
     tag: str, statistics: Sequence[float], limits: Sequence[float], counts: Sequence[float]
 ) -> Value:
     """`statistics` are the minimum, maximum, count, sum and sum of squares."""
-    message = b"".join(proto.double(field, x) for field, x in enumerate(statistics, start=1))
-    message += proto.doubles(6, limits) + proto.doubles(7, counts)
-    return Value(tag, KIND, proto.nested(HISTO, message))
+    statistic_fields = range(HistogramProto.MIN, HistogramProto.SUM_SQUARES + 1)
+    message = b"".join(map(proto.double, statistic_fields, statistics))
+    message += proto.doubles(HistogramProto.BUCKET_LIMIT, limits)
+    message += proto.doubles(HistogramProto.BUCKET, counts)
+    return Value(tag, KIND, proto.nested(fields.Value.HISTO, message))
 
 
 def _finite(tag: str, values: Any, warn: WarnOnce) -> Tuple[Array, float, float]:
@@ -63,6 +64,8 @@ def _finite(tag: str, values: Any, warn: WarnOnce) -> Tuple[Array, float, float]
 
 def _count(tag: str, data: Array, bins: Any) -> Tuple[Array, Array]:
     import numpy as np
+
+    from . import buckets
 
     if bins is None or (isinstance(bins, str) and bins == "tensorflow"):
         count = buckets.count_by_bits if data.size > _SORT_UP_TO else buckets.count_by_sorting

@@ -8,8 +8,9 @@ import math
 import time
 from typing import Any, Dict, Union
 
-from ..wire import dtypes, event, proto
-from . import config, config_tables, row
+from ..wire import dtypes, proto
+from ..wire.fields import HparamsEntry, HParamsPluginData, ProtobufValue, SessionStartInfo
+from . import config, config_tables, row, tensor
 from .value import Value, metadata
 
 KIND = "hparams"
@@ -17,12 +18,7 @@ TAG = "_hparams_/session_start_info"
 
 Flat = Dict[str, Union[bool, int, float, str]]
 
-_UNUSED_TENSOR = proto.nested(
-    event.TENSOR,
-    proto.integer(dtypes.DTYPE, dtypes.FLOAT)
-    + proto.nested(dtypes.SHAPE, b"")
-    + proto.nested(dtypes.CONTENT, bytes(4)),
-)
+_UNUSED_TENSOR = tensor.of_packed(dtypes.FLOAT, (), bytes(4))
 
 
 def flatten(hparams: Any) -> Flat:
@@ -40,15 +36,19 @@ def flatten(hparams: Any) -> Flat:
 
 
 def encode(flat: Flat) -> Value:
-    start = b"".join(
-        proto.nested(1, proto.string(1, name) + proto.nested(2, _protobuf_value(value)))
-        for name, value in flat.items()
-    )
-    content = proto.nested(3, start + proto.double(5, time.time()))
+    start = bytearray()
+    for name, value in flat.items():
+        entry = proto.string(HparamsEntry.KEY, name)
+        entry += proto.nested(HparamsEntry.VALUE, _protobuf_value(value))
+        start += proto.nested(SessionStartInfo.HPARAMS, entry)
+    start += proto.double(SessionStartInfo.START_TIME_SECS, time.time())
+    content = proto.nested(HParamsPluginData.SESSION_START_INFO, bytes(start))
     return Value(TAG, KIND, _UNUSED_TENSOR + metadata("hparams", content))
 
 
 def _protobuf_value(value: Union[bool, int, float, str]) -> bytes:
     if isinstance(value, bool):
-        return proto.integer(4, value)
-    return proto.string(3, value) if isinstance(value, str) else proto.double(2, value)
+        return proto.integer(ProtobufValue.BOOL_VALUE, value)
+    if isinstance(value, str):
+        return proto.string(ProtobufValue.STRING_VALUE, value)
+    return proto.double(ProtobufValue.NUMBER_VALUE, value)

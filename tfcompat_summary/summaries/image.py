@@ -8,8 +8,8 @@ from ..environment.optional import require
 from ..errors import WarnOnce
 from ..system.terminal import printable
 from ..values import Array, to_float, to_real_array
-from ..wire import proto
-from ..wire.event import IMAGE
+from ..wire import fields, proto
+from ..wire.fields import Image
 from . import pixels, png
 from .value import Value, check_size
 
@@ -19,8 +19,9 @@ _GRID_COLUMNS = 8
 
 
 def _value(tag: str, shape: Sequence[int], file: bytes) -> Value:
-    sizes = b"".join(proto.integer(field, size) for field, size in enumerate(shape, start=1))
-    return Value(tag, KIND, proto.nested(IMAGE, sizes + proto.nested(4, file)))
+    message = b"".join(map(proto.integer, (Image.HEIGHT, Image.WIDTH, Image.COLORSPACE), shape))
+    message += proto.nested(Image.ENCODED_IMAGE_STRING, file)
+    return Value(tag, KIND, proto.nested(fields.Value.IMAGE, message))
 
 
 def _of_batch(tag: str, batch: Array) -> Value:
@@ -34,7 +35,7 @@ def encode(tag: str, image: Any, layout: Optional[str], warn: WarnOnce) -> Value
 
 def encode_batch(tag: str, images: Any, layout: Optional[str], warn: WarnOnce) -> Value:
     if layout is not None and isinstance(images, (list, tuple)) and "N" not in layout.upper():
-        layout = "N" + layout  # tensorboardX takes the layout of a list's items
+        layout = "N" + layout  # As in tensorboardX, the layout describes one item of a list.
     return _of_batch(tag, pixels.arrange(tag, images, layout, pixels.BATCH, warn))
 
 
@@ -103,7 +104,7 @@ def encode_figures(tag: str, figures: Any, close: bool) -> Value:
     batch = np.full((len(pictures), 1, height, width, 3), 255, np.uint8)
     for cell, picture in zip(batch, pictures):
         cell[0, : picture.shape[0], : picture.shape[1]] = picture
-    if close and "matplotlib.pyplot" in sys.modules:  # Without pyplot nothing holds on to them.
+    if close and "matplotlib.pyplot" in sys.modules:  # Only pyplot keeps figures alive.
         for figure in figures:
             sys.modules["matplotlib.pyplot"].close(figure)
     return _of_batch(tag, batch)

@@ -5,6 +5,7 @@ from typing import Any, List, Mapping, Optional
 from ..tables.plain import plain_row, to_json
 from ..values import Array, to_real_array
 from ..wire import proto
+from ..wire.fields import MeshPluginData
 from . import tensor
 from .value import Value, check_size, metadata
 
@@ -43,12 +44,12 @@ def encode(
     values = []
     for name, array in parts.items():
         number, dtype = _PARTS[name]
-        about = proto.string(2, tag) + proto.integer(3, number)
-        about += proto.string(5, to_json(plain_row(config or {})))
-        about += proto.nested(6, b"".join(map(proto.varint, array.shape))) + proto.integer(
-            7, present
-        )
-        content = tensor.of_array(array.astype(dtype)) + metadata("mesh", about)
+        info = proto.string(MeshPluginData.NAME, tag)
+        info += proto.integer(MeshPluginData.CONTENT_TYPE, number)
+        info += proto.string(MeshPluginData.JSON_CONFIG, to_json(plain_row(config or {})))
+        info += proto.nested(MeshPluginData.SHAPE, b"".join(map(proto.varint, array.shape)))
+        info += proto.integer(MeshPluginData.COMPONENTS, present)
+        content = tensor.of_array(array.astype(dtype)) + metadata("mesh", info)
         values.append(Value(f"{tag}_{name}", KIND, content))
     return values
 

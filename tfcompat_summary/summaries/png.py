@@ -16,7 +16,7 @@ def _paeth(left: Array, up: Array, corner: Array) -> Array:
 
     along, down = up.astype(np.int16) - corner, left.astype(np.int16) - corner
     off_left, off_up, off_corner = np.abs(along), np.abs(down), np.abs(along + down)
-    # Arithmetic, as np.where is several times slower on masks without a pattern.
+    # This uses arithmetic because np.where is several times slower on masks without a pattern.
     other = corner + (up - corner) * (off_up <= off_corner)
     return other + (left - other) * ((off_left <= off_up) & (off_left <= off_corner))
 
@@ -50,22 +50,22 @@ def _filter(pixels: Array) -> Array:
     rows = padded[1:, channels:]
     rows[...] = pixels.reshape(height, -1)
     neighbours = padded[1:, :-channels], padded[:-1, channels:], padded[:-1, :-channels]
-    sample = slice(None, None, height // _SAMPLE_ROWS | 1)  # Odd, to be out of step with tiles.
+    sample = slice(None, None, height // _SAMPLE_ROWS | 1)  # Odd strides do not align with tiles.
 
     def bits(number: int) -> float:
-        errors = rows[sample] - _FILTERS[number](*(each[sample] for each in neighbours))
+        errors = rows[sample] - _FILTERS[number](*(side[sample] for side in neighbours))
         counts = np.bincount(errors.ravel())
         counts = counts[counts > 0]
         return float(-(counts * np.log2(counts / errors.size)).sum())
 
-    # The cheap filters come first, and a later one must earn its time.
+    # Ties go to the cheaper filter, and the slow Paeth filter must be 2% better to be chosen.
     best = min(_FILTERS, key=lambda number: bits(number) * (1.02 if number == 4 else 1))
     result = np.empty((height, 1 + width * channels), np.uint8)
     result[:, 0] = best
-    # In bands, as large temporaries cost more in page faults than in arithmetic.
+    # Work in bands, because large temporaries cost more in page faults than in arithmetic.
     stride = max(_BAND_BYTES // rows.shape[1], 1)
     for band in (slice(top, top + stride) for top in range(0, height, stride)):
-        guess = _FILTERS[best](*(each[band] for each in neighbours))
+        guess = _FILTERS[best](*(side[band] for side in neighbours))
         np.subtract(rows[band], guess, out=result[band, 1:])
     return result
 

@@ -5,6 +5,7 @@ from typing import Any, Sequence
 from ..errors import WarnOnce
 from ..values import Array, to_number, to_real_array
 from ..wire import proto
+from ..wire.fields import PrCurvePluginData
 from . import tensor
 from .value import Value, check_size, metadata
 
@@ -63,5 +64,5 @@ def from_columns(tag: str, columns: Sequence[Any]) -> Value:
     shapes = [array.shape for array in arrays]
     if len(set(shapes)) > 1 or len(shapes[0]) != 1 or shapes[0][0] < 2:
         raise ValueError(f"tag {tag!r}: expected six vectors of one length, got shapes {shapes}")
-    content = tensor.of_array(np.array(arrays, np.float32))
-    return Value(tag, KIND, content + metadata("pr_curves", proto.integer(2, shapes[0][0])))
+    info = metadata("pr_curves", proto.integer(PrCurvePluginData.NUM_THRESHOLDS, shapes[0][0]))
+    return Value(tag, KIND, tensor.of_array(np.array(arrays, np.float32)) + info)

@@ -6,13 +6,12 @@ from typing import Any, Iterable, List, Sequence
 
 from ..errors import WarnOnce
 from ..values import to_float
-from ..wire import event, proto
-from ..wire.event import SIMPLE_VALUE
+from ..wire import fields, proto
 from .value import Value, metadata, summary_entry
 
 KIND = "scalar"
 
-_ZERO = proto.float32(SIMPLE_VALUE, 0.0)
+_ZERO = proto.float32(fields.Value.SIMPLE_VALUE, 0.0)
 
 
 def encode(
@@ -20,10 +19,10 @@ def encode(
 ) -> Value:
     number = to_float(tag, value)
     try:
-        content = proto.float32(SIMPLE_VALUE, number)
+        content = proto.float32(fields.Value.SIMPLE_VALUE, number)
     except OverflowError:
         warn(f"tag {tag!r}: a value beyond the range of float32 is stored as infinity")
-        content = proto.float32(SIMPLE_VALUE, math.copysign(math.inf, number))
+        content = proto.float32(fields.Value.SIMPLE_VALUE, math.copysign(math.inf, number))
     if display_name or description:
         content += metadata("scalars", b"", display_name, description)
     return Value(tag, KIND, content)
@@ -33,12 +32,12 @@ def encode(
 # encoded once. The tests hold both templates to the bytes that `encode` leads to.
 
 pack_float = struct.Struct("<f").pack
-PACK_ERRORS = (OverflowError, struct.error)  # for a number beyond float32: use `encode`
+PACK_ERRORS = (OverflowError, struct.error)  # A number beyond float32 needs `encode`.
 
 
 def template(tag: str) -> bytes:
     """The content of an Event with one scalar, up to the `pack_float` that ends it."""
-    return proto.nested(event.SUMMARY, summary_entry(tag, _ZERO))[:-4]
+    return proto.nested(fields.Event.SUMMARY, summary_entry(tag, _ZERO))[:-4]
 
 
 class RowTemplate:
@@ -46,8 +45,8 @@ class RowTemplate:
 
     def __init__(self, tags: Sequence[str]) -> None:
         entries = [summary_entry(tag, _ZERO) for tag in tags]
-        size = sum(map(len, entries))
-        entries[0] = proto.key(event.SUMMARY, proto.DELIMITED) + proto.varint(size) + entries[0]
+        size = proto.varint(sum(map(len, entries)))
+        entries[0] = proto.key(fields.Event.SUMMARY, proto.DELIMITED) + size + entries[0]
         self._pack = struct.Struct("<" + "".join(f"{len(e) - 4}sf" for e in entries)).pack
         self._parts: List[Any] = [part for entry in entries for part in (entry[:-4], 0.0)]
 

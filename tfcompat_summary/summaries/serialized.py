@@ -8,27 +8,33 @@ import struct
 from typing import Any, Dict, List, NamedTuple, Optional
 
 from ..values import is_message, to_array
-from ..wire import event, proto
-from ..wire.event import AUDIO, HISTO, IMAGE, METADATA, NODE_NAME, TAG, TENSOR
+from ..wire import fields, proto
+from ..wire.fields import Event, SessionLog, Summary, SummaryMetadata, Value
 
 # For each message, the fields that hold text (str) or a further message (a dict).
 _Schema = Dict[int, Any]
-_VALUE: _Schema = {
-    TAG: str,
-    IMAGE: {},
-    HISTO: {},
-    AUDIO: {5: str},
-    NODE_NAME: str,
-    TENSOR: {2: {2: {2: str}}},
-    METADATA: {1: {1: str}, 2: str, 3: str},
+_METADATA: _Schema = {
+    SummaryMetadata.PLUGIN_DATA: {fields.PluginData.PLUGIN_NAME: str},
+    SummaryMetadata.DISPLAY_NAME: str,
+    SummaryMetadata.SUMMARY_DESCRIPTION: str,
 }
-_SUMMARY: _Schema = {1: _VALUE}
+_SHAPE: _Schema = {fields.TensorShapeProto.DIM: {fields.Dim.NAME: str}}
+_VALUE: _Schema = {
+    Value.TAG: str,
+    Value.IMAGE: {},
+    Value.HISTO: {},
+    Value.AUDIO: {fields.Audio.CONTENT_TYPE: str},
+    Value.NODE_NAME: str,
+    Value.TENSOR: {fields.TensorProto.TENSOR_SHAPE: _SHAPE},
+    Value.METADATA: _METADATA,
+}
+_SUMMARY: _Schema = {Summary.VALUE: _VALUE}
 _EVENT: _Schema = {
-    event.FILE_VERSION: str,
-    event.SUMMARY: _SUMMARY,
-    event.LOG_MESSAGE: {2: str},
-    event.SESSION_LOG: {2: str, 3: str},
-    event.RUN_METADATA: {1: str},
+    Event.FILE_VERSION: str,
+    Event.SUMMARY: _SUMMARY,
+    Event.LOG_MESSAGE: {fields.LogMessage.MESSAGE: str},
+    Event.SESSION_LOG: {SessionLog.CHECKPOINT_PATH: str, SessionLog.MSG: str},
+    Event.TAGGED_RUN_METADATA: {fields.TaggedRunMetadata.TAG: str},
 }
 
 
@@ -43,26 +49,24 @@ class Parts(NamedTuple):
 
 def of_summary(summary: Any) -> Parts:
     data = _checked(summary, "Summary", _SUMMARY)
-    if any(
-        (field, wire_type) != (1, proto.DELIMITED) for field, wire_type, *_ in proto.fields(data)
-    ):
+    if any(field != Summary.VALUE for field, *_ in proto.fields(data)):
         raise ValueError("these bytes are not a Summary; for an Event, use add_event")
-    return Parts(_tags(data), proto.nested(event.SUMMARY, data))
+    return Parts(_tags(data), proto.nested(Event.SUMMARY, data))
 
 
 def of_event(message: Any) -> Parts:
     data = _checked(message, "Event", _EVENT)
     tags, content, wall_time, step, start = [], [], None, 0, 0
     for field, wire_type, value, end in proto.fields(data):
-        if (field, wire_type) == (event.WALL_TIME, proto.FIXED64):
+        if (field, wire_type) == (Event.WALL_TIME, proto.FIXED64):
             wall_time = struct.unpack("<d", value)[0]
-        elif (field, wire_type) == (event.STEP, proto.VARINT):
+        elif (field, wire_type) == (Event.STEP, proto.VARINT):
             step = value
-        elif field in (event.WALL_TIME, event.STEP):
+        elif field in (Event.WALL_TIME, Event.STEP):
             raise ValueError("these bytes are not an Event; for a Summary, use add_summary")
         else:
             content.append(data[start:end])
-            if field == event.SUMMARY:
+            if field == Event.SUMMARY:
                 tags += _tags(value)
         start = end
     return Parts(tags, b"".join(content), wall_time, step)
@@ -107,7 +111,7 @@ def _tags(summary: bytes) -> List[str]:
     return [
         value.decode()
         for entry_field, _, entry, _ in proto.fields(summary)
-        if entry_field == 1
+        if entry_field == Summary.VALUE
         for field, _, value, _ in proto.fields(entry)
-        if field == TAG
+        if field == Value.TAG
     ]

@@ -3,25 +3,28 @@
 from typing import Any, Sequence
 
 from ..values import Array, to_real_array
-from ..wire import dtypes, proto
-from ..wire.event import TENSOR
+from ..wire import dtypes, fields, proto
+from ..wire.fields import Dim, TensorProto, TensorShapeProto
 from .value import Value, check_size, metadata
 
 KIND = "tensor"
 
-_DTYPE_OF_CODE = {each.code: n for n, each in dtypes.NUMERIC.items() if n != dtypes.BFLOAT16}
+_DTYPE_OF_CODE = {kind.code: n for n, kind in dtypes.NUMERIC.items() if n != dtypes.BFLOAT16}
 
 
 def _tensor(dtype: int, shape: Sequence[int], data: bytes) -> bytes:
-    dims = b"".join(proto.nested(2, proto.integer(1, size)) for size in shape)
-    return proto.nested(
-        TENSOR, proto.integer(dtypes.DTYPE, dtype) + proto.nested(dtypes.SHAPE, dims) + data
-    )
+    dims = b"".join(proto.nested(TensorShapeProto.DIM, proto.integer(Dim.SIZE, n)) for n in shape)
+    head = proto.integer(TensorProto.DTYPE, dtype) + proto.nested(TensorProto.TENSOR_SHAPE, dims)
+    return proto.nested(fields.Value.TENSOR, head + data)
 
 
 def of_strings(strings: Sequence[bytes], shape: Sequence[int]) -> bytes:
-    data = b"".join(proto.nested(dtypes.STRING_VAL, each) for each in strings)
+    data = b"".join(proto.nested(TensorProto.STRING_VAL, string) for string in strings)
     return _tensor(dtypes.STRING, shape, data)
+
+
+def of_packed(dtype: int, shape: Sequence[int], elements: bytes) -> bytes:
+    return _tensor(dtype, shape, proto.nested(TensorProto.TENSOR_CONTENT, elements))
 
 
 def of_array(array: Array) -> bytes:
@@ -29,8 +32,8 @@ def of_array(array: Array) -> bytes:
 
     wanted = array.dtype.kind, min(array.dtype.itemsize, 8)
     code = next(c for c in _DTYPE_OF_CODE if (np.dtype(c).kind, np.dtype(c).itemsize) == wanted)
-    data = proto.nested(dtypes.CONTENT, array.astype(f"<{code}", copy=False).tobytes())
-    return _tensor(_DTYPE_OF_CODE[code], array.shape, data)
+    elements = array.astype(f"<{code}", copy=False).tobytes()
+    return of_packed(_DTYPE_OF_CODE[code], array.shape, elements)
 
 
 def encode(tag: str, value: Any) -> Value:

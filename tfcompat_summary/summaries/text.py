@@ -22,5 +22,5 @@ def encode(tag: str, text: Any, verbatim: bool = False) -> Value:
         texts, shape = [to_text(tag, item) for item in array.ravel().tolist()], array.shape
     if verbatim:
         texts = list(map(markdown.block, texts))
-    encoded = [each.encode("utf-8", "backslashreplace") for each in texts]
+    encoded = [item.encode("utf-8", "backslashreplace") for item in texts]
     return Value(tag, KIND, tensor.of_strings(encoded, shape) + _METADATA)

@@ -2,8 +2,8 @@
 
 from typing import Iterable, NamedTuple
 
-from ..wire import event, proto
-from ..wire.event import METADATA, TAG
+from ..wire import event, fields, proto
+from ..wire.fields import PluginData, SummaryMetadata
 
 
 class Value(NamedTuple):
@@ -22,27 +22,28 @@ def metadata(
     TensorBoard needs it only on a tag's first value in a file. It goes on every value,
     because any of them may turn out to be the first in a new file.
     """
-    plugin_data = proto.string(1, plugin) + (proto.nested(2, content) if content else b"")
-    message = proto.nested(1, plugin_data)
+    plugin_data = proto.string(PluginData.PLUGIN_NAME, plugin)
+    plugin_data += proto.nested(PluginData.CONTENT, content) if content else b""
+    message = proto.nested(SummaryMetadata.PLUGIN_DATA, plugin_data)
     if display_name:
-        message += proto.string(2, display_name)
+        message += proto.string(SummaryMetadata.DISPLAY_NAME, display_name)
     if description:
-        message += proto.string(3, description)
-    return proto.nested(METADATA, message)
+        message += proto.string(SummaryMetadata.SUMMARY_DESCRIPTION, description)
+    return proto.nested(fields.Value.METADATA, message)
 
 
 def summary_entry(tag: str, content: bytes) -> bytes:
-    return proto.nested(1, proto.string(TAG, tag) + content)
+    return proto.nested(fields.Summary.VALUE, proto.string(fields.Value.TAG, tag) + content)
 
 
 def summary_field(values: Iterable[Value]) -> bytes:
     """The content of an Event that holds `values`."""
     entries = [summary_entry(value.tag, value.content) for value in values]
-    return proto.nested(event.SUMMARY, b"".join(entries))
+    return proto.nested(fields.Event.SUMMARY, b"".join(entries))
 
 
 def check_size(tag: str, size: int) -> None:
-    """Refuse what cannot fit into an event. Encoders ask before their slow part."""
+    """Refuse what cannot fit into an event. Encoders call this before their slow part."""
     if size > event.MAX_SIZE:
         raise ValueError(
             f"tag {tag!r}: {size >> 20} MiB in one event is more than "

@@ -28,13 +28,13 @@ def _fastest() -> Callable[[bytes], int]:
     for load in (_extension_alone, lambda: importlib.import_module("google_crc32c.cext")):
         try:
             return load().value  # type: ignore[no-any-return]
-        except Exception:  # A broken dependency costs speed, not the run.
+        except Exception:  # If the dependency is broken, the slow version still works.
             continue
     return portable_crc32c
 
 
 def _extension_alone() -> Any:
-    """The compiled module without its package, which in some releases takes 120 ms to import."""
+    """Load the extension without its package, which imports the slow pkg_resources up to 1.5."""
     package: Any = PathFinder.find_spec("google_crc32c")
     spec: Any = PathFinder.find_spec("google_crc32c._crc32c", package.submodule_search_locations)
     module = spec.loader.create_module(spec)

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from .fields import TensorProto
+
 
 class DataType(NamedTuple):
     code: str
@@ -10,22 +12,21 @@ class DataType(NamedTuple):
     """The field that holds the elements when `tensor_content` does not."""
 
 
-FLOAT, DOUBLE, INT32, UINT8, STRING, BFLOAT16, HALF = 1, 2, 3, 4, 7, 14, 19
-
-DTYPE, SHAPE, CONTENT, STRING_VAL = 1, 2, 4, 8
+FLOAT, DOUBLE, INT32, UINT8, INT16, INT8, STRING, INT64, BOOL = 1, 2, 3, 4, 5, 6, 7, 9, 10
+BFLOAT16, UINT16, HALF, UINT32, UINT64 = 14, 17, 19, 22, 23
 
 NUMERIC = {
-    FLOAT: DataType("f", 5),
-    DOUBLE: DataType("d", 6),
-    INT32: DataType("i", 7),
-    UINT8: DataType("B", 7),
-    5: DataType("h", 7),
-    6: DataType("b", 7),
-    9: DataType("q", 10),
-    10: DataType("?", 11),
-    BFLOAT16: DataType("H", 13),  # the upper half of a float32
-    17: DataType("H", 7),
-    HALF: DataType("e", 13),
-    22: DataType("I", 16),
-    23: DataType("Q", 17),
+    FLOAT: DataType("f", TensorProto.FLOAT_VAL),
+    DOUBLE: DataType("d", TensorProto.DOUBLE_VAL),
+    INT32: DataType("i", TensorProto.INT_VAL),
+    UINT8: DataType("B", TensorProto.INT_VAL),
+    INT16: DataType("h", TensorProto.INT_VAL),
+    INT8: DataType("b", TensorProto.INT_VAL),
+    INT64: DataType("q", TensorProto.INT64_VAL),
+    BOOL: DataType("?", TensorProto.BOOL_VAL),
+    BFLOAT16: DataType("H", TensorProto.HALF_VAL),  # the upper half of a float32
+    UINT16: DataType("H", TensorProto.INT_VAL),
+    HALF: DataType("e", TensorProto.HALF_VAL),
+    UINT32: DataType("I", TensorProto.UINT32_VAL),
+    UINT64: DataType("Q", TensorProto.UINT64_VAL),
 }

@@ -18,15 +18,16 @@ RESTART = proto.nested(Event.SESSION_LOG, proto.integer(SessionLog.STATUS, Sessi
 # TensorBoard cannot serve a response above 256 MiB.
 MAX_SIZE = 200 * 2**20
 
-_time_and_step_key = struct.Struct("<BdB").pack
-_time_and_short_step = struct.Struct("<BdBBB").pack
+_TIME_KEY, _STEP_KEY = Event.WALL_TIME << 3 | proto.FIXED64, Event.STEP << 3 | proto.VARINT
+_head_without_step = struct.Struct("<BdB").pack
+_short_head = struct.Struct("<BdBBB").pack
 
 
 def encode(wall_time: float, step: int, content: bytes) -> bytes:
     """An Event around `content`, its other fields. Step 0 is written out like any other."""
-    if 0x80 <= step < 0x4000:  # The commonest steps go into the same `pack`.
-        return _time_and_short_step(0x09, wall_time, 0x10, step & 0x7F | 0x80, step >> 7) + content
-    return _time_and_step_key(0x09, wall_time, 0x10) + varint(step) + content
+    if 0x80 <= step < 0x4000:  # Most steps take two bytes, which the same `pack` can write.
+        return _short_head(_TIME_KEY, wall_time, _STEP_KEY, step & 0x7F | 0x80, step >> 7) + content
+    return _head_without_step(_TIME_KEY, wall_time, _STEP_KEY) + varint(step) + content
 
 
 def file_version(wall_time: float) -> bytes:

@@ -111,7 +111,7 @@ class Message:
         return field in self._fields
 
     def all(self, field: int, wire_type: int = DELIMITED) -> List[Any]:
-        return [content for found, content in self._fields.get(field, ()) if found == wire_type]
+        return [content for kind, content in self._fields.get(field, ()) if kind == wire_type]
 
     def raw(self, field: int) -> bytes:
         return bytes([b"", *self.all(field)][-1])
@@ -121,6 +121,9 @@ class Message:
 
     def child(self, field: int) -> "Message":
         return Message(b"".join(self.all(field)))
+
+    def children(self, field: int) -> List["Message"]:
+        return [Message(content) for content in self.all(field)]
 
     def integer(self, field: int) -> int:
         return int([0, *self.all(field, VARINT)][-1])

@@ -18,6 +18,6 @@ def header(length: int) -> bytes:
 
 
 def frame(payload: bytes) -> bytes:
-    crc = crc32c(payload)  # `masked_crc`, spelled out: the call would cost 3% of a whole write
+    crc = crc32c(payload)  # This inlines `masked_crc`, whose call would cost 3% of a write.
     masked = ((crc >> 15 | crc << 17) + MASK_OFFSET) & 0xFFFFFFFF
     return header(len(payload)) + payload + _checksum(masked)

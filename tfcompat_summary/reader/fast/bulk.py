@@ -1,7 +1,7 @@
 """The fast path: reads a block of records by columns.
 
 Events of a training loop differ only in their time, step, tags and numbers. Records of
-one length form a matrix; the outline of one row then says what each column means in all
+one length form a matrix; the index of one row then says what each column means in all
 rows that agree with it elsewhere. The tests hold this to the result of the plain path.
 """
 
@@ -14,10 +14,10 @@ from ...values import Array
 from ...wire import crc, proto
 from ...wire.records import HEADER_SIZE, OVERHEAD, header
 from ..event_index import Entry, EventIndex, index_event
-from .record_scanner import Sifted
+from .record_scanner import Stretch
 
-_MIN_ROWS = 8  # Fewer are quicker one by one.
-_MAX_MISSES = 4  # Shapes that few rows share, before a matrix is given up.
+_MIN_ROWS = 8  # Fewer records are quicker to read one by one.
+_MAX_MISSES = 4  # A matrix is given up after this many shapes that few rows share.
 _MAX_LENGTH_FOR_COLUMN_CRC = 200  # Above it, one call for each record is quicker.
 
 
@@ -42,9 +42,9 @@ class _Damaged(Exception):
     pass
 
 
-def read_block(sifted: Sifted, base: int) -> Optional[Block]:
+def read_block(stretch: Stretch, base: int) -> Optional[Block]:
     """The small records, with `base` added to their offsets; None if any is damaged."""
-    data, lengths, offsets = sifted.data, sifted.lengths, base + sifted.offsets
+    data, lengths, offsets = stretch.data, stretch.lengths, base + stretch.offsets
     starts = (lengths + OVERHEAD).cumsum() - (lengths + OVERHEAD)
     pieces: List[Piece] = []
     leftovers: List[int] = []
@@ -54,7 +54,7 @@ def read_block(sifted: Sifted, base: int) -> Optional[Block]:
                 rows = rows[_read_matrix(data, starts[rows], offsets[rows], length, pieces)]
             leftovers += rows.tolist()
         leftovers.sort()
-        left = zip(*(each[leftovers].tolist() for each in (offsets, starts, lengths)))
+        left = zip(*(part[leftovers].tolist() for part in (offsets, starts, lengths)))
         return Block(pieces, [(offset, _checked_payload(data, at, n)) for offset, at, n in left])
     except _Damaged:
         return None
@@ -126,7 +126,7 @@ def _fixed_bits(shape: EventIndex, length: int) -> Array:
 
 @functools.lru_cache(maxsize=None)
 def _crc_effects() -> Array:
-    """[distance from the end][byte]: what flipping these bits does to a CRC, which is linear."""
+    """How flipped bits change a CRC, which is linear: by distance from the end, then by byte."""
     table = np.array(crc.byte_table(), np.uint32)
     effects = [table]
     for _ in range(_MAX_LENGTH_FOR_COLUMN_CRC):
@@ -137,7 +137,7 @@ def _crc_effects() -> Array:
 def _check_crcs(matrix: Array, changes: Array, varying: Array, first_payload: bytes) -> None:
     if len(first_payload) > _MAX_LENGTH_FOR_COLUMN_CRC:
         payloads = np.ascontiguousarray(matrix[:, HEADER_SIZE:-4]).view(f"V{len(first_payload)}")
-        crcs = np.array([crc.crc32c(bytes(each)) for each in payloads.ravel().tolist()], np.uint32)
+        crcs = np.array([crc.crc32c(bytes(row)) for row in payloads.ravel().tolist()], np.uint32)
     else:
         crcs = np.full(len(matrix), crc.crc32c(first_payload), np.uint32)
         for column in varying[varying >= HEADER_SIZE]:
@@ -171,10 +171,9 @@ def _pieces(shape: EventIndex, payloads: Array, offsets: Array, varying: Array) 
     varying_columns = set((varying - HEADER_SIZE).tolist())
     for entry in shape.entries:
         columns = offsets + entry.at.start, steps, _floats(payloads, entry.number_at, entry.number)
-        for tag, rows in _by_tag(
-            entry, payloads, sorted(varying_columns.intersection(entry.tag_at))
-        ):
-            yield Piece(tag, entry.kind, *(each[rows] for each in (*columns, wall_times)))
+        tag_columns = sorted(varying_columns.intersection(entry.tag_at))
+        for tag, rows in _by_tag(entry, payloads, tag_columns):
+            yield Piece(tag, entry.kind, *(column[rows] for column in (*columns, wall_times)))
 
 
 def _by_tag(entry: Entry, payloads: Array, columns: List[int]) -> Iterator[Tuple[str, Array]]:
