@@ -3,7 +3,9 @@ import csv
 import pytest
 from helpers import KILLED, needs, script
 
+from tfcompat_summary.tables import delimited
 from tfcompat_summary.tables.csv_table import CsvTable
+from tfcompat_summary.tables.text_files import read_text
 
 
 def rows(path):
@@ -19,6 +21,19 @@ def test_a_late_key_pads_the_earlier_rows(tmp_path):
     expected = [[str(number), 'a\n"b"', ""] for number in range(999)]
     assert rows(tmp_path / "t.csv") == [["n", "text", "late"], *expected, ["", "", "1"]]
     assert [path.name for path in tmp_path.iterdir()] == ["t.csv"]
+
+
+def test_long_and_odd_cells_survive_a_resume_and_a_new_column(tmp_path):
+    path, limit = str(tmp_path / "t.csv"), csv.field_size_limit()
+    texts = ["1, " * limit, "é\0,\r\n", ' a, "b"', "\x85\u2028"]
+    for row in [*({"a": " lead", "b": text} for text in texts), {"c": 1}]:
+        table = CsvTable(path)
+        table.write(row)
+        table.close()
+    assert table.rows == 5
+    cells = [row for _, row in delimited.parse(read_text(path), path).rows]
+    assert cells == [*([" lead", text, ""] for text in texts), ["", "", "1"]]
+    assert csv.field_size_limit() == limit
 
 
 @pytest.mark.parametrize("call", ["fsync", "replace"])
@@ -74,7 +89,7 @@ def test_forked_children_add_rows_and_columns_together(tmp_path):
             child.join()
     """
     script(code, cwd=tmp_path)
-    header, *found = rows(tmp_path / "t.csv")
-    assert {len(row) for row in found} == {40}
-    filled = sorted((key, int(cell)) for row in found for key, cell in zip(header, row) if cell)
+    header, *body = rows(tmp_path / "t.csv")
+    assert {len(row) for row in body} == {40}
+    filled = sorted((key, int(cell)) for row in body for key, cell in zip(header, row) if cell)
     assert filled == sorted((f"{name}{n // 4}", n) for name in "abcp" for n in range(40))

@@ -15,12 +15,9 @@ class DiskFile(io.FileIO):
         return self.seek(0, os.SEEK_END)
 
     def append(self, data: bytes, written: int = 0) -> None:
-        """Write all of `data`, of which `written` bytes are out already, or none of it.
-
-        A full disk takes what fits, and raises only at the next attempt.
-        """
+        """Write all of `data` or none of it. Its first `written` bytes are in the file already."""
         try:
-            while written < len(data):
+            while written < len(data):  # A full disk takes what fits, and raises the next time.
                 written += self.write(data[written:])
         except OSError:
             if written:
@@ -28,19 +25,19 @@ class DiskFile(io.FileIO):
             raise
 
     def cut(self, size: int) -> None:
-        """Drop the torn end that follows `size`, at which other readers would raise."""
+        """Drop the torn end that follows `size`, because other readers would raise at it."""
         with contextlib.suppress(OSError):  # The error that tore it is the one to report.
             if self.size() > size:
                 self.truncate(size)
 
     def in_place(self) -> bool:
         try:
-            there = os.stat(self.name)
+            at_path = os.stat(self.name)
         except (FileNotFoundError, NotADirectoryError):
             return False
         # Mounted cloud drives make up inode numbers, so those alone prove nothing.
         ours = os.fstat(self.fileno())
-        return ours.st_nlink > 0 or os.path.samestat(there, ours)
+        return ours.st_nlink > 0 or os.path.samestat(at_path, ours)
 
     def restore(self) -> bool:
         """Write a deleted file again. One that was only moved is left where it is now."""
@@ -72,5 +69,5 @@ def replacing(path: str) -> Iterator[IO[bytes]]:
             yield file
         os.replace(draft, path)
     finally:
-        with contextlib.suppress(FileNotFoundError):
+        with contextlib.suppress(OSError):
             os.remove(draft)

@@ -15,10 +15,7 @@ def is_live(paths: Sequence[str], if_unknown: bool = False) -> bool:
 
 
 def set_aside(paths: Sequence[str]) -> Dict[str, str]:
-    """Rename those that hold anything, all with the same number: `progress.1.csv`, `tb.1`.
-
-    Returns the new path for each old one.
-    """
+    """Rename the non-empty paths with one number (`progress.1.csv`, `tb.1`); map old to new."""
     number = next(
         n for n in itertools.count(1) if not any(os.path.lexists(_numbered(p, n)) for p in paths)
     )

@@ -156,7 +156,7 @@ class TensorFlowFolder(Folder):
 
 
 def at(path: str) -> Folder:
-    """The folder at `path`. TensorFlow helps only if it is imported and fsspec cannot."""
+    """The folder at `path`. TensorFlow is used only if it is imported and fsspec fails."""
     if not paths.is_remote(path):
         return LocalFolder(path)
     try:

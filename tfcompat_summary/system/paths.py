@@ -7,7 +7,7 @@ from typing import Union
 
 PathLike = Union[str, "os.PathLike[str]"]
 
-# Two letters at least, so that C://runs stays a Windows path. fsspec chains schemes with "::".
+# A scheme has two letters or more, so C://runs is a Windows path. fsspec chains them with "::".
 _URL = r"[A-Za-z][\w+.-]+(::[\w+.-]+)*://"
 _UNSAFE = (
     r'[\x00-\x1f\x7f<>:"/\\|?*%\ud800-\udfff]|[. ]$'
@@ -17,6 +17,10 @@ _UNSAFE = (
 
 def is_remote(path: str) -> bool:
     return "://" in path and re.match(_URL, path) is not None
+
+
+def is_device(path: str) -> bool:
+    return os.path.exists(path) and not os.path.isfile(path)  # A pipe counts as one.
 
 
 def resolve(path: PathLike) -> str:
@@ -33,7 +37,7 @@ def resolve(path: PathLike) -> str:
 
 
 def local_path(path: PathLike) -> str:
-    """As `resolve`, for the loggers, whose tables cannot be kept behind a URL."""
+    """Like `resolve`, but refuses a URL, because a logger's tables must be local files."""
     resolved = resolve(path)
     if is_remote(resolved):
         raise ValueError(f"a logger needs a local folder, not {resolved}; SummaryWriter takes URLs")
@@ -70,4 +74,4 @@ def host_name() -> str:
         import socket
 
         return socket.gethostname()
-    return os.uname().nodename  # Spares the import of socket.
+    return os.uname().nodename  # This avoids the slow import of socket.

@@ -1,1 +1,1 @@
-"""progress.csv, progress.json and their kin, written and read."""
+"""Writes and reads progress.csv, progress.json and similar tables."""

@@ -10,11 +10,11 @@ from typing import Any
 from ..values import NUMBER_TYPES
 from .plain import to_json
 
-# Not "007", which is a name.
+# Text with leading zeros, such as "007", is a name and not a number.
 _NUMBER = r"(?ai) *[-+]?(((0|[1-9]\d*)(\.\d*)?|\.\d+)(e[-+]?\d+)?|inf|nan) *"
 _FORMULA = r"'*([\t\r]|\s*[-=+@])"
-# pandas, as baselines calls it, takes an unquoted # for a comment. ; tab and | are delimiters
-# in other places.
+# baselines has pandas take an unquoted # for a comment. Semicolons, tabs and bars are quoted
+# because other programs split on them.
 _NEEDS_QUOTES = r'[,"\r\n#;\t|]|^\ufeff'
 _BOOLS = {"True": True, "False": False, "TRUE": True, "FALSE": False}
 

@@ -4,16 +4,17 @@ New keys become new columns at the right, and earlier rows are padded. Forked ch
 may write too: each follows the columns that another has added.
 """
 
+import csv
+import itertools
 import re
 from typing import Any, Iterator, List, Mapping
 
 from ..system.locks import FamilyLock
 from ..system.processes import ProcessLock
 from ..values import NUMBER_TYPES
-from . import cells, delimited
+from . import cells
+from .csv_records import read_record, records
 from .growing import GrowingFile
-
-_CLOSES = re.compile(rb'[^"]*(?:""[^"]*)*"(?!")').match
 
 
 class CsvTable:
@@ -28,25 +29,25 @@ class CsvTable:
         self.rows = max(len(sizes) - 1, 0)
         self._file.drop_torn_end(sum(sizes))
 
-    def _records(self) -> Iterator[bytes]:
-        """The finished records. One goes on over line breaks while a quoted cell is open."""
-        opens = re.compile(rb'(?:^|%s)"' % re.escape(self._delimiter.encode())).search
-        parts, inside = [], False
-        for line in self._file.lines():
-            parts.append(line)
-            match = _CLOSES(line) if inside else opens(line)
-            while match is not None:
-                inside = not inside
-                match = (_CLOSES if inside else opens)(line, match.end())
-            if not inside and line.endswith(b"\n"):
-                yield b"".join(parts)
-                parts = []
+    def _records(self) -> Iterator[str]:
+        """The finished records, as Latin-1, which has one character for each byte of the file."""
+        with open(self._file.path, encoding="latin-1", newline="") as lines:
+            for record in lines:
+                # A quoted cell may go on over line breaks. It cannot if the line's last quote
+                # follows an ordinary character, and that test is much faster than parsing.
+                before, quote, _ = record.rpartition('"')
+                if quote and before[-1:] in ("", '"', self._delimiter):
+                    try:
+                        _, spanned = read_record(itertools.chain([record], lines), self._delimiter)
+                    except csv.Error:
+                        return
+                    record = "".join(spanned)
+                if record[-1] in "\r\n":
+                    yield record
 
     def _read_header(self) -> None:
-        header = next(self._records(), b"").decode("utf-8-sig", "replace")
-        names = next(
-            delimited.records(header, self._delimiter, self._file.path), delimited.Line(0, [])
-        ).cells
+        header = next(self._records(), "").encode("latin-1").decode("utf-8-sig", "replace")
+        names = next((line.cells for line in records(header, self._delimiter, self._file.path)), [])
         if len(names) == 1 and re.match(r'[^"]*[;\t\0]', header):
             raise ValueError(f"cannot go on with {self._file.path}: it was saved in another form")
         self.columns[:] = map(cells.decode_text, names)
@@ -67,17 +68,16 @@ class CsvTable:
     def _line(self, values: List[Any]) -> str:
         only_numbers = NUMBER_TYPES.keys() >= set(map(type, values))
         line = self._delimiter.join(map(str if only_numbers else cells.encode, values))
-        return (line or '""') + "\n"  # Readers skip a blank line.
+        return (line or '""') + "\n"  # Readers would skip a blank line.
 
     def _add_columns(self, names: List[str]) -> None:
         def lines() -> Iterator[bytes]:
             yield self._line(self.columns + names).encode()
-            if not self.columns:  # Empty rows had to wait for a header.
+            if not self.columns:  # Empty rows could not be written without a header.
                 yield self._line([None] * len(names)).encode() * self.rows
-            padding = self._delimiter.encode() * len(names) + b"\n"
-            records = self._records()
-            next(records, None)
-            yield from (record.rstrip(b"\r\n") + padding for record in records)
+            padding = self._delimiter * len(names) + "\n"
+            for record in itertools.islice(self._records(), 1, None):
+                yield (record.rstrip("\r\n") + padding).encode("latin-1")
 
         self._file.replace(lines())
         self.columns += names

@@ -3,42 +3,35 @@
 import collections
 import itertools
 import re
-from typing import Iterator, List, NamedTuple, Tuple
+from typing import List, NamedTuple, Tuple
 
 from ..errors import warn
 from . import cells
+from .csv_records import records, starts_comment
 
 Record = Tuple[int, List[str]]  # a line number, and the cells that start there
 
 _DELIMITERS = "\t;|,"  # In a tie the comma loses, since it may be a decimal comma.
-_QUOTED = r'"([^"]*(?:""[^"]*)*)"'
-_COMMENT = r"#(?!N/A|[A-Z]+(?:/0)?[!?])"  # but not a spreadsheet's error, such as #DIV/0!
 _SAMPLE_ROWS = 30
-
-
-class Line(NamedTuple):
-    number: int
-    cells: List[str]
-    is_comment: bool = False
 
 
 class Grid(NamedTuple):
     columns: List[str]
     rows: List[Record]
-    """Each as wide as `columns`. Blank lines are left out; rows of empty cells are not."""
+    """Each row is as wide as `columns`. Blank lines are left out; rows of empty cells are not."""
     delimiter: str
 
 
 def parse(text: str, path: str) -> Grid:
-    """`path` is for messages."""
-    hint = re.match(r'"?sep=(.)"?[\r\n]', text)  # Excel's own way to name the delimiter
+    """The table in `text`, less any title and comments. `path` is for messages."""
+    hint = re.match(r'"?sep=(.)"?[\r\n]', text)  # Excel names the delimiter this way.
     delimiter = hint.group(1) if hint else _guess_delimiter(text)
     lines = list(itertools.islice(records(text, delimiter, path), 1 if hint else 0, None))
-    found = [(line.number, line.cells) for line in lines if not line.is_comment]
-    if not found:
+    uncommented = [(line.number, line.cells) for line in lines if not line.is_comment]
+    if not uncommented:
         return Grid([], [], delimiter)
 
-    top, header = _find_header(found, path)
+    top, header = _find_header(uncommented, path)
     # A "comment" as wide as the table is a row, or the header that numpy.savetxt writes.
     lines = [line for line in lines if not line.is_comment or len(line.cells) == len(header) > 1]
     above = [line for line in lines if line.is_comment and line.number == top - 1]
@@ -56,37 +49,10 @@ def parse(text: str, path: str) -> Grid:
     return _named(path, header, rows, delimiter)
 
 
-def records(text: str, delimiter: str, path: str) -> Iterator[Line]:
-    """The records of `text`, without blank lines."""
-    plain_line = re.compile(rf'(({_COMMENT})[^\r\n]*|[^"\r\n]*)(?:\r\n?|\n|\Z)').match
-    stop = re.escape(delimiter)
-    next_cell = re.compile(rf"(?: *{_QUOTED} *|([^{stop}\r\n]*))({stop}|\r\n?|\n|\Z)").match
-    offset, line = 0, 1
-    while offset < len(text):
-        match = plain_line(text, offset)
-        if match:
-            content = match.group(1)
-            if content:
-                yield Line(line, content.split(delimiter), is_comment=bool(match.group(2)))
-            offset, line = match.end(), line + 1
-            continue
-        row, start, end = [], offset, delimiter
-        while end == delimiter:
-            match = next_cell(text, offset)
-            assert match  # The second alternative takes anything.
-            quoted, bare, end = match.groups()
-            if quoted is None and bare.startswith('"') and bare.count('"') == 1:
-                raise ValueError(f"{path}, line {line}: a quote opens and never closes")
-            row.append(bare if quoted is None else quoted.replace('""', '"'))
-            offset = match.end()
-        yield Line(line, row)
-        line += len(re.findall(r"\r\n?|\n", text[start:offset]))
-
-
 def _guess_delimiter(text: str) -> str:
-    """The one that splits the longest run of lines into the same number of cells."""
-    unquoted = re.sub(_QUOTED, "x", text[: 2**20])
-    lines = [line for line in re.split(r"[\r\n]+", unquoted) if not re.match(_COMMENT, line)]
+    """The delimiter that splits the longest run of lines into the same number of cells."""
+    unquoted = re.sub(r'"[^"]*"', "x", text[: 2**20])
+    lines = [line for line in re.split(r"[\r\n]+", unquoted) if not starts_comment(line)]
 
     def agreement(delimiter: str) -> Tuple[int, int]:
         counts = [line.count(delimiter) for line in lines[:_SAMPLE_ROWS]]
@@ -97,19 +63,19 @@ def _guess_delimiter(text: str) -> str:
     return best if any(agreement(best)) else ","
 
 
-def _find_header(found: List[Record], path: str) -> Record:
+def _find_header(rows: List[Record], path: str) -> Record:
     """The fullest line of text above the first row of numbers. A title has fewer cells filled."""
-    filled = [[cell for cell in row if cell.strip()] for _, row in found[:_SAMPLE_ROWS]]
+    filled = [[cell for cell in row if cell.strip()] for _, row in rows[:_SAMPLE_ROWS]]
     best = 0
-    for index, row in enumerate(filled[1 : len(found) - 1], start=1):  # The last heads nothing.
+    for index, row in enumerate(filled[1 : len(rows) - 1], start=1):  # The last is no header.
         numbers = sum(cells.spells_number(cell.replace(",", ".")) for cell in row)
         if numbers == len(row) > 1:
             break
         if not numbers and len(row) > len(filled[best]):
             best = index
     if any(len(row) > 1 or any(map(cells.spells_number, row)) for row in filled[1:best]):
-        warn_of_title(path, found[best][0])  # They could be rows, too.
-    return found[best]
+        warn_of_title(path, rows[best][0])  # The skipped lines could be data.
+    return rows[best]
 
 
 def warn_of_title(path: str, header_line: int) -> None:

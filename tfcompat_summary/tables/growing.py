@@ -2,11 +2,12 @@
 
 import contextlib
 import os
-from typing import Iterable, Iterator
+from typing import Iterable
 
 from ..errors import warn
-from ..system.disk import DiskFile
+from ..system.disk import DiskFile, replacing
 from ..system.locks import Mark
+from ..system.paths import is_device
 
 _MAX_QUOTED = 1000
 
@@ -18,7 +19,7 @@ class GrowingFile:
         self._open()
 
     def _open(self) -> None:
-        self._file = DiskFile(self.path, "a+" if not _is_device(self.path) else "a")
+        self._file = DiskFile(self.path, "a" if is_device(self.path) else "a+")
         self._mark = Mark(self.path)
         self._inode = os.fstat(self._file.fileno()).st_ino
 
@@ -27,11 +28,11 @@ class GrowingFile:
         self._mark.close()
 
     def __del__(self) -> None:
-        if hasattr(self, "_file"):  # Loggers are seldom closed, and nothing is pending.
+        if hasattr(self, "_file"):  # Loggers are seldom closed; avoid a ResourceWarning.
             self._file.close()
 
     def follow(self) -> bool:
-        """Go on in whatever file now has our name, and tell whether it is another one."""
+        """Reopen the path if its file was replaced or deleted, and tell whether it was."""
         if self._file.closed:
             raise ValueError(f"{self.path} has been closed")
         self._mark.renew()
@@ -51,10 +52,6 @@ class GrowingFile:
         except OSError as error:
             raise OSError(error.errno, error.strerror, self.path) from None
 
-    def lines(self) -> Iterator[bytes]:
-        with open(self.path, "rb") as file:
-            yield from file
-
     def drop_torn_end(self, whole_size: int) -> None:
         """Cut off a row that a kill left unfinished, or the next would be glued to it."""
         if self._file.size() > whole_size:
@@ -70,28 +67,18 @@ class GrowingFile:
             self._file.truncate(whole_size)
 
     def replace(self, lines: Iterable[bytes]) -> None:
-        """Swap the content in one step, so that a kill leaves the old or the new."""
-        target = os.path.realpath(self.path)
-        folder, name = os.path.split(target)
-        draft = os.path.join(folder, f".{name}.draft")
+        """Swap the content in one step, so that a kill leaves the old file or the new one."""
         try:
-            with open(draft, "wb") as file:
-                file.writelines(lines)
-                file.flush()
-                os.fsync(file.fileno())
-            with contextlib.suppress(OSError):  # Not every file system has modes.
-                os.chmod(draft, os.stat(target).st_mode)
-            self._mark = Mark(draft)  # So that the name never looks free.
-            self._file.close()  # Windows cannot replace an open file.
-            os.replace(draft, target)
+            with replacing(os.path.realpath(self.path)) as draft:
+                draft.writelines(lines)
+                draft.flush()
+                os.fsync(draft.fileno())
+                with contextlib.suppress(OSError):  # Not every file system has modes.
+                    os.chmod(draft.name, os.stat(self.path).st_mode)
+                self._mark = Mark(draft.name)  # The path must never look unused to other runs.
+                self._file.close()  # Windows cannot replace an open file.
         except OSError as error:
-            with contextlib.suppress(OSError):
-                os.remove(draft)
             raise OSError(error.errno, error.strerror, self.path) from None
         finally:
             self._file.close()
             self._open()
-
-
-def _is_device(path: str) -> bool:
-    return os.path.exists(path) and not os.path.isfile(path)

@@ -1,6 +1,6 @@
 """Tables with one JSON object on each line."""
 
-import re
+import io
 from typing import Any, Dict, Iterator, List, Mapping, Tuple
 
 from ..errors import warn
@@ -13,11 +13,10 @@ class JsonTable:
     def __init__(self, path: str) -> None:
         """Open the table at `path`, and go on after the rows that it holds."""
         self._file = GrowingFile(path)
-        self.rows = size = 0
-        for line in self._file.lines():
-            if line.endswith(b"\n"):
-                self.rows, size = self.rows + 1, size + len(line)
-        self._file.drop_torn_end(size)
+        with open(path, "rb") as lines:
+            sizes = [len(line) for line in lines if line.endswith(b"\n")]
+        self.rows = len(sizes)
+        self._file.drop_torn_end(sum(sizes))
 
     @property
     def columns(self) -> List[str]:
@@ -41,14 +40,14 @@ def parse(text: str, path: str) -> Iterator[Tuple[int, Dict[str, Any]]]:
     """Each row, with its line number. Indented objects and arrays of them are read too."""
     import json
 
-    text = re.sub(r"\r\n?", "\n", text)
-    decode, next_value = json.JSONDecoder().raw_decode, re.compile(r"\S").search
+    text = io.StringIO(text, newline=None).read()  # Each line end becomes \n.
+    decode = json.JSONDecoder().raw_decode
     line, start, end = 1, 0, 0
-    while True:
-        match = next_value(text, end)
-        if match is None:
-            return
-        line, start = line + text.count("\n", start, match.start()), match.start()
+    while end < len(text):
+        if text[end].isspace():
+            end += 1
+            continue
+        line, start = line + text.count("\n", start, end), end
         try:
             value, end = decode(text, start)
         except (ValueError, RecursionError) as error:

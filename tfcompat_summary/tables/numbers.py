@@ -8,7 +8,7 @@ Number = Union[int, float]
 
 _GAPS = {"", "-", "na", "n/a", "#n/a", "null", "none", "\u2013", "\u2014"}
 _WORDS = {"true": 1, "false": 0}
-_SPACES = " '\u2019"  # as thousands separators
+_SPACES = " '\u2019"  # These may separate thousands.
 _PLAIN = r"(?ai)[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf(inity)?|nan)"
 
 
@@ -19,7 +19,7 @@ def is_gap(cell: str) -> bool:
 def parse(cell: str, decimal: str) -> Optional[Number]:
     """The number in `cell`, where `decimal` is the decimal mark; None if it holds none."""
     text = unicodedata.normalize("NFKC", cell).strip().replace("\u2212", "-")
-    if text.endswith((")", "-")):  # negative, as accountants write it
+    if text.endswith((")", "-")):  # Accountants write -5 as (5) or 5-.
         text = re.sub(r"^\(([\d.,]+)\)$|^([\d.,]+)-$", r"-\1\2", text)
     if text.lower() in _WORDS:
         return _WORDS[text.lower()]

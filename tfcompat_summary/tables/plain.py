@@ -50,7 +50,7 @@ def _plain(key: str, value: Any, depth: int) -> Any:
             array = to_array(key, value)
             if array.size != 1 or array.dtype.kind not in "biuf":
                 return _plain(key, array.tolist(), depth + 1)
-            # numpy's own scalar, as a float32 prints shorter than the float it widens to.
+            # Keep numpy's scalar, because a float32 prints shorter than the float it widens to.
             value = array.flat[0]
         number = to_number(key, value)
         if type(value) in NUMBER_TYPES:

@@ -1,5 +1,6 @@
 """Any progress table or monitor file, as rows of values."""
 
+import contextlib
 import itertools
 import json
 import os
@@ -8,7 +9,7 @@ from typing import Any, Dict, List, NamedTuple, Optional
 
 from ..errors import WarnOnce, warn
 from . import cells, delimited, json_lines, numbers
-from .text_files import read_text
+from .text_files import NOT_A_TABLE, read_text
 
 _TABLE_NAMES = ("progress.csv", "progress.json", "progress.txt")
 
@@ -18,7 +19,7 @@ _NEARLY_A_NUMBER = re.compile(r"\D{0,8}\d[\d.,]*\D{0,8}|#.*")  # such as $5 or 3
 class Row(NamedTuple):
     line: int
     values: Dict[str, Any]
-    """Without the gaps."""
+    """Empty cells are left out."""
     wall_time: Optional[float] = None
 
 
@@ -28,11 +29,13 @@ def tables_among(paths: List[str]) -> List[str]:
     return tables[:1] or [path for path in paths if path.endswith(("monitor.csv", "monitor.json"))]
 
 
-def read_rows(path: str, decimal: Optional[str] = None) -> List[Row]:
+def read_rows(
+    path: str, decimal: Optional[str] = None, encoding: Optional[str] = None
+) -> List[Row]:
     """The rows that hold anything. `decimal` settles how to read a number like 1,234."""
-    text = read_text(path)
+    text = read_text(path, encoding)
     if "\0\0" in text[:1000]:
-        raise ValueError(f"{path} is not a table, nor an event file with tfevents in its name")
+        raise ValueError(NOT_A_TABLE.format(path))
     if re.match(r"\s*(\[\s*)?[{\]]", text):
         rows = [Row(line, _without_gaps(row)) for line, row in json_lines.parse(text, path)]
         is_monitor = len(rows) > 1 and "t_start" in rows[0].values and "t" in rows[1].values
@@ -40,7 +43,7 @@ def read_rows(path: str, decimal: Optional[str] = None) -> List[Row]:
         start = rows.pop(0).values["t_start"] if is_monitor else None
     else:
         rows = _delimited_rows(delimited.parse(text, path), path, decimal)
-        match = re.match(r'\s*"?#.*?t_start"+: *(\d+\.?\d*)', text)  # as a monitor file begins
+        match = re.match(r'\s*"?#.*?t_start"+: *(\d+\.?\d*)', text)  # A monitor file's first line.
         start = match and float(match.group(1))
     if isinstance(start, (int, float)):
         rows = [_timed(row, start) for row in rows]
@@ -95,7 +98,7 @@ def _is_separated_by_spaces(grid: delimited.Grid) -> bool:
 
 
 def _header_in_first_row(grid: delimited.Grid) -> List[str]:
-    """Its cells, if they name columns of numbers: then the header was a title, as wide or wider."""
+    """The first row's cells, if they name columns of numbers. The header was then a title."""
     if len(grid.rows) < 2:
         return []
     (_, first), (_, second) = grid.rows[:2]
@@ -117,11 +120,9 @@ def _value(cell: str, decimal: Optional[str], delimiter: str, place: str) -> Any
             )
     if number is not None:
         return number
-    if cell.startswith(("[", "{")):  # as the logger writes arrays and dicts
-        try:
+    if cell.startswith(("[", "{")):  # The logger writes arrays and dicts as JSON.
+        with contextlib.suppress(ValueError, RecursionError):
             return json.loads(cell)
-        except (ValueError, RecursionError):
-            pass
     return cells.decode_text(cell)
 
 

@@ -1,20 +1,34 @@
-"""Text files in the encodings that editors and spreadsheets save."""
+"""Reads a table's file as text."""
 
 import codecs
+from typing import Optional
+
+NOT_A_TABLE = "{} is not a table, nor an event file with tfevents in its name"
 
 
-def read_text(path: str) -> str:
+def read_text(path: str, encoding: Optional[str] = None) -> str:
+    """The file's text. Without `encoding`, it must be UTF-8, UTF-16 or UTF-32."""
+    import json
+
     with open(path, "rb") as file:
         data = file.read()
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")):
         raise ValueError(f"{path} is a workbook or an archive; save the table as CSV")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    if len(data) >= 4 and data[1:4:2] == b"\0\0":
-        return data.decode("utf-16-le", "replace")
+    encoding = encoding or json.detect_encoding(data)
     try:
-        return data.decode("utf-8-sig")
+        "".encode(encoding)  # This also refuses codecs that are not for text, such as hex.
+        decoder = codecs.getincrementaldecoder(encoding)()
+        text = decoder.decode(data).lstrip("\ufeff")
+    except LookupError:
+        raise ValueError(f"{encoding!r} is not a text encoding, such as cp1252 or gbk") from None
     except UnicodeDecodeError as error:
-        if error.reason == "unexpected end of data":  # cut off inside a character
-            return data.decode("utf-8-sig", "replace")
-        return data.decode("cp1252", "replace")
+        if bytes(4) in data[:1000]:
+            raise ValueError(NOT_A_TABLE.format(path)) from None
+        before = error.object[: error.start].decode(encoding, "replace")
+        line = 1 + max(before.count("\n"), before.count("\r"))
+        raise ValueError(
+            f"{path}, line {line}: this is not {encoding} text; save the file as UTF-8, or "
+            "name its encoding, as in `tfcompat-summary convert --encoding cp1252`"
+        ) from None
+    # The decoder holds back a last character that a kill cut in two. Mark its place.
+    return text + "\ufffd" if decoder.getstate()[0] else text

@@ -1,0 +1,76 @@
+"""Splits text into CSV records with `csv`, free of its limits on long cells and on NUL."""
+
+import csv
+import io
+import itertools
+import re
+from typing import Any, Iterable, Iterator, List, NamedTuple, Tuple
+
+from ..system.processes import ProcessLock
+
+# A spreadsheet's error value, such as #DIV/0!, does not start a comment.
+starts_comment = re.compile(r"#(?!N/A|[A-Z]+(?:/0)?[!?])").match
+
+# Before Python 3.11, csv refuses NUL. Decoded text never holds this lone surrogate.
+_NUL_STAND_IN = "\ud800"
+_field_limit_lock = ProcessLock()
+
+
+class Line(NamedTuple):
+    number: int
+    cells: List[str]
+    is_comment: bool = False
+
+
+def read_record(
+    lines: Iterable[str], delimiter: str, **dialect: Any
+) -> Tuple[List[str], List[str]]:
+    """The first record's cells, and the lines that it spans. No further line is consumed.
+
+    Raises csv.Error if a quote never closes.
+    """
+    spanned: List[str] = []
+
+    def feed() -> Iterator[str]:
+        for line in lines:
+            spanned.append(line)
+            yield line.replace("\0", _NUL_STAND_IN)
+        raise csv.Error("the text ends inside a quoted cell")
+
+    with _field_limit_lock():  # The whole program shares the limit, so it is put back at once.
+        limit = csv.field_size_limit(2**31 - 1)
+        try:
+            return next(csv.reader(feed(), delimiter=delimiter, **dialect)), spanned
+        finally:
+            csv.field_size_limit(limit)
+
+
+def records(text: str, delimiter: str, path: str) -> Iterator[Line]:
+    """The records of `text`, without blank lines. `path` is for messages."""
+    lines, number = io.StringIO(text, newline=""), 1
+    for line in lines:
+        is_comment, spanned = bool(starts_comment(line)), [line]
+        if is_comment or '"' not in line:
+            cells = line.rstrip("\r\n").split(delimiter)
+        else:
+            try:
+                cells, spanned = _quoted_record(itertools.chain([line], lines), delimiter)
+            except csv.Error:
+                raise ValueError(f"{path}, line {number}: a quote opens and never closes") from None
+        if line.strip("\r\n"):
+            yield Line(number, cells, is_comment)
+        number += len(spanned)
+
+
+def _quoted_record(lines: Iterable[str], delimiter: str) -> Tuple[List[str], List[str]]:
+    """Like `read_record`, but a space before an opening quote is skipped, as people type one."""
+    cells, spanned = read_record(lines, delimiter, skipinitialspace=True)
+    if len(spanned) > 1:  # Strict parsing keeps a stray quote from swallowing the next rows.
+        read_record(spanned, delimiter, skipinitialspace=True, strict=True)
+    outside_quotes = (delimiter + "".join(spanned)).split('"')[::2]
+    if f"{delimiter} " in '"'.join(outside_quotes):
+        # The leading spaces of unquoted text are data, so they are put back.
+        verbatim, _ = read_record([*spanned, '"'], delimiter)
+        if [cell.lstrip(" ") for cell in verbatim] == [cell.lstrip(" ") for cell in cells]:
+            cells = verbatim
+    return [cell.replace(_NUL_STAND_IN, "\0") for cell in cells], spanned
