@@ -9,7 +9,7 @@ import pytest
 from helpers import needs
 
 from tfcompat_summary import SummaryWriter
-from tfcompat_summary.cli import demo_run
+from tfcompat_summary.tools import demo_run
 
 
 @needs("tensorflow", "numpy")

@@ -14,9 +14,9 @@ def cli(capsys, tmp_path, monkeypatch):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
 
     def cli(*arguments, status=0):
-        found = main(list(map(str, arguments)))
+        actual = main(list(map(str, arguments)))
         result = Result(*capsys.readouterr())
-        assert found == status, result
+        assert actual == status, result
         return result
 
     return cli

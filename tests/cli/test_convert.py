@@ -28,13 +28,15 @@ TABLES = {
     "json": '{"t": 1000, "loss é": 0.5, "acc": null}\n\n'
     '{"t": 2000, "loss é": -1.25, "acc": 0.75}\n',
     "json array": '[{"t": 1000, "loss é": 0.5},\n {"t": 2000,\n "loss é": -1.25, "acc": 0.75}]',
+    "spaces around quotes": 't, "loss é" ,acc\n1000, "0,5",\n2000, "-1,25" , "0,75"\n',
+    "carriage returns": CLEAN.replace("\n", "\r"),
     "accounting": CLEAN.replace("-1.25", "(1.25)").replace("1000", "\uff11000"),
 }
 
 
 @pytest.mark.parametrize(
     "name, encoding",
-    [(name, "utf-8") for name in TABLES] + [("clean", "cp1252"), ("tabs", "utf-16")],
+    [(name, "utf-8") for name in TABLES] + [("tabs", "utf-16"), ("tabs", "utf-16-le")],
 )
 def test_tables_as_people_save_them(cli, tmp_path, run, name, encoding):
     data = TABLES[name].encode(encoding)
@@ -52,6 +54,11 @@ def test_tables_as_people_save_them(cli, tmp_path, run, name, encoding):
         ("a,b\n1,2\nresumed, from, here\n3,4\n", [], "line 3: 3 fields"),
         ("a b\n1 0.5\n", [], "spaces between its columns"),
         ('a,b\n1,"2\n3,4\n', [], "line 2: a quote"),
+        ('a,b\n1,"2\n3,"x"\n', [], "line 2: a quote"),
+        ('a,b\n1,"x\ny"\n3,4,5\n', [], "line 4: 3 fields"),
+        (CLEAN, ["--encoding", "klingon"], "'klingon' is not a text encoding"),
+        (CLEAN, ["--encoding", "hex"], "'hex' is not a text encoding"),
+        (CLEAN, ["--encoding", "ascii"], "t.csv, line 1: this is not ascii text"),
         ("a,a\n1,2\n", [], "2 columns are named 'a'"),
         ("a;b\n1,234;2\n", [], "--decimal"),
         ("a,b\n1,2\nTotal,2\n", [], "line 3: 'Total'"),
@@ -68,6 +75,30 @@ def test_faults_are_named_and_leave_no_run(cli, tmp_path, run, table, options, m
     (tmp_path / "t.csv").write_text(table, encoding="utf-8")
     assert message in cli("convert", "t.csv", run, *options, status=2).err
     assert not run.exists()
+
+
+@pytest.mark.parametrize("encoding, note", [("cp1252", "café"), ("cp1251", "да"), ("gbk", "好的")])
+def test_another_encoding_must_be_named(cli, tmp_path, run, encoding, note):
+    (tmp_path / "t.csv").write_bytes(f"x,note\r\n1,ok\r\n2,{note}\r\n".encode(encoding))
+    error = cli("convert", "t.csv", run, status=2).err
+    assert "t.csv, line 3: this is not utf-8" in error and "convert --encoding" in error
+    cli("convert", "t.csv", run, "--encoding", encoding)
+    assert judge.texts(run) == {"note": [(1, "ok"), (2, note)]}
+    assert "is for tables" in cli("convert", run, "copy", "--encoding", encoding, status=2).err
+
+
+@pytest.mark.parametrize("table", ["note,x\nok,1\né", '{"x": 1}\n\n{"é'])
+def test_a_row_cut_inside_a_character_is_unfinished(cli, tmp_path, run, table):
+    (tmp_path / "table").write_bytes(table.encode()[:-1])
+    assert "line 3: the last row is unfinished" in cli("convert", "table", run).err
+    assert judge.scalars(run) == {"x": [(1, 1)]}
+
+
+def test_a_renamed_event_file_is_no_table(cli, tmp_path, run):
+    with SummaryWriter(tmp_path / "log") as writer:
+        writer.add_scalar("x", 1)
+    next((tmp_path / "log").iterdir()).rename(tmp_path / "events")
+    assert "tfevents in its name" in cli("convert", "events", run, status=2).err
 
 
 def test_step_key_drop_and_rename(cli, tmp_path, run):

@@ -81,8 +81,16 @@ def test_a_closed_pipe_is_quiet(tmp_path):
 
 
 def test_progress_shows_on_a_terminal_and_is_wiped(cli, monkeypatch):
-    monkeypatch.setattr("tfcompat_summary.cli.progress_line._QUIET_SECONDS", 0)
+    monkeypatch.setattr("tfcompat_summary.cli.output._QUIET_SECONDS", 0)
     assert cli("show", "runs").err == ""
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     shown = cli("show", "runs").err
     assert "100% of events" in shown and shown.endswith(" \r")
+
+
+def test_commands_work_on_a_terminal_without_tqdm(cli, monkeypatch):
+    monkeypatch.setattr("tfcompat_summary.cli.output._QUIET_SECONDS", 0)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    monkeypatch.setitem(sys.modules, "tqdm", None)
+    out, err = cli("show", "runs")
+    assert "loss" in out and err == ""

@@ -1,20 +1,21 @@
 """The `tfcompat-summary` command.
 
 Each subcommand is a module with `add_arguments(parser)` and `run(args) -> exit status`.
-Its docstring is its help.
+Its docstring is its help, and ends with a line that starts with "Example:".
 """
 
 import argparse
 import errno
 import os
 import sys
+import textwrap
 import warnings
 from typing import Any, Optional, Sequence
 
 from .._version import __version__
 from ..errors import BackendError, SummaryWarning
-from ..system.terminal import emit, printable
 from . import convert, demo, doctor, export, matrix, run, show
+from .output import Progress, complain
 
 _COMMANDS: Any = (demo, doctor, run, show, export, convert, matrix)
 
@@ -28,14 +29,19 @@ def make_parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     for module in _COMMANDS:
         name, text = module.__name__.rpartition(".")[2], module.__doc__ or ""
-        command = commands.add_parser(name, help=text.partition("\n")[0], description=text)
+        description, _, example = text.partition("\nExample:")
+        command = commands.add_parser(name, help=text.partition("\n")[0])
+        # The description is wrapped here, because the example must stay on one line.
+        command.formatter_class = argparse.RawDescriptionHelpFormatter
+        command.description = textwrap.fill(" ".join(description.split()), 78)
+        command.epilog = example and f"example:\n {example}"
         module.add_arguments(command)
         command.set_defaults(run=module.run)
     return parser
 
 
 def main(argv: Optional[Sequence[str]] = None) -> int:
-    if sys.stdout is None:  # closed by the caller
+    if sys.stdout is None:  # The caller has closed it.
         sys.stdout = open(os.devnull, "w")  # noqa: SIM115
     parser = make_parser()
     args = parser.parse_args(argv)
@@ -53,19 +59,21 @@ def main(argv: Optional[Sequence[str]] = None) -> int:
         return 130
     except (BackendError, ImportError, OSError, ValueError) as error:
         if _is_closed_pipe(error):
-            # Or Python would complain again, when it flushes at exit.
+            # Otherwise Python would report the pipe again when it flushes at exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return 141
-        emit(sys.stderr, f"tfcompat-summary: error: {printable(str(error))}\n")
+        complain("error", error)
         return 2
+    finally:
+        Progress.clear()
 
 
 def _is_closed_pipe(error: Exception) -> bool:
     if sys.platform == "win32" and isinstance(error, OSError) and error.errno == errno.EINVAL:
-        return error.filename is None  # With a name, it is about a file.
+        return error.filename is None  # An error with a file name is not about the pipe.
     return isinstance(error, BrokenPipeError)
 
 
 def _show_warning(message: Any, category: Any, *_: Any, **__: Any) -> None:
     if issubclass(category, SummaryWarning):  # Old TensorFlows print dozens of their own.
-        emit(sys.stderr, f"tfcompat-summary: warning: {printable(str(message))}\n")
+        complain("warning", message)

@@ -1,4 +1,7 @@
-"""Write a small run with every kind of summary, through the installed TensorFlow or without one."""
+"""Write a small run with every kind of summary, through the installed TensorFlow or without one.
+
+Example: tfcompat-summary demo runs/demo
+"""
 
 import argparse
 import contextlib
@@ -7,14 +10,15 @@ import os
 
 from ..backends import choice
 from ..errors import BackendError
+from ..tools import demo_run
+from ..tools.shell import tensorboard_command
 from ..writer import SummaryWriter
-from . import demo_run
-from .output import say, tensorboard_command
+from .output import say
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("dir", metavar="DIR", help="the folder to write into")
-    parser.add_argument("--backend", choices=choice.NAMES, default="auto")
+    parser.add_argument("--backend", choices=choice.NAMES, default="auto", help="the back end")
 
 
 def run(args: argparse.Namespace) -> int:

@@ -1,15 +1,59 @@
-"""What the commands print."""
+"""What the commands print: lines, tables, and a progress bar for long work."""
 
 import os
-import shlex
 import sys
-from typing import Sequence
+import time
+from typing import Any, Sequence
 
+from ..reader.damage import Watcher
 from ..system.terminal import emit, printable
+
+_QUIET_SECONDS = 0.5
+_BAR_FORMAT = "{percentage:3.0f}% of {desc} |{bar}| {remaining}"
+
+
+class Progress(Watcher):
+    """Shows a bar once the work has taken a while, if standard error is a terminal."""
+
+    _bar: Any = None  # All instances share one bar, because they share one terminal.
+
+    def __init__(self, strict: bool = False) -> None:
+        super().__init__(strict)
+        # tqdm's own `delay` is missing from the releases that old projects pin.
+        self._due = time.monotonic() + _QUIET_SECONDS if sys.stderr.isatty() else float("inf")
+
+    def reached(self, path: str, offset: int, size: int) -> None:
+        if time.monotonic() >= self._due:
+            self._show(printable(os.path.basename(path)), offset, size)
+
+    @classmethod
+    def _show(cls, name: str, done: int, total: int) -> None:
+        bar = cls._bar
+        if bar is None or (bar.desc, bar.total) != (name, total) or done < bar.n:
+            cls.clear()
+            try:
+                from tqdm import tqdm
+            except ImportError:  # A copy of the package works without its dependencies.
+                return
+            bar = tqdm(desc=name, initial=done, total=total, leave=False, bar_format=_BAR_FORMAT)
+            cls._bar = bar
+        bar.update(done - bar.n)
+
+    @classmethod
+    def clear(cls) -> None:
+        if cls._bar is not None:
+            cls._bar.close()
+            cls._bar = None
 
 
 def say(line: str = "") -> None:
+    Progress.clear()
     emit(sys.stdout, printable(line) + "\n")
+
+
+def complain(severity: str, message: object) -> None:
+    Progress.clear()
+    emit(sys.stderr, f"tfcompat-summary: {severity}: {printable(str(message))}\n")
 
 
 def say_table(rows: Sequence[Sequence[str]], indent: str = "  ", right: Sequence[int] = ()) -> None:
@@ -22,12 +66,3 @@ def say_table(rows: Sequence[Sequence[str]], indent: str = "  ", right: Sequence
             for index, (cell, width) in enumerate(zip(row, widths))
         )
         say((indent + "  ".join(cells)).rstrip())
-
-
-def quoted(path: str) -> str:
-    """`path` as it must be typed into a shell."""
-    return f'"{path}"' if os.name == "nt" else shlex.quote(path)
-
-
-def tensorboard_command(folder: str) -> str:
-    return f"tensorboard --logdir {quoted(folder)}"

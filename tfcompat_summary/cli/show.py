@@ -1,4 +1,7 @@
-"""List the runs and tags, each with its count, last step, last value and a sparkline."""
+"""List the runs and tags, each with its count, last step, last value and a sparkline.
+
+Example: tfcompat-summary show runs --tag "train/*"
+"""
 
 import argparse
 import functools
@@ -6,41 +9,35 @@ import sys
 from typing import List
 
 from ..reader.event_index import SCALAR
+from ..tools.selection import matches, select_runs
 from ..values import Array
 from . import selection
-from .output import say, say_table
-from .progress_line import Progress
+from .output import Progress, say, say_table
 
 _BARS, _ASCII_BARS = "▁▂▃▄▅▆▇█", "_.-~=+*#"
 _SPARKLINE_WIDTH = 24
 
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    selection.add_arguments(parser)
+add_arguments = selection.add_arguments
 
 
 def run(args: argparse.Namespace) -> int:
     from ..reader.series import read_series
 
-    wanted = functools.partial(selection.wants_tag, args)
-    for name, found in selection.chosen_runs(args).items():
-        with Progress(args.strict) as progress:
-            all_series = read_series(
-                found, wanted, progress, args.include_purged, only_scalars=False
-            )
-        say(found.folder.path if name == "." else name)
+    wanted = functools.partial(matches, patterns=args.tags)
+    for name, logged in select_runs(args.path, args.runs).items():
+        progress = Progress(args.strict)
+        all_series = read_series(logged, wanted, progress, args.include_purged, only_scalars=False)
+        say(logged.folder.path if name == "." else name)
         rows: List[List[str]] = []
         for (tag, kind), (steps, values, _) in sorted(all_series.items()):
             last = [f"{values[-1]:.6g}", sparkline(values)] if kind == SCALAR else [f"({kind})", ""]
             rows.append([tag, str(len(steps)), str(steps[-1]), *last])
         if rows:
             say_table([["tag", "count", "last step", "last value", ""], *rows], right=(1, 2, 3))
+        elif args.tags:
+            say("  no tag matches")
         else:
-            say(
-                "  no tag matches"
-                if args.tags
-                else "  no values; `tfcompat-summary doctor` says why"
-            )
+            say("  no values; `tfcompat-summary doctor` says why")
     return 0
 
 
@@ -51,8 +48,8 @@ def sparkline(values: Array) -> str:
     bars = _BARS if "utf" in (sys.stdout.encoding or "").lower() else _ASCII_BARS
     stretches = np.array_split(values, min(len(values), _SPARKLINE_WIDTH))
     finite = [stretch[np.isfinite(stretch)] for stretch in stretches]
-    # Divided first, and halved, so that no sum or difference overflows.
-    means = [float((each / (2 * each.size)).sum()) if each.size else None for each in finite]
+    # The values are divided first, and halved, so that no sum or difference overflows.
+    means = [float((part / (2 * part.size)).sum()) if part.size else None for part in finite]
     known = [mean for mean in means if mean is not None] or [0.0]
     low, span = min(known), max(known) - min(known)
     if span <= 1e-12 * abs(low):

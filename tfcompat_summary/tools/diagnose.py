@@ -6,10 +6,10 @@ import math
 import os
 import tempfile
 import warnings
-from typing import Dict, Iterator, List, NamedTuple, Set, Tuple
+from typing import Dict, Iterator, List, NamedTuple, Optional, Set, Tuple
 
 from ..reader import runs
-from ..reader.damage import Damage
+from ..reader.damage import Damage, Watcher
 from ..reader.event_index import SCALAR
 from ..reader.open_files import is_being_written
 from ..reader.stream import Record, stream
@@ -18,37 +18,37 @@ from ..system import paths
 from ..system.earlier_runs import was_set_aside
 from ..tables.progress import tables_among
 from ..wire import event, proto
-from .output import quoted, tensorboard_command
-from .progress_line import Progress
+from .shell import quoted, tensorboard_command
 
 
 class Finding(NamedTuple):
     text: str
-    cure: str = ""
-    """Empty if all is well."""
+    cure: str = ""  # It is empty if all is well.
 
 
-def examine(path: str) -> Iterator[Finding]:
+def diagnose(path: str, watcher: Optional[Watcher] = None) -> Iterator[Finding]:
+    """The findings for each run at `path`. `watcher` is told of progress, but not of damage."""
     root = paths.resolve(path)
     if os.path.isfile(root):
         if "tfevents" not in os.path.basename(root):
             yield Finding(f"{root} is not an event file", _convert(root))
             return
         yield Finding(f"{root} is a file; --logdir takes its folder")
-    found = runs.search(root) if paths.is_remote(root) or os.path.exists(root) else {}
-    if not found:
+    by_name = runs.search(root) if paths.is_remote(root) or os.path.exists(root) else {}
+    if not by_name:
         yield from _why_no_run(root)
-    elif all(map(was_set_aside, found)):
+    elif all(map(was_set_aside, by_name)):
         yield from _format_off(f"{root} holds only the events of earlier runs", _files_in(root))
-    for name, run in found.items():
+    for name, run in by_name.items():
         # `add_scalars` and `add_embedding` leave nothing in the run's own event file.
         has_sub_runs = any(
-            other != name and (name == "." or other.startswith(f"{name}/")) for other in found
+            other != name and (name == "." or other.startswith(f"{name}/")) for other in by_name
         )
-        survey = _Survey(run, has_sub_runs or CONFIG_NAME in run.folder.names())
-        with survey:
-            for record in stream(run, survey):
-                survey.add(record)
+        survey = _Survey(
+            run, has_sub_runs or CONFIG_NAME in run.folder.names(), watcher or Watcher()
+        )
+        for record in stream(run, survey):
+            survey.add(record)
         yield from survey.findings()
 
 
@@ -62,7 +62,7 @@ def _files_in(folder: str, *also_below: str) -> List[str]:
 
 
 def _format_off(symptom: str, files: List[str]) -> List[Finding]:
-    """The finding, if `files` show that a logger has run."""
+    """Blame the logger's tensorboard format being off, if `files` show that a logger has run."""
     tables = tables_among(files)
     if not tables and "log.txt" not in map(os.path.basename, files):
         return []
@@ -71,27 +71,19 @@ def _format_off(symptom: str, files: List[str]) -> List[Finding]:
     return [Finding(f"{symptom}: the logger ran with its tensorboard format off", cure)]
 
 
-def _why_no_run(root: str) -> Iterator[Finding]:
-    state = (
-        "holds no event file" if paths.is_remote(root) or os.path.isdir(root) else "does not exist"
-    )
-    is_loggers = os.path.basename(root) == "tb"  # Its tables lie beside it.
-    files = _files_in(os.path.dirname(root)) if is_loggers else _files_in(root, "*/")
-    findings = _format_off(f"{root} {state}", files)
-    if findings:
-        yield from findings
-        return
-    elsewhere = _runs_nearby(root)
-    if elsewhere:
-        yield Finding(
-            f"{root} {state}, but there are runs in another folder: {runs.listing(elsewhere, 3)}",
-            tensorboard_command(elsewhere[0]),
-        )
-    else:
-        yield Finding(
-            f"{root} {state}",
-            "see where the program writes: print writer.logdir or logger.get_dir()",
-        )
+def _why_no_run(root: str) -> List[Finding]:
+    is_folder = paths.is_remote(root) or os.path.isdir(root)
+    symptom = f"{root} holds no event file" if is_folder else f"{root} does not exist"
+    is_tb = os.path.basename(root) == "tb"  # The logger's tables lie beside tb/.
+    files = _files_in(os.path.dirname(root)) if is_tb else _files_in(root, "*/")
+    return _format_off(symptom, files) or [_wrong_folder(symptom, _runs_nearby(root))]
+
+
+def _wrong_folder(symptom: str, nearby: List[str]) -> Finding:
+    if nearby:
+        text = f"{symptom}, but there are runs in another folder: {runs.listing(nearby, 3)}"
+        return Finding(text, tensorboard_command(nearby[0]))
+    return Finding(symptom, "see where the program writes: print writer.logdir or logger.get_dir()")
 
 
 def _runs_nearby(root: str) -> List[str]:
@@ -100,67 +92,72 @@ def _runs_nearby(root: str) -> List[str]:
         return []
     temporary = sorted(glob.glob(os.path.join(tempfile.gettempdir(), "openai-*")))[::-1][:10]
     places = [os.path.dirname(root), os.environ.get("OPENAI_LOGDIR", ""), os.getcwd(), *temporary]
-    found: List[str] = []
+    folders: List[str] = []
     for place in filter(os.path.isdir, places):
         with contextlib.suppress(OSError), warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # about other people's folders
-            found += [run.folder.path for run in runs.search(place, max_depth=2).values()]
-    return list(dict.fromkeys(found))
+            warnings.simplefilter("ignore")  # These folders may be other people's.
+            folders += [run.folder.path for run in runs.search(place, max_depth=2).values()]
+    return list(dict.fromkeys(folders))
 
 
-class _Survey(Progress):
-    """Takes in a run's events, in memory that grows only with its tags and files."""
+class _Survey(Watcher):
+    """Looks for faults in a run's events. Memory grows only with the number of tags and files."""
 
-    def __init__(self, run: runs.Run, may_be_empty: bool) -> None:
+    def __init__(self, run: runs.Run, may_be_empty: bool, watcher: Watcher) -> None:
         super().__init__()
-        self._may_be_empty = may_be_empty
+        self._may_be_empty, self._watcher = may_be_empty, watcher
         self._path = run.folder.path
         self._damage: List[Damage] = []
         self._values = self._graphs = 0
         self._steps: Dict[str, int] = {}
         self._doubling: Dict[str, Tuple[int, int]] = {}
-        self._spans: Dict[str, List[float]] = {}  # of each file: its first and last wall time
+        self._spans: Dict[str, List[float]] = {}  # Each file's first and last wall time.
         self._hidden: Dict[str, Set[str]] = {}
+
+    def reached(self, path: str, offset: int, size: int) -> None:
+        self._watcher.reached(path, offset, size)
 
     def damaged(self, damage: Damage) -> None:
         self._damage.append(damage)
 
     def add(self, record: Record) -> None:
-        found = record.event
-        span = self._spans.setdefault(record.file.path, [found.wall_time, -math.inf])
-        if not math.isfinite(found.wall_time):
+        indexed = record.event
+        span = self._spans.setdefault(record.file.path, [indexed.wall_time, -math.inf])
+        if not math.isfinite(indexed.wall_time):
             self._hide("a wall time is not finite, which hides the rest of", record.file.path)
-        if not found.entries:
+        if not indexed.entries:
             self._graphs += event.GRAPH_DEF in proto.Message(record.payload)
             return
-        span[1] = max(span[1], found.wall_time)
-        for entry in [] if record.purged else found.entries:
+        span[1] = max(span[1], indexed.wall_time)
+        for entry in [] if record.purged else indexed.entries:
             self._values += 1
             if entry.tag.encode() != record.payload[entry.tag_at.start : entry.tag_at.stop]:
                 self._hide("invalid UTF-8 stops the Python loader at the tag", entry.tag)
             if entry.kind == SCALAR:
                 if len(entry.number_at) != 4:
                     self._hide("the default loader drops scalars that are not float32:", entry.tag)
-                before = self._steps.get(entry.tag, found.step)
-                if found.step < before:
-                    self._doubling.setdefault(entry.tag, (before, found.step))
-            self._steps[entry.tag] = found.step
+                before = self._steps.get(entry.tag, indexed.step)
+                if indexed.step < before:
+                    self._doubling.setdefault(entry.tag, (before, indexed.step))
+            self._steps[entry.tag] = indexed.step
 
     def _hide(self, cause: str, what: str) -> None:
         self._hidden.setdefault(cause, set()).add(what)
 
     def findings(self) -> List[Finding]:
         repair = f"{_convert(self._path)} keeps all that is whole"
-        found = [Finding(str(damage), repair) for damage in self._damage[:10]]
+        faults = [Finding(str(damage), repair) for damage in self._damage[:10]]
         for cause, affected in self._hidden.items():
-            found.append(Finding(f"{self._path}: {cause} {runs.listing(sorted(affected))}", repair))
+            faults.append(
+                Finding(f"{self._path}: {cause} {runs.listing(sorted(affected))}", repair)
+            )
         if not (self._values or self._damage or self._may_be_empty):
             held = "a graph, but no values" if self._graphs else "only a header"
             cure = (
                 "nothing was written or flushed: call dumpkvs() or flush(); in a TensorFlow 1 "
                 "graph, run the summary ops; with tf.summary, write under `writer.as_default()`"
             )
-            found.append(Finding(f"{self._path}: its event files hold {held}", cure))
+            faults.append(Finding(f"{self._path}: its event files hold {held}", cure))
         if self._doubling:
             before, after = next(iter(self._doubling.values()))
             tags = runs.listing(list(self._doubling), 3)
@@ -168,7 +165,7 @@ class _Survey(Progress):
             cure = (
                 f"give each run its own folder, or restart with SummaryWriter(purge_step={after})"
             )
-            found.append(Finding(f"{self._path}: {text}", cure))
+            faults.append(Finding(f"{self._path}: {text}", cure))
         overtaken = self._overtaken_files()
         if overtaken:
             text = (
@@ -176,13 +173,12 @@ class _Survey(Progress):
                 f"only the last, and misses new points in {runs.listing(overtaken, 3)}"
             )
             cure = "start TensorBoard with --load_fast=true or --reload_multifile=true"
-            found.append(Finding(f"{self._path}: {text}", cure))
-        return found or [
-            Finding(f"{self._path}: {self._values} values of {len(self._steps)} tag(s)")
-        ]
+            faults.append(Finding(f"{self._path}: {text}", cure))
+        healthy = Finding(f"{self._path}: {self._values} values of {len(self._steps)} tag(s)")
+        return faults or [healthy]
 
     def _overtaken_files(self) -> List[str]:
-        """Files that got values after one with a later name had begun, or that still may."""
+        """Files that got values, or may still get some, after one with a later name had begun."""
         overtaken, next_start = [], math.inf
         for path, (start, end) in reversed(list(self._spans.items())):
             still_open = next_start < math.inf and os.path.isfile(path) and is_being_written(path)

@@ -21,7 +21,7 @@ _NODES = [
 
 
 def write(writer: SummaryWriter) -> List[str]:
-    """Returns the packages for want of which something was left out."""
+    """Write the run, and return the missing packages that the remaining kinds would need."""
     _write_basics(writer)
     missing = []
     for module, package, write_part in (

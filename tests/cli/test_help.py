@@ -1,0 +1,25 @@
+import argparse
+import shlex
+
+import pytest
+
+from tfcompat_summary.cli import make_parser
+
+(COMMANDS,) = [
+    action.choices
+    for action in make_parser()._actions
+    if isinstance(action, argparse._SubParsersAction)
+]
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_the_help_ends_in_an_example_that_parses(name):
+    example = COMMANDS[name].format_help().partition("\nexample:\n")[2]
+    program, *arguments = shlex.split(example) or [None]
+    assert program == "tfcompat-summary" and arguments[0] == name
+    make_parser().parse_args(arguments)
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_option_and_argument_is_described(name):
+    assert [action.dest for action in COMMANDS[name]._actions if not action.help] == []
