@@ -11,38 +11,17 @@ from ..system.processes import ProcessLock
 # A spreadsheet's error value, such as #DIV/0!, does not start a comment.
 starts_comment = re.compile(r"#(?!N/A|[A-Z]+(?:/0)?[!?])").match
 
-# Before Python 3.11, csv refuses NUL. Decoded text never holds this lone surrogate.
-_NUL_STAND_IN = "\ud800"
+# Hides a character that csv refuses, as it does NUL before Python 3.11. No decoded text holds it.
+_STAND_IN = "\ud800"
 _field_limit_lock = ProcessLock()
+
+_CellsAndLines = Tuple[List[str], List[str]]
 
 
 class Line(NamedTuple):
     number: int
     cells: List[str]
     is_comment: bool = False
-
-
-def read_record(
-    lines: Iterable[str], delimiter: str, **dialect: Any
-) -> Tuple[List[str], List[str]]:
-    """The first record's cells, and the lines that it spans. No further line is consumed.
-
-    Raises csv.Error if a quote never closes.
-    """
-    spanned: List[str] = []
-
-    def feed() -> Iterator[str]:
-        for line in lines:
-            spanned.append(line)
-            yield line.replace("\0", _NUL_STAND_IN)
-        raise csv.Error("the text ends inside a quoted cell")
-
-    with _field_limit_lock():  # The whole program shares the limit, so it is put back at once.
-        limit = csv.field_size_limit(2**31 - 1)
-        try:
-            return next(csv.reader(feed(), delimiter=delimiter, **dialect)), spanned
-        finally:
-            csv.field_size_limit(limit)
 
 
 def records(text: str, delimiter: str, path: str) -> Iterator[Line]:
@@ -62,15 +41,43 @@ def records(text: str, delimiter: str, path: str) -> Iterator[Line]:
         number += len(spanned)
 
 
-def _quoted_record(lines: Iterable[str], delimiter: str) -> Tuple[List[str], List[str]]:
-    """Like `read_record`, but a space before an opening quote is skipped, as people type one."""
-    cells, spanned = read_record(lines, delimiter, skipinitialspace=True)
+def raw_record(lines: Iterable[bytes], delimiter: str) -> bytes:
+    """The first record, byte for byte. It is empty if a quote never closes."""
+    texts = (line.decode("latin-1").replace("\r", _STAND_IN) for line in lines)
+    try:
+        _, spanned = _read_record(texts, delimiter)
+    except csv.Error:
+        return b""
+    return "".join(spanned).replace(_STAND_IN, "\r").encode("latin-1")
+
+
+def _quoted_record(lines: Iterable[str], delimiter: str) -> _CellsAndLines:
+    """Like `_read_record`, but a space before an opening quote is skipped, as people type one."""
+    cells, spanned = _read_record(lines, delimiter, skipinitialspace=True)
     if len(spanned) > 1:  # Strict parsing keeps a stray quote from swallowing the next rows.
-        read_record(spanned, delimiter, skipinitialspace=True, strict=True)
+        _read_record(spanned, delimiter, skipinitialspace=True, strict=True)
     outside_quotes = (delimiter + "".join(spanned)).split('"')[::2]
     if f"{delimiter} " in '"'.join(outside_quotes):
         # The leading spaces of unquoted text are data, so they are put back.
-        verbatim, _ = read_record([*spanned, '"'], delimiter)
+        verbatim, _ = _read_record([*spanned, '"'], delimiter)
         if [cell.lstrip(" ") for cell in verbatim] == [cell.lstrip(" ") for cell in cells]:
             cells = verbatim
-    return [cell.replace(_NUL_STAND_IN, "\0") for cell in cells], spanned
+    return [cell.replace(_STAND_IN, "\0") for cell in cells], spanned
+
+
+def _read_record(lines: Iterable[str], delimiter: str, **dialect: Any) -> _CellsAndLines:
+    """The first record's cells, and the lines that it spans. No further line is consumed."""
+    spanned: List[str] = []
+
+    def feed() -> Iterator[str]:
+        for line in lines:
+            spanned.append(line)
+            yield line.replace("\0", _STAND_IN)
+        raise csv.Error("the text ends inside a quoted cell")
+
+    with _field_limit_lock():  # The whole program shares the limit, so it is put back at once.
+        limit = csv.field_size_limit(2**31 - 1)
+        try:
+            return next(csv.reader(feed(), delimiter=delimiter, **dialect)), spanned
+        finally:
+            csv.field_size_limit(limit)

@@ -4,7 +4,6 @@ New keys become new columns at the right, and earlier rows are padded. Forked ch
 may write too: each follows the columns that another has added.
 """
 
-import csv
 import itertools
 import re
 from typing import Any, Iterator, List, Mapping
@@ -13,7 +12,7 @@ from ..system.locks import FamilyLock
 from ..system.processes import ProcessLock
 from ..values import NUMBER_TYPES
 from . import cells
-from .csv_records import read_record, records
+from .csv_records import raw_record, records
 from .growing import GrowingFile
 
 
@@ -29,24 +28,20 @@ class CsvTable:
         self.rows = max(len(sizes) - 1, 0)
         self._file.drop_torn_end(sum(sizes))
 
-    def _records(self) -> Iterator[str]:
-        """The finished records, as Latin-1, which has one character for each byte of the file."""
-        with open(self._file.path, encoding="latin-1", newline="") as lines:
+    def _records(self) -> Iterator[bytes]:
+        """The finished records. One goes on over line breaks while a quoted cell is open."""
+        before_open_quote = (b"", b'"', self._delimiter.encode())
+        with open(self._file.path, "rb") as lines:
             for record in lines:
-                # A quoted cell may go on over line breaks. It cannot if the line's last quote
-                # follows an ordinary character, and that test is much faster than parsing.
-                before, quote, _ = record.rpartition('"')
-                if quote and before[-1:] in ("", '"', self._delimiter):
-                    try:
-                        _, spanned = read_record(itertools.chain([record], lines), self._delimiter)
-                    except csv.Error:
-                        return
-                    record = "".join(spanned)
-                if record[-1] in "\r\n":
+                # Parsing is slow, and no cell is open if the last quote follows ordinary text.
+                last_quote = record.rfind(b'"')
+                if last_quote >= 0 and record[last_quote - 1 : last_quote] in before_open_quote:
+                    record = raw_record(itertools.chain([record], lines), self._delimiter)
+                if record.endswith(b"\n"):
                     yield record
 
     def _read_header(self) -> None:
-        header = next(self._records(), "").encode("latin-1").decode("utf-8-sig", "replace")
+        header = next(self._records(), b"").decode("utf-8-sig", "replace")
         names = next((line.cells for line in records(header, self._delimiter, self._file.path)), [])
         if len(names) == 1 and re.match(r'[^"]*[;\t\0]', header):
             raise ValueError(f"cannot go on with {self._file.path}: it was saved in another form")
@@ -75,9 +70,9 @@ class CsvTable:
             yield self._line(self.columns + names).encode()
             if not self.columns:  # Empty rows could not be written without a header.
                 yield self._line([None] * len(names)).encode() * self.rows
-            padding = self._delimiter * len(names) + "\n"
+            padding = self._delimiter.encode() * len(names) + b"\n"
             for record in itertools.islice(self._records(), 1, None):
-                yield (record.rstrip("\r\n") + padding).encode("latin-1")
+                yield record.rstrip(b"\r\n") + padding
 
         self._file.replace(lines())
         self.columns += names

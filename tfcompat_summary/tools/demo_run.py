@@ -6,6 +6,7 @@ import random
 from typing import Any, List
 
 from ..wire import proto
+from ..wire.fields import GraphDef, NodeDef
 from ..writer import SummaryWriter
 
 STEPS = 100
@@ -42,15 +43,16 @@ def _write_basics(writer: SummaryWriter) -> None:
     writer.add_config(_CONFIG)
     writer.add_hparams(_CONFIG)
     writer.add_custom_scalars_multilinechart(["train/loss", "eval/accuracy"], "demo", "Progress")
-    nodes = (
-        proto.string(1, name) + proto.string(2, op) + b"".join(proto.string(3, x) for x in inputs)
-        for name, op, inputs in _NODES
-    )
-    writer.add_graph(b"".join(proto.nested(1, node) for node in nodes))
+    writer.add_graph(b"".join(proto.nested(GraphDef.NODE, _node(*node)) for node in _NODES))
     for step in range(STEPS):
         loss = math.exp(-step / 25) + 0.05 * noise.random()
         writer.log({"train": {"loss": loss}, "eval": {"accuracy": 1 - 0.9 * loss}}, step)
         writer.add_scalars("return", {"best": 9 - 6 * loss, "mean": 7 - 7 * loss}, step)
+
+
+def _node(name: str, op: str, inputs: List[str]) -> bytes:
+    edges = b"".join(proto.string(NodeDef.INPUT, source) for source in inputs)
+    return proto.string(NodeDef.NAME, name) + proto.string(NodeDef.OP, op) + edges
 
 
 def _waves(phase: float, size: int = 96) -> Any:

@@ -17,7 +17,8 @@ from ..summaries.embedding import CONFIG_NAME
 from ..system import paths
 from ..system.earlier_runs import was_set_aside
 from ..tables.progress import tables_among
-from ..wire import event, proto
+from ..wire import proto
+from ..wire.fields import Event
 from .shell import quoted, tensorboard_command
 
 
@@ -126,7 +127,7 @@ class _Survey(Watcher):
         if not math.isfinite(indexed.wall_time):
             self._hide("a wall time is not finite, which hides the rest of", record.file.path)
         if not indexed.entries:
-            self._graphs += event.GRAPH_DEF in proto.Message(record.payload)
+            self._graphs += Event.GRAPH_DEF in proto.Message(record.payload)
             return
         span[1] = max(span[1], indexed.wall_time)
         for entry in [] if record.purged else indexed.entries:

@@ -11,6 +11,7 @@ from ..summaries import scalar
 from ..summaries.embedding import CONFIG_NAME
 from ..summaries.value import summary_entry
 from ..wire import event, proto
+from ..wire.fields import Event, Value
 from ..writer import SummaryWriter
 from .renaming import Renaming
 
@@ -41,27 +42,27 @@ def _content(
 ) -> bytes:
     """What to keep of an event, apart from its time and step. It is empty if nothing is."""
     if not record.event.entries:
-        rest = _without(record.payload, event.WALL_TIME, event.STEP, event.FILE_VERSION)
+        rest = _without(record.payload, Event.WALL_TIME, Event.STEP, Event.FILE_VERSION)
         return b"" if record.event.restarts else rest
     entries = []
     for entry in record.event.entries:
         value = record.payload[entry.at.start : entry.at.stop]
         # Some writers give metadata only to a tag's first value, which may be purged.
-        own = proto.Message(value).raw(event.METADATA)
+        own = proto.Message(value).raw(Value.METADATA)
         known = metadata[entry.tag] = own or metadata.get(entry.tag, b"")
         tag = renaming.new_name(entry.tag)
         if tag is None or record.purged:
             continue
         if entry.kind == "scalar" and len(entry.number_at) != 4:
             # TensorBoard's default loader drops scalars of any other type.
-            content = _without(value, event.TAG, event.TENSOR, event.METADATA)
+            content = _without(value, Value.TAG, Value.TENSOR, Value.METADATA)
             content += scalar.encode(tag, entry.number, warn).content
         else:
-            content = _without(value, event.TAG, event.METADATA)
+            content = _without(value, Value.TAG, Value.METADATA)
         entries.append(
-            summary_entry(tag, content + (proto.nested(event.METADATA, known) if known else b""))
+            summary_entry(tag, content + (proto.nested(Value.METADATA, known) if known else b""))
         )
-    return proto.nested(event.SUMMARY, b"".join(entries)) if entries else b""
+    return proto.nested(Event.SUMMARY, b"".join(entries)) if entries else b""
 
 
 def _without(message: bytes, *unwanted: int) -> bytes:
