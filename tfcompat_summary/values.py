@@ -131,7 +131,7 @@ def to_number(tag: str, value: Any, role: str = "value") -> Number:
         try:
             item = quick(value)
             return NUMBER_TYPES[type(item)](item)
-        except Exception as error:  # Not one plain number. The long way will say what it is.
+        except Exception as error:  # The slower path below explains what is wrong.
             if is_interruption(error):
                 raise
     return _to_number(tag, value, role)

@@ -61,7 +61,7 @@ def test_a_future_version_that_moves_events_writer_again(run, monkeypatch):
 @needs("tensorflow")
 @pytest.mark.parametrize("backend", cell.BACKENDS[1:])
 def test_each_back_end_uses_what_it_names(writer, backend):
-    native = writer._outlet._stream._file._writer._writer
+    native = writer._run_writer._log._file._writer
     expected = {"tf1": "FileWriter", "tf2-events": "EventsWriter", "tf2-summary": "SummaryWriter"}
     assert type(native).__module__.startswith(("tensorflow", "_pywrap"))
     assert type(native).__name__.endswith(expected[backend])

@@ -1,5 +1,6 @@
 """The contract for folders, files and buffering, on every back end."""
 
+import copy
 import gc
 import os
 import pickle
@@ -117,7 +118,7 @@ def test_a_writer_that_wrote_nothing_says_so(run, backend):
 @pytest.mark.parametrize("notice", ["flush", "close", "write"])
 @needs("posix")
 def test_a_deleted_folder_is_put_back(writer, run, notice, monkeypatch):
-    monkeypatch.setattr("tfcompat_summary.eventlog.stream._CHECK_SECONDS", 0.05)
+    monkeypatch.setattr("tfcompat_summary.eventlog.event_log._CHECK_SECONDS", 0.05)
     writer.add_scalar("x", 0, 0)
     writer.close()  # The next file gets the short interval.
     os.remove(judge.files(run)[0])
@@ -191,3 +192,22 @@ def test_copies_that_come_and_go_share_one_file(run):
     for step in range(1, 5):
         pickle.loads(sent).add_scalar("x", 0, step)
     assert len(judge.files(run)) == 2 and steps(run) == list(range(5))
+
+
+class NamedWriter(SummaryWriter):
+    def __init__(self, logdir, name):
+        super().__init__(logdir)
+        self.name = name
+
+
+@pytest.mark.parametrize("clone", [copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))])
+def test_a_copy_of_a_subclass_keeps_its_attributes_and_sub_runs(run, clone):
+    with NamedWriter(run, "first") as writer:
+        writer.add_scalars("pair", {"a": 0}, 5)
+        writer.add_hparams({"rate": 1})
+        with clone(writer) as twin:
+            twin.add_scalars("pair", {"a": 0})
+            twin.add_hparams({"rate": 2}, {"score": 1})
+    assert type(twin) is NamedWriter and twin.name == "first" and twin._get_file_writer() is twin
+    assert [point.step for point in judge.points(run / "pair_a", "pair")] == [5, 6]
+    assert len(judge.points(run / "hparams-2", "score")) == 1

@@ -81,7 +81,7 @@ def test_a_handlers_exception_stays_its_own(writer, run, monkeypatch):
         with pytest.raises(Preempted):
             writer.add_scalar("x", Slow(), 1)
         with monkeypatch.context() as patch, pytest.raises(Preempted):
-            patch.setattr(type(writer._outlet._stream.open()), "write", signalled)
+            patch.setattr(type(writer._run_writer._log.open()), "write", signalled)
             writer.add_scalar("x", 0, 1)
     finally:
         signal.signal(signal.SIGUSR1, before)

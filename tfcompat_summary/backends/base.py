@@ -1,9 +1,16 @@
 """What a back end provides."""
 
 import abc
-from typing import Callable, NamedTuple, Sequence
+from typing import TYPE_CHECKING, Callable, NamedTuple, Sequence
 
 from ..system.folders import Folder
+
+if TYPE_CHECKING:  # Python 3.6 has no Literal.
+    from typing_extensions import Literal
+
+    BackendName = Literal["auto", "tensorflow", "tf1", "tf2-events", "tf2-summary", "python"]
+else:
+    BackendName = str
 
 
 class EventFile(abc.ABC):
@@ -27,12 +34,12 @@ class EventFile(abc.ABC):
     def close(self) -> None:
         """Release the file. Nothing is left to flush."""
 
-    def rest(self) -> bool:
-        """Hold nothing open until `wake`, and tell whether this file can do that."""
+    def suspend(self) -> bool:
+        """Hold nothing open until `resume`, and tell whether this file can do that."""
         return False
 
-    def wake(self) -> None:  # noqa: B027
-        """Undo `rest`, if it was called."""
+    def resume(self) -> None:  # noqa: B027
+        """Undo `suspend`, if it was called."""
 
     def exists(self) -> bool:
         """Whether the file is still where it was made."""
@@ -43,11 +50,14 @@ class EventFile(abc.ABC):
         return False
 
 
+MakeFile = Callable[[Folder, str], EventFile]
+
+
 class Backend(NamedTuple):
     """A back end whose parts were found in this environment."""
 
-    name: str
+    name: BackendName
     folder: Callable[[str], Folder]
     """The folder at a path, as this back end reaches it."""
-    create: Callable[[Folder, str], EventFile]
+    create: MakeFile
     """A new file in a folder, with a name that ends in the given suffix."""

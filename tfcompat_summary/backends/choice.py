@@ -1,26 +1,30 @@
 """From the name of a back end to those that can serve it, best first.
 
-What is there decides. TensorFlow's version only orders the probes.
+Probes find out which writers TensorFlow has. Its version only sets their order.
 """
 
 import contextlib
 import importlib
 import os
 import sys
-from typing import Any, List, Optional
+from typing import Any, Callable, Dict, List, Optional, Tuple
 
 from ..environment import quirks
 from ..environment.optional import imported
 from ..errors import BackendError, WarnOnce, describe
 from ..system import paths
 from ..system.folders import TensorFlowFolder
-from . import native, python, tf1, tf2_events, tf2_summary
-from .base import Backend
+from . import python, tensorflow_file, tf1, tf2_events, tf2_summary
+from .base import Backend, BackendName, MakeFile
 
 ENVIRONMENT_VARIABLE = "TFCOMPAT_SUMMARY_BACKEND"
 
-_PROBES = {"tf1": tf1.probe, "tf2-events": tf2_events.probe, "tf2-summary": tf2_summary.probe}
-BACKENDS = (*_PROBES, "python")
+_PROBES: Dict[Any, Callable[[Any], MakeFile]] = {
+    "tf1": tf1.probe,
+    "tf2-events": tf2_events.probe,
+    "tf2-summary": tf2_summary.probe,
+}
+BACKENDS: Tuple[BackendName, ...] = (*_PROBES, "python")
 NAMES = ("auto", "tensorflow", *BACKENDS)
 
 _warn_once = WarnOnce()
@@ -38,13 +42,13 @@ def requested(argument: Optional[str]) -> str:
     return name
 
 
-def available_backends() -> List[str]:
+def available_backends() -> List[BackendName]:
     """The back ends that this environment offers. Imports TensorFlow, if it is installed."""
-    found = []
+    usable = []
     for name in BACKENDS:
         with contextlib.suppress(BackendError):
-            found.append(candidates(name, os.curdir)[0].name)
-    return found
+            usable.append(candidates(name, os.curdir)[0].name)
+    return usable
 
 
 def candidates(name: str, path: str) -> List[Backend]:
@@ -102,19 +106,19 @@ def _from_tensorflow(name: str, path: str) -> List[Backend]:
     tf = import_tensorflow()
     version = str(getattr(tf, "__version__", "of unknown version"))
     if name != "tensorflow":
-        order = [name]
+        order: List[Any] = [name]
     elif quirks.is_tf1(tf):
         order = ["tf1", "tf2-events"]
     else:
         order = ["tf2-events", "tf2-summary"]
 
-    found, reasons = [], []
-    for each in order:
+    usable, reasons = [], []
+    for backend_name in order:
         try:
-            found.append(native.backend(each, tf, _PROBES[each](tf)))
+            usable.append(tensorflow_file.backend(backend_name, tf, _PROBES[backend_name](tf)))
         except BackendError as error:
             reasons.append(str(error))
-    if not found:
+    if not usable:
         raise BackendError(f"TensorFlow {version} cannot serve {name!r}: {'; '.join(reasons)}")
     if paths.is_remote(path):
         try:
@@ -123,4 +127,4 @@ def _from_tensorflow(name: str, path: str) -> List[Backend]:
             raise _UnknownScheme(f"TensorFlow {version} has no file system for {path}") from None
         except tf.errors.OpError:
             pass  # The scheme is known. Making the file will show what else is wrong.
-    return found
+    return usable

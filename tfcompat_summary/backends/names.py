@@ -1,4 +1,4 @@
-"""Names of event files: `events.out.tfevents.<second>.<host>.<moment>.<pid>.<family>`.
+"""Names of event files: `events.out.tfevents.<second>.<host>.<moment>.<pid>.<writer_id>`.
 
 TensorFlow's writers make the part up to the host, and truncate a file that has the same
 name. The rest makes the name unique, and later names sort later, which is the order in
@@ -15,19 +15,19 @@ _PREFIX = "events.out.tfevents."
 _last_moment = 0
 
 
-def new_family() -> str:
+def new_writer_id() -> str:
     """A mark shared by the files of a writer and of its copies in other processes."""
     return os.urandom(4).hex()
 
 
 def _next_moment() -> int:
     global _last_moment
-    _last_moment = max(int(time.time() * 1e6), _last_moment + 1)  # Clocks get set back.
+    _last_moment = max(int(time.time() * 1e6), _last_moment + 1)  # The clock may be set back.
     return _last_moment
 
 
-def unique_suffix(family: str) -> str:
-    return f".{_next_moment():014x}.{os.getpid()}.{family}"
+def unique_suffix(writer_id: str) -> str:
+    return f".{_next_moment():014x}.{os.getpid()}.{writer_id}"
 
 
 def file_name(suffix: str) -> str:
@@ -40,5 +40,5 @@ def loses_tie(name: str, older_names: Iterable[str]) -> bool:
     return any(other.startswith(second) and other > name for other in older_names)
 
 
-def made_by_relative(name: str, family: str) -> bool:
-    return f".{family}" in name and f".{os.getpid()}.{family}" not in name
+def made_by_copy(name: str, writer_id: str) -> bool:
+    return f".{writer_id}" in name and f".{os.getpid()}.{writer_id}" not in name

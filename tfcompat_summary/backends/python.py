@@ -35,11 +35,11 @@ class LocalFile(EventFile):
     def close(self) -> None:
         self._disk.close()
 
-    def rest(self) -> bool:
+    def suspend(self) -> bool:
         self._disk.close()
         return True
 
-    def wake(self) -> None:
+    def resume(self) -> None:
         if self._disk.closed:
             self._disk = DiskFile(self._disk.name, "a+")
 

@@ -52,7 +52,7 @@ class RemoteFile(EventFile):
         self._send(self.name, "wb", self._content + data)
         self._content += data
 
-    def rest(self) -> bool:
+    def suspend(self) -> bool:
         return True
 
     def close(self) -> None:

@@ -7,22 +7,29 @@ from typing import Any
 from ..environment import quirks
 from ..errors import BackendError
 from ..system import paths
-from .native import MakeWriter, NativeWriter
+from ..system.folders import Folder
+from .base import MakeFile
+from .tensorflow_file import TensorFlowFile
 
 
-class EventsWriter(NativeWriter):
-    def __init__(self, native_class: Any, folder: str, suffix: str) -> None:
-        self._writer = native_class(os.fsencode(paths.join(folder, "events")))
-        _check(self._writer.InitWithSuffix(os.fsencode(suffix)))
+class EventsWriterFile(TensorFlowFile):
+    def __init__(self, writer_class: Any, folder: Folder, suffix: str) -> None:
+        self._writer_class = writer_class
+        super().__init__(folder, suffix)
 
-    def add(self, event: bytes) -> None:
-        self._writer._WriteSerializedEvent(event)
+    def _make_writer(self, suffix: str) -> Any:
+        writer = self._writer_class(os.fsencode(paths.join(self.folder.path, "events")))
+        _check(writer.InitWithSuffix(os.fsencode(suffix)))
+        return writer
 
-    def flush(self) -> None:
+    def _add(self, event: bytes) -> None:
+        self._writer._WriteSerializedEvent(event)  # noqa: SLF001
+
+    def _flush(self) -> None:
         _check(self._writer.Flush())
 
-    def close(self) -> None:
-        self._writer.Close()
+    def _release(self, writer: Any) -> None:
+        writer.Close()
 
 
 def _check(result: Any) -> None:
@@ -30,12 +37,12 @@ def _check(result: Any) -> None:
         raise OSError("TensorFlow's EventsWriter reported a failure; is the disk full?")
 
 
-def probe(tf: Any) -> MakeWriter:
+def probe(tf: Any) -> MakeFile:
     for home in quirks.EVENTS_WRITER_HOMES:
         try:
-            native_class = quirks.import_submodule(home).EventsWriter
+            writer_class = quirks.import_submodule(home).EventsWriter
         except (ImportError, AttributeError):
             continue
-        if hasattr(native_class, "_WriteSerializedEvent"):
-            return functools.partial(EventsWriter, native_class)
+        if hasattr(writer_class, "_WriteSerializedEvent"):
+            return functools.partial(EventsWriterFile, writer_class)
     raise BackendError("it has no EventsWriter in any of the known places")

@@ -1,4 +1,4 @@
-"""Collects events and passes them on in batches, for slow file systems.
+"""Collects one writer's events and passes them to its EventLog in batches, for slow file systems.
 
 A batch that fails stays here, and the next write or flush tries it again and raises.
 A forked child writes straight through: the pending events are its parent's, and
@@ -10,15 +10,18 @@ import threading
 from typing import List, Optional
 
 from ..system.processes import getpid
-from .stream import Stream
+from .event_log import EventLog
 
 _MAX_BYTES = 2**20
 
 
 class Buffer:
-    def __init__(self, stream: Stream, max_events: int, max_seconds: float) -> None:
-        self._stream = stream
-        self._max_events, self._max_seconds = max_events, min(max_seconds, threading.TIMEOUT_MAX)
+    def __init__(
+        self, log: EventLog, max_events: Optional[int], max_seconds: Optional[float]
+    ) -> None:
+        self._log = log
+        self._max_events = 1000 if max_events is None else max_events
+        self._max_seconds = 10 if max_seconds is None else min(max_seconds, threading.TIMEOUT_MAX)
         self._pid = getpid()
         self._events: List[bytes] = []
         self._bytes = 0
@@ -27,9 +30,9 @@ class Buffer:
 
     def write(self, event: bytes) -> None:
         if self._pid != getpid():
-            self._stream.write(event)
+            self._log.write(event)
             return
-        with self._stream.lock():
+        with self._log.lock():
             full = (
                 len(self._events) + 1 >= self._max_events or self._bytes + len(event) > _MAX_BYTES
             )
@@ -43,7 +46,7 @@ class Buffer:
 
     def flush(self) -> None:
         if self._pid == getpid() and self._events:
-            with self._stream.lock():
+            with self._log.lock():
                 self._send([])
 
     def stop(self) -> None:
@@ -56,13 +59,13 @@ class Buffer:
         timer.daemon = True
         try:
             timer.start()
-        except RuntimeError:  # No new threads while Python shuts down.
+        except RuntimeError:  # Python starts no threads while it shuts down.
             self.stop()
         else:
             self._timer = timer
 
     def _on_time(self) -> None:
-        with contextlib.suppress(OSError):  # `_failed` brings it to the caller's next call.
+        with contextlib.suppress(OSError):  # The user's next call tries again, and raises.
             self.flush()
 
     def _send(self, more: List[bytes]) -> None:
@@ -70,11 +73,11 @@ class Buffer:
         if self._timer is not None:
             self._timer.cancel()
             self._timer = None
-        # Taken out first, in case a signal handler flushes in the middle of this.
+        # The events are taken out first, in case a signal handler flushes in the middle of this.
         pending, self._events = self._events, []
         try:
             if pending or more:
-                self._stream.write(pending + more, is_batch=True)
+                self._log.write(pending + more, is_batch=True)
         except BaseException:
             self._events[:0], self._failed = pending, True
             raise

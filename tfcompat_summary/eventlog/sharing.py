@@ -1,4 +1,4 @@
-"""One Stream for each folder and back end in a process.
+"""One EventLog for each folder and back end in a process.
 
 TensorBoard's Python loader follows only a run's last file, so a second file would
 freeze the curves of the first.
@@ -12,38 +12,38 @@ from typing import List, MutableMapping, Optional, Tuple
 from ..backends import choice, names
 from ..system import paths
 from ..system.processes import ProcessLock
-from .stream import Stream
+from .event_log import EventLog
 
-_streams: MutableMapping[Tuple[str, str], Stream] = weakref.WeakValueDictionary()
+_logs: MutableMapping[Tuple[str, str], EventLog] = weakref.WeakValueDictionary()
 _lock = ProcessLock()
-_kept: List[Stream] = []
+_kept: List[EventLog] = []
 _MAX_KEPT = 16
 
 
-def join(user: object, path: str, backend: str, suffix: str, family: Optional[str]) -> Stream:
-    """The Stream for `path`, with `user` among its users. No file is made yet."""
+def join(user: object, path: str, backend: str, suffix: str, writer_id: Optional[str]) -> EventLog:
+    """The EventLog for `path`, with `user` among its users. No file is made yet."""
     place = path if paths.is_remote(path) else os.path.realpath(path)
-    candidates = choice.candidates(backend, path)  # May import TensorFlow: not under the lock.
-    # "auto" goes along with what is there, even if TensorFlow has been imported since.
+    candidates = choice.candidates(backend, path)  # This may import TensorFlow, so no lock is held.
+    # "auto" joins any log that is open there, even if TensorFlow has been imported since.
     acceptable = choice.BACKENDS if backend == "auto" else (candidates[0].name,)
     with _lock():
         for name in acceptable:
-            stream = _streams.get((place, name))
-            if stream is not None and stream.users:
+            log = _logs.get((place, name))
+            if log is not None and log.users:
                 break
         else:
-            stream = Stream(path, candidates, suffix, family or names.new_family())
-            _streams[place, candidates[0].name] = stream
-            if family is not None:
-                _keep(stream)
-        stream.users.add(user)
-        return stream
+            log = EventLog(path, candidates, suffix, writer_id or names.new_writer_id())
+            _logs[place, candidates[0].name] = log
+            if writer_id is not None:
+                _keep(log)
+        log.users.add(user)
+        return log
 
 
-def _keep(stream: Stream) -> None:
+def _keep(log: EventLog) -> None:
     """Hold a pickled copy's file open, or a pool's worker would make one for each task."""
-    stream.users.add(_keep)
-    _kept.append(stream)
+    log.users.add(_keep)
+    _kept.append(log)
     _release(keep=_MAX_KEPT)
 
 

@@ -19,6 +19,7 @@ class AbslOutputFormat(KVWriter, SeqWriter):
         self._warn = WarnOnce()
 
     def writekvs(self, kvs: Mapping[Any, Any]) -> None:
+        """Log the row as one line at absl's level INFO."""
         row = plain_row(kvs)
         if not row:
             return
@@ -31,6 +32,7 @@ class AbslOutputFormat(KVWriter, SeqWriter):
         self._logging.info("%s", printable(line))
 
     def writeseq(self, seq: Iterable[str]) -> None:
+        """Log a message at its own level; absl gets a DEBUG message as INFO."""
         level, to = getattr(seq, "level", INFO), self._logging
         write = to.error if level >= ERROR else to.warning if level >= WARN else to.info
         write("%s", " ".join(seq))

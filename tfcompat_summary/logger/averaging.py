@@ -44,10 +44,10 @@ def _mean(key: str, entries: List[Weighted]) -> Any:
         return None
     values, counts = zip(*entries)
     first = values[0]
-    if all(value == first for value in values):  # So that a counter stays a whole number.
+    if all(value == first for value in values):  # This keeps a counter a whole number.
         return first
     if all(isinstance(value, dict) for value in values):
-        groups = _grouped((name, (x, count)) for each, count in entries for name, x in each.items())
+        groups = _grouped((name, (x, count)) for row, count in entries for name, x in row.items())
         return {name: _mean(key, group) for name, group in groups.items()}
     if all(isinstance(value, list) for value in values) and len(set(map(len, values))) == 1:
         return [_mean(key, list(zip(items, counts))) for items in zip(*values)]

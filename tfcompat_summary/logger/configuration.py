@@ -9,8 +9,9 @@ from ..environment import ranks
 from ..environment.optional import require
 from ..system import paths
 from ..system.terminal import emit, printable
+from ..writer import run_writer_of
 from . import files
-from .core import Logger
+from .core import Logger, state_of
 from .formats import HumanOutputFormat, TensorBoardOutputFormat
 
 LOG_OUTPUT_FORMATS = ["stdout", "log", "csv"]
@@ -107,42 +108,42 @@ def _start(
         _close_if_in_the_way(old, folder.value, suffix)
 
     place = formats.value, folder.value, suffix
-    # A mere message, from an evaluation script say, must not cost a run its resumption.
+    # An earlier run is set aside only for a row, so that it can still be resumed after a message.
     waits = lazy and files.holds_ended_run(*place)
     opened = files.open_for_messages(*place) if waits else files.open_run(*place, resume, lazy)
     logger = Logger.CURRENT = Logger(folder.value, list(opened.outputs), comm)
-    logger._suffix = opened.suffix
+    state = state_of(logger)
+    state.suffix = opened.suffix
     asked_for = not lazy or (folder.origin, formats.origin) != (_DEFAULT, _DEFAULT)
     is_main = rank == 0 and opened.suffix == suffix
-    logger._ending.expects_rows = bool(formats.value) and asked_for and is_main
+    state.expects_rows = bool(formats.value) and asked_for and is_main
     to_stderr = is_main and {"stdout", "absl"}.isdisjoint(formats.value)
     _say(logger, [*_announcement(folder, formats), *opened.notes], to_stderr)
 
-    def begin(waiting: Logger) -> None:
+    def open_files(waiting: Logger) -> None:
         for output in opened.outputs:
             if isinstance(output, HumanOutputFormat):
                 output.close()
         run = files.open_run(*place, resume=False, lazy=True)
-        users_own = [each for each in waiting.output_formats if each not in opened.outputs]
-        waiting.output_formats[:], waiting._suffix = run.outputs + users_own, run.suffix
+        users_own = [output for output in waiting.output_formats if output not in opened.outputs]
+        waiting.output_formats[:], state.suffix = run.outputs + users_own, run.suffix
         _say(waiting, run.notes, to_stderr)
 
-    logger._begin = begin if waits else None
+    state.open_files = open_files if waits else None
     return logger
 
 
 def _close_if_in_the_way(old: Optional[Logger], folder: str, suffix: str) -> None:
-    if old is None or (old.dir, old._suffix) != (folder, suffix):
+    if old is None or (old.dir, state_of(old).suffix) != (folder, suffix):
         return
-    old._ending.expects_rows = False
-    old._suffix = None
+    state_of(old).expects_rows, state_of(old).suffix = False, None
     if old is Logger.DEFAULT:
         Logger.DEFAULT = None
     if old is Logger.CURRENT:
         Logger.CURRENT = None
     for output in old.output_formats:
         if isinstance(output, TensorBoardOutputFormat):
-            output.writer._end()  # If the folder was cleared for the new run, it stays clear.
+            run_writer_of(output.writer).end()  # Unlike close, it puts no deleted file back.
     old.close()
 
 
@@ -166,7 +167,7 @@ def _choose_formats(argument: FormatNames, rank: int) -> _Setting:
         names, origin = argument, _ARGUMENT
     elif variable in os.environ:
         names, origin = os.environ[variable], f"the environment, {variable}"
-    else:  # Read through the package, where users assign to it.
+    else:  # Users assign to the package's attribute, so it is read from there.
         names, origin = ["log"] if rank else sys.modules[__package__].LOG_OUTPUT_FORMATS, _DEFAULT
     return _Setting(_known(names.split(",") if isinstance(names, str) else names, origin), origin)
 

@@ -25,16 +25,16 @@ class Logger:
         self.dir = dir
         self.output_formats = output_formats
         self.comm = comm
-        self._lock = ProcessLock()
-        self._suffix: Optional[str] = None  # of its file names, if `configure` made it
-        self._begin: Optional[Callable[[Logger], None]] = None  # if the run's files still wait
-        self._ending = _Ending(self.name2val, dir)
-        at_end(self, self._ending.report)
+        self._state = RunState(self.name2val, dir)
+        self._lock = self._state.lock
+        at_end(self, self._state.warn_of_unwritten)
 
     def logkv(self, key: Any, val: Any) -> None:
+        """Set a value of the next row. The last one for a key counts."""
         self.name2val[key] = val
 
     def logkv_mean(self, key: Any, val: Any) -> None:
+        """As `logkv`, but the row gets the mean of all numbers or vectors for the key."""
         if val is None:
             self.name2val.setdefault(key, None)
             return
@@ -49,34 +49,29 @@ class Logger:
             self.name2val[key], self.name2cnt[key] = val, count + 1
 
     def dumpkvs(self) -> Dict[Any, Any]:
+        """Write the row to every format, return it, and begin the next."""
         with self._lock():
-            # Key by key, so that what another thread logs meanwhile waits for the next row.
+            # Keys are popped one by one, so that another thread's new key waits for the next row.
             row = {key: self.name2val.pop(key) for key in list(self.name2val)}
             counts = self.name2cnt.copy()
             self.name2cnt.clear()
             if self.comm is not None:
                 row = averaging.over_ranks(self.comm, row, counts)
-            if self.level == DISABLED:
-                self._ending.expects_rows = False
-                return row
-            if row:
-                self._ending.expects_rows = False
-            self._stop_waiting()
-            self._to_formats("writekvs", row)
+            if row or self.level == DISABLED:
+                self._state.expects_rows = False
+            if self.level != DISABLED:
+                self._state.ensure_open(self)
+                self._to_formats("writekvs", row)
             return row
 
     def log(self, *args: Any, level: int = INFO) -> None:
+        """Write a message to the formats that take one, unless the logger's level is higher."""
         if self.level <= level:
             with self._lock():
                 self._to_formats("writeseq", _Words(map(str, args), level))
 
-    def _stop_waiting(self) -> None:
-        if self._begin is not None:
-            self._begin(self)
-            self._begin = None
-
     def _to_formats(self, method: str, content: Any) -> None:
-        """One format's failure, a closed pipe say, does not cost the others their copy."""
+        """Write to every format, even if one fails, and then raise the first failure."""
         failures = []
         for output in self.output_formats:
             write = getattr(output, method, None)
@@ -89,19 +84,28 @@ class Logger:
             raise failures[0]
 
     def set_level(self, level: int) -> None:
+        """Hide messages below `level`. DISABLED also stops rows from being written."""
         self.level = level
 
     def set_comm(self, comm: Any) -> None:
+        """Average each row over this mpi4py communicator, or over none."""
         self.comm = comm
 
     def get_dir(self) -> Optional[str]:
+        """The run's folder."""
         return self.dir
 
     def close(self) -> None:
+        """Close every format, and warn of values that were never dumped."""
         for output in self.output_formats:
             if hasattr(output, "close"):
                 output.close()
-        self._ending.report()
+        self._state.warn_of_unwritten()
+
+
+def state_of(logger: Logger) -> "RunState":
+    """For the rest of this package. An attribute would be public API."""
+    return logger._state  # noqa: SLF001
 
 
 class _Words(List[str]):
@@ -119,15 +123,24 @@ def _is_vector(value: Any) -> bool:
     return isinstance(value, (list, tuple)) or any(n != 1 for n in getattr(value, "shape", ()))
 
 
-class _Ending:
-    """The last word on a logger, which must not keep the logger alive."""
+class RunState:
+    """What `configure` and the exit handler know of a logger. It must not keep the logger alive."""
 
     def __init__(self, pending: Dict[Any, Any], folder: Optional[str]) -> None:
+        self.lock = ProcessLock()
+        self.suffix: Optional[str] = None  # It ends the file names, if `configure` chose them.
+        self.open_files: Optional[Callable[[Logger], None]] = None  # It is set until they are open.
         self.expects_rows = False
         self._pending, self._pid = pending, os.getpid()
         self._who = "the logger" if folder is None else f"the logger for {folder}"
 
-    def report(self) -> None:
+    def ensure_open(self, logger: Logger) -> None:
+        """Open the run's files, if that was put off until the first row. Hold the lock."""
+        if self.open_files is not None:
+            self.open_files(logger)
+            self.open_files = None
+
+    def warn_of_unwritten(self) -> None:
         if self._pid != os.getpid():  # A forked child has only a copy of what is pending.
             return
         self._pid = -1

@@ -40,17 +40,17 @@ def read_tb(path: paths.PathLike) -> Any:
     from ..reader.scalars import read_scalars
 
     pandas = require("pandas")
-    found = read_scalars(path)
-    if any(series.steps.min() < 1 for series in found.values()):
+    by_tag = read_scalars(path)
+    if any(series.steps.min() < 1 for series in by_tag.values()):
         warn(f"read_tb leaves out the points of {path} before step 1; read_scalars has them")
-    tags = sorted(tag for tag, series in found.items() if series.steps.max() >= 1)
-    rows = max((int(found[tag].steps.max()) for tag in tags), default=0)
+    tags = sorted(tag for tag, series in by_tag.items() if series.steps.max() >= 1)
+    rows = max((int(by_tag[tag].steps.max()) for tag in tags), default=0)
     if rows * len(tags) > _MAX_CELLS:
         raise ValueError(
             f"{path} goes up to step {rows}, too far for a row each; use read_dataframe"
         )
     table = np.full((rows, len(tags)), np.nan)
     for column, tag in enumerate(tags):
-        steps, values, _ = found[tag]
+        steps, values, _ = by_tag[tag]
         table[steps[steps >= 1] - 1, column] = values[steps >= 1]
     return pandas.DataFrame(table, columns=tags)

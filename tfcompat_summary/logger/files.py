@@ -6,6 +6,7 @@ from typing import Any, Dict, Iterable, List, NamedTuple
 
 from ..errors import warn
 from ..system import earlier_runs, locks
+from ..writer import run_writer_of
 from .absl_format import AbslOutputFormat
 from .formats import (
     CSVOutputFormat,
@@ -15,7 +16,7 @@ from .formats import (
     align_steps,
 )
 
-# Each format's class, and the name of what it writes, around the suffix.
+# Each format's class, and the name of its file or folder with {} for the suffix.
 FORMATS: Any = {
     "stdout": (lambda resume: HumanOutputFormat(sys.stdout), None),
     "log": (HumanOutputFormat, "log{}.txt"),
@@ -44,7 +45,7 @@ def open_one(name: str, folder: str, suffix: str) -> Any:
 def open_run(names: List[str], folder: str, suffix: str, resume: bool, lazy: bool) -> Opened:
     notes, wanted_suffix = [], suffix
     with locks.one_at_a_time(folder):
-        # In doubt, a logger that nobody asked for assumes that it is a live run's child.
+        # Where locks cannot tell, an unconfigured logger takes the files for its live parent's.
         while earlier_runs.is_live(_targets(names, folder, suffix), if_unknown=lazy):
             suffix += f"-pid{os.getpid()}"
         if suffix != wanted_suffix:
@@ -60,7 +61,7 @@ def open_run(names: List[str], folder: str, suffix: str, resume: bool, lazy: boo
         align_steps(outputs)
     for output in outputs:
         if isinstance(output, TensorBoardOutputFormat):
-            output.writer._allow_empty()  # The logger has a warning of its own.
+            run_writer_of(output.writer).allow_empty()  # The logger has a warning of its own.
     return Opened(outputs, suffix, notes)
 
 
@@ -80,7 +81,7 @@ def _in_the_way(targets: List[str]) -> bool:
 
 
 def _set_aside(names: List[str], folder: str, suffix: str) -> Dict[str, str]:
-    """If an earlier run is in the way, all of it goes, or its `tb/` would seem new."""
+    """Rename all of an earlier run that is in the way, or its `tb/` would seem to be new."""
     if not _in_the_way(_targets(names, folder, suffix)):
         return {}
     ended = [path for path in _targets(FORMATS, folder, suffix) if not earlier_runs.is_live([path])]

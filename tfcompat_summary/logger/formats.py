@@ -13,7 +13,7 @@ from ..tables.growing import GrowingFile
 from ..tables.json_lines import JsonTable
 from ..tables.plain import plain_row
 from ..values import NUMBER_TYPES
-from ..writer import SummaryWriter
+from ..writer import SummaryWriter, run_writer_of
 
 _CELL_WIDTH = 30
 
@@ -22,6 +22,7 @@ class KVWriter:
     """A format that takes the row of each `dumpkvs`."""
 
     def writekvs(self, kvs: Mapping[Any, Any]) -> None:
+        """Write one row of keys and values."""
         raise NotImplementedError
 
 
@@ -29,11 +30,12 @@ class SeqWriter:
     """A format that takes the words of each `log`."""
 
     def writeseq(self, seq: Iterable[str]) -> None:
+        """Write the words of one message."""
         raise NotImplementedError
 
 
-def _claim(filename: paths.PathLike, resume: bool) -> str:
-    """Where to write, so that nothing which is there gets lost."""
+def _free_path(filename: paths.PathLike, resume: bool) -> str:
+    """The path to write to: a live logger's file is avoided, and an ended one is renamed."""
     path = wanted = paths.local_path(filename)
     if os.path.isdir(path):
         raise IsADirectoryError(f"{path} is a folder, where the logger needs a file")
@@ -53,9 +55,10 @@ class HumanOutputFormat(KVWriter, SeqWriter):
         self.own_file = not hasattr(filename_or_file, "write")
         self.file: Any = filename_or_file
         if self.own_file:
-            self.file = GrowingFile(_claim(cast(paths.PathLike, filename_or_file), resume))
+            self.file = GrowingFile(_free_path(cast(paths.PathLike, filename_or_file), resume))
 
     def writekvs(self, kvs: Mapping[Any, Any]) -> None:
+        """Write the row as a box, sorted by key."""
         row = plain_row(kvs)
         if not row:
             return
@@ -66,6 +69,7 @@ class HumanOutputFormat(KVWriter, SeqWriter):
         self._write("\n".join([rule, *lines, rule, ""]))
 
     def writeseq(self, seq: Iterable[str]) -> None:
+        """Write the words as one line."""
         self._write(" ".join(seq) + "\n")
 
     def _write(self, text: str) -> None:
@@ -76,6 +80,7 @@ class HumanOutputFormat(KVWriter, SeqWriter):
             emit(self.file, text)
 
     def close(self) -> None:
+        """Close the file, unless the caller opened it."""
         if self.own_file:
             self.file.close()
 
@@ -89,34 +94,37 @@ def _fit(text: str) -> str:
     return text if len(text) <= _CELL_WIDTH else text[: _CELL_WIDTH - 3] + "..."
 
 
-class JSONOutputFormat(KVWriter):
-    """One JSON object a line."""
-
-    def __init__(self, filename: paths.PathLike, *, resume: bool = False) -> None:
-        self._table = JsonTable(_claim(filename, resume))
+class _TableFormat(KVWriter):
+    _table: Union[CsvTable, JsonTable]
 
     def writekvs(self, kvs: Mapping[Any, Any]) -> None:
+        """Append the row to the file."""
         self._table.write(plain_row(kvs))
 
     def close(self) -> None:
+        """Release the file."""
         self._table.close()
 
 
-class CSVOutputFormat(KVWriter):
-    """One row a line, under a header that grows with the keys."""
+class JSONOutputFormat(_TableFormat):
+    """One JSON object a line. With `resume`, it goes on in an earlier file."""
 
     def __init__(self, filename: paths.PathLike, *, resume: bool = False) -> None:
-        self._table = CsvTable(_claim(filename, resume))
+        self._table = JsonTable(_free_path(filename, resume))
+
+
+class CSVOutputFormat(_TableFormat):
+    """One row a line, under a header that grows with the keys. `resume` keeps earlier rows."""
+
+    _table: CsvTable
+
+    def __init__(self, filename: paths.PathLike, *, resume: bool = False) -> None:
+        self._table = CsvTable(_free_path(filename, resume))
 
     @property
     def keys(self) -> List[str]:
+        """The names of the columns so far."""
         return self._table.columns
-
-    def writekvs(self, kvs: Mapping[Any, Any]) -> None:
-        self._table.write(plain_row(kvs))
-
-    def close(self) -> None:
-        self._table.close()
 
 
 class TensorBoardOutputFormat(KVWriter):
@@ -125,11 +133,12 @@ class TensorBoardOutputFormat(KVWriter):
     def __init__(self, dir: paths.PathLike, *, resume: bool = False) -> None:
         self.writer = SummaryWriter(dir, resume=resume)
         self.dir = self.writer.logdir
-        steps = self.writer._ledger.scalar_steps() or self.writer._ledger.steps
-        self.step = max(steps.values(), default=0) + 1
+        tags = run_writer_of(self.writer).tags
+        self.step = max((tags.scalar_steps() or tags.steps).values(), default=0) + 1
         self._mark: Optional[Mark] = None if paths.is_remote(self.dir) else Mark(self.dir)
 
     def writekvs(self, kvs: Mapping[Any, Any]) -> None:
+        """Write the row as one event, and count a step."""
         row = plain_row(kvs)
         if row is not kvs:
             row = for_tensorboard(row)
@@ -139,6 +148,7 @@ class TensorBoardOutputFormat(KVWriter):
         self.writer.log(row, step)
 
     def close(self) -> None:
+        """Close the writer, and stop showing the folder as in use."""
         self.writer.close()
         if self._mark is not None:
             self._mark.close()
@@ -150,12 +160,10 @@ def align_steps(outputs: List[Any]) -> None:
 
     Scalars that the user added with steps of their own must not move the count.
     """
-    tables = [
-        each._table for each in outputs if isinstance(each, (CSVOutputFormat, JSONOutputFormat))
-    ]
+    tables = [out._table for out in outputs if isinstance(out, _TableFormat)]  # noqa: SLF001
     rows = max((table.rows for table in tables), default=0)
     for output in outputs:
         if rows and isinstance(output, TensorBoardOutputFormat):
-            steps = output.writer._ledger.steps
+            steps = run_writer_of(output.writer).tags.steps
             dumped = [steps.get(key, 0) for table in tables for key in table.columns]
             output.step = max([rows, *dumped]) + 1

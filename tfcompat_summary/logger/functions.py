@@ -6,7 +6,7 @@ from typing import Any, Dict, Iterator, Mapping, Optional
 
 from ..writer import SummaryWriter
 from .configuration import get_current
-from .core import DEBUG, ERROR, INFO, WARN, Logger
+from .core import DEBUG, ERROR, INFO, WARN, Logger, state_of
 from .formats import TensorBoardOutputFormat
 
 
@@ -47,18 +47,22 @@ def log(*args: Any, level: int = INFO) -> None:
 
 
 def debug(*args: Any) -> None:
+    """Write a message at the level DEBUG."""
     log(*args, level=DEBUG)
 
 
 def info(*args: Any) -> None:
+    """Write a message at the level INFO."""
     log(*args, level=INFO)
 
 
 def warn(*args: Any) -> None:
+    """Write a message at the level WARN."""
     log(*args, level=WARN)
 
 
 def error(*args: Any) -> None:
+    """Write a message at the level ERROR."""
     log(*args, level=ERROR)
 
 
@@ -79,8 +83,8 @@ def get_dir() -> Optional[str]:
 
 def _tensorboard() -> TensorBoardOutputFormat:
     logger = get_current()
-    with logger._lock():
-        logger._stop_waiting()
+    with state_of(logger).lock():
+        state_of(logger).ensure_open(logger)
     for output in logger.output_formats:
         if isinstance(output, TensorBoardOutputFormat):
             return output

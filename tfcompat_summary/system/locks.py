@@ -19,7 +19,7 @@ class _Descriptor:
 
     def __init__(self, fd: int) -> None:
         self._fd = fd
-        # Closed, never unlocked: a forked child would unlock it for its parent too.
+        # It is only closed, because unlocking in a forked child would unlock the parent too.
         self._close = weakref.finalize(self, os.close, fd)
         self._close.atexit = False  # Exit handlers may still log.
 
@@ -32,7 +32,7 @@ class Mark(_Descriptor):
     """Shows a file or folder as in use. A forked child holds it only once it calls `renew`."""
 
     def __init__(self, path: str) -> None:
-        self._path = os.devnull if sys.platform == "win32" else path  # There, open means in use.
+        self._path = os.devnull if sys.platform == "win32" else path  # Windows needs no lock.
         self._take()
 
     def _take(self) -> None:
@@ -49,7 +49,7 @@ class Mark(_Descriptor):
 
 
 def _drop_marks() -> None:
-    """Or an idle worker that outlives its parent would keep the run from being resumed."""
+    """Drop a child's marks, or a worker that outlives its parent keeps the run from resuming."""
     for mark in list(_marks):
         mark.close()
 
@@ -63,7 +63,7 @@ def in_use(path: str) -> Optional[bool]:
     """Whether anyone holds a Mark on `path`; None where the file system cannot tell."""
     try:
         if sys.platform == "win32":
-            os.rename(path, path)  # Fails for what is open.
+            os.rename(path, path)  # Windows refuses this while the file is open.
         else:
             fd = os.open(path, os.O_RDONLY if os.path.isdir(path) else os.O_RDWR)
             try:
@@ -106,7 +106,7 @@ def one_at_a_time(folder: str) -> Iterator[None]:
         if sys.platform != "win32":
             fd = os.open(folder, os.O_RDONLY)
             stack.callback(os.close, fd)
-            for _ in range(500):  # Bounded: a live logger may hold its Mark on this very folder.
+            for _ in range(500):  # The wait is limited: a live logger may have marked this folder.
                 try:
                     fcntl.flock(fd, fcntl.LOCK_EX | fcntl.LOCK_NB)
                     break

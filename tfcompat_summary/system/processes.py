@@ -18,7 +18,7 @@ def _noted_pid() -> int:
     return _pid
 
 
-# Every write asks, and the system call would take a tenth of its time.
+# The pid is cached: every write needs it, and the system call would add a tenth to its time.
 getpid: Callable[[], int] = os.getpid
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_note_pid)  # novermin

@@ -6,9 +6,9 @@ import sys
 import time
 from typing import Any, Callable, Mapping, NamedTuple, Optional
 
+from ...backends.base import BackendName
 from ...environment.quirks import not_converted
 from ...system import paths
-from ...system.paths import local_path
 from ...system.processes import ProcessLock
 from ...system.terminal import emit, printable
 from ...tables.csv_table import CsvTable
@@ -25,7 +25,7 @@ def make_logger_factory(
     *,
     time_delta: float = 1.0,
     print_fn: Optional[Callable[[str], Any]] = None,
-    backend: str = "auto",
+    backend: BackendName = "auto",
 ) -> "LoggerFactory":
     """A `logger_factory(label, steps_key, instance)`, which can be pickled.
 
@@ -38,14 +38,14 @@ def make_logger_factory(
         print_fn: Takes each of those lines; by default they go to standard output.
         backend: As for SummaryWriter.
     """
-    return LoggerFactory(local_path(logdir), time_delta, print_fn, backend)
+    return LoggerFactory(paths.local_path(logdir), time_delta, print_fn, backend)
 
 
 class LoggerFactory(NamedTuple):
     logdir: str
     time_delta: float
     print_fn: Optional[Callable[[str], Any]]
-    backend: str
+    backend: BackendName
 
     def __call__(
         self, label: str, steps_key: Optional[str] = None, instance: Optional[int] = None

@@ -1,7 +1,9 @@
 """Acme's rows, under Acme's tags, in TensorBoard."""
 
-from typing import Any, Dict, Mapping, Optional
+import sys
+from typing import Any, Dict, Mapping, Optional, TypeVar
 
+from ...backends.base import BackendName
 from ...environment.quirks import not_converted
 from ...errors import WarnOnce, warn
 from ...graphs.symbolic import must_defer
@@ -9,15 +11,16 @@ from ...system import paths
 from ...system.processes import ProcessLock
 from ...tables.rows import unique_key
 from ...values import to_step
-from ...writer import SummaryWriter
-from ._base import Logger
+from ...writer import SummaryWriter, run_writer_of
 from ._keys import Keys
 from ._swapped import look_swapped
+
+_Self = TypeVar("_Self", bound="TFSummaryLogger")
 
 _counting = ProcessLock()  # A graph runs its ops in several threads.
 
 
-class TFSummaryLogger(Logger):
+class TFSummaryLogger:
     """Writes each row to TensorBoard, with tags like `<label>/EpisodeReturn`.
 
     Args:
@@ -33,9 +36,11 @@ class TFSummaryLogger(Logger):
         label: str = "Logs",
         steps_key: Optional[str] = None,
         *,
-        backend: str = "auto",
+        backend: BackendName = "auto",
     ) -> None:
-        super().__init__()
+        acme_class: Any = getattr(sys.modules.get("acme.utils.loggers.base"), "Logger", None)
+        if hasattr(acme_class, "register"):  # This lets it pass Acme's isinstance checks.
+            acme_class.register(TFSummaryLogger)
         if look_swapped(logdir, label):
             warn(
                 f"logdir={logdir!r} and label={label!r} look swapped: the folder comes first, "
@@ -59,12 +64,18 @@ class TFSummaryLogger(Logger):
         flat = self._keys.flatten(values)
         if not must_defer(self.label, flat, 0):
             return self._write(flat)
-        # The writer's way to defer, so that it warns if the op never runs.
         name = f"{self.label}/{next(iter(flat), '')}"
-        return self.summary._defer(lambda _writer, _name, row: self._write(row), name, flat)
+        return run_writer_of(self.summary).defer(name, self._write, flat)
 
     def close(self) -> None:
+        """Release the event file."""
         self.summary.close()
+
+    def __enter__(self: _Self) -> _Self:
+        return self
+
+    def __exit__(self, *_: Any) -> None:
+        self.close()
 
     def _write(self, flat: Mapping[str, Any]) -> None:
         """Write a flat row whose values are all known."""
@@ -74,7 +85,7 @@ class TFSummaryLogger(Logger):
             row = {self._tag(key): value for key, value in present.items()}
         try:
             self.summary.log(row, step)
-        except (TypeError, ValueError):  # One odd value must not cost the others.
+        except (TypeError, ValueError):  # Write the other values even if one is bad.
             for tag, value in row.items():
                 self._write_one(tag, value, step)
 

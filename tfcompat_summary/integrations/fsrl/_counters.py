@@ -53,7 +53,7 @@ class Counters:
     def _last_written_step(self) -> int:
         """Not the greatest: a run may have started again from an earlier step."""
         step, tags = 0, {EPISODE, ENV_STEP, GRADIENT_STEPS}
-        # Damage that bears on the counters has had its warning.
+        # Damage is not reported here, since reading the counters has already warned of it.
         for record in stream(runs.run_in(self._folder), DamageCollector()):
             if not record.purged and any(entry.tag in tags for entry in record.event.entries):
                 step = record.event.step
@@ -64,10 +64,10 @@ class Counters:
             return 0
         if not math.isfinite(point.value):
             raise ValueError(f"{self._folder}: tag {tag!r} ends in {point.value}, not in a count")
-        found = [*self._in_notes(tag, point)] or [*self._in_progress(tag, point)]
-        if not found and point.value >= 2**24:
+        exact = [*self._in_notes(tag, point)] or [*self._in_progress(tag, point)]
+        if not exact and point.value >= 2**24:
             warn(f"{tag!r} is restored only as a float32; {self._progress_path} does not tell more")
-        return round(found[-1] if found else point.value)
+        return round(exact[-1] if exact else point.value)
 
     def _in_notes(self, tag: str, point: last.Point) -> Iterator[float]:
         if not os.path.isfile(self._notes_path):

@@ -1,4 +1,4 @@
-"""The logger itself."""
+"""FSRL's TensorboardLogger: averages, progress.txt, checkpoints and resuming."""
 
 import collections
 import os
@@ -6,14 +6,14 @@ import sys
 import time
 from typing import Any, Callable, DefaultDict, Dict, Iterable, KeysView, List, Optional, Tuple
 
+from ...backends.base import BackendName
 from ...errors import WarnOnce
 from ...summaries.config import to_tree
 from ...system import paths
-from ...system.paths import local_path
 from ...system.terminal import emit, printable
 from ...tables.rows import unique_key
 from ...values import check_tag, to_step
-from ...writer import SummaryWriter
+from ...writer import SummaryWriter, run_writer_of
 from .._folders import make_new
 from . import _files, _yaml
 from ._counters import ENV_STEP, Counters
@@ -40,9 +40,9 @@ class TensorboardLogger:
         log_txt: bool = True,
         name: Optional[str] = None,
         *,
-        backend: str = "auto",
+        backend: BackendName = "auto",
     ) -> None:
-        parent = local_path(log_dir or "runs")
+        parent = paths.local_path(log_dir or "runs")
         if name is None:
             name = os.path.basename(make_new(os.path.join(parent, time.strftime("%Y-%m-%d_exp"))))
         self.name, self.log_dir = name, os.path.join(parent, name)
@@ -89,15 +89,17 @@ class TensorboardLogger:
 
     def restore_data(self) -> Tuple[int, int, int]:
         """The episode, environment step and gradient step that the run's files have got to."""
-        self.summary_writer._allow_empty()  # It may have been opened just for this.
+        run_writer_of(self.summary_writer).allow_empty()  # It may have been opened only to read.
         return self._counters.restore()
 
     @property
     def logger_keys(self) -> KeysView[str]:
+        """The keys that have values stored."""
         return self.log_data.keys()
 
     @property
     def stats_mean(self) -> Dict[str, float]:
+        """The mean for each key that has values stored."""
         return self.get_mean_dict(self.logger_keys)
 
     def get_mean(self, key: str) -> float:
@@ -109,12 +111,14 @@ class TensorboardLogger:
         return self.log_data[key].std if key in self.log_data else 0.0
 
     def get_mean_list(self, keys: Iterable[str]) -> List[float]:
+        """The means of these keys, in their order."""
         return list(map(self.get_mean, keys))
 
     def get_mean_dict(self, keys: Iterable[str]) -> Dict[str, float]:
+        """The means of these keys, by key."""
         return {key: self.get_mean(key) for key in keys}
 
-    def save_config(self, config: Any, verbose: bool = True) -> None:
+    def save_config(self, config: object, verbose: bool = True) -> None:
         """Write anything that `add_config` takes to `config.yaml`, with the run's `name`."""
         text = _yaml.dump({**to_tree("config.yaml", config), "name": str(self.name)})
         _files.save_config(os.path.join(self.log_dir, "config.yaml"), text)
@@ -125,7 +129,7 @@ class TensorboardLogger:
         """Set the function whose result `save_checkpoint` saves."""
         self.checkpoint_fn = checkpoint_fn
 
-    def save_checkpoint(self, suffix: Any = None) -> None:
+    def save_checkpoint(self, suffix: object = None) -> None:
         """Write `checkpoint/model_<suffix>.pt`: with torch if that is imported, else pickle."""
         name = "model.pt" if suffix is None else f"model_{suffix}.pt"
         if os.path.basename(name) != name:

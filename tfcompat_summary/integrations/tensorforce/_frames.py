@@ -12,17 +12,17 @@ def constructor_arguments(frame: FrameType) -> Tuple[str, Dict[str, Any]]:
     """
     if not isinstance(frame, FrameType):
         raise TypeError(f"expected inspect.currentframe(), got {type(frame).__name__}")
-    owner, found = _arguments(frame, {})
+    owner, arguments = _arguments(frame, {})
     if owner is None:
-        return frame.f_code.co_name, found
+        return frame.f_code.co_name, arguments
     outer: Optional[FrameType] = frame.f_back
     while outer is not None:  # Decorators may lie between two constructors.
         if outer.f_code.co_name == "__init__":
-            other, arguments = _arguments(outer, found)
+            other, outer_arguments = _arguments(outer, arguments)
             if other is owner:
-                found.update(arguments)
+                arguments.update(outer_arguments)
         outer = outer.f_back
-    return _name(owner), found
+    return _name(owner), arguments
 
 
 def _arguments(frame: FrameType, inner: Dict[str, Any]) -> Tuple[Any, Dict[str, Any]]:
@@ -31,14 +31,14 @@ def _arguments(frame: FrameType, inner: Dict[str, Any]) -> Tuple[Any, Dict[str, 
     Its `*args` are left out if they are empty, or all went on to be arguments in `inner`.
     """
     names, rest, keywords, values = inspect.getargvalues(frame)
-    found = {name: values[name] for name in names if name in values}
+    arguments = {name: values[name] for name in names if name in values}
     is_method = bool(names) and (names[0] == "self" or frame.f_code.co_name == "__init__")
-    owner = found.pop(names[0], None) if is_method else None
+    owner = arguments.pop(names[0], None) if is_method else None
     unnamed = values.get(rest or "")
     if rest and isinstance(unnamed, (tuple, list)) and not _ids(unnamed) <= _ids(inner.values()):
-        found[rest] = unnamed
+        arguments[rest] = unnamed
     extra = values.get(keywords or "")
-    return owner, {**found, **extra} if isinstance(extra, dict) else found
+    return owner, {**arguments, **extra} if isinstance(extra, dict) else arguments
 
 
 def _ids(values: Iterable[Any]) -> Set[int]:

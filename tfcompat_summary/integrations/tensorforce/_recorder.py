@@ -12,6 +12,7 @@ from ...summaries.value import summary_field
 from ...system.terminal import emit, printable
 from ...wire import event, proto
 from ...writer import SummaryWriter
+from ...writer.arguments import ArrayLike, Step
 from ._frames import constructor_arguments
 
 _MARKDOWN = 0  # the `format_type` for TensorBoard; any other is plain text
@@ -30,7 +31,7 @@ class MetaParameterRecorder:
         self.meta_params: Dict[str, Any] = {"AgentName": name, **arguments}
         self.method_calling = current_frame.f_code.co_name
         if isinstance(arguments.get("summary_spec"), Mapping):
-            # A copy: the agent goes on to put this recorder into the caller's own.
+            # The spec is copied, because the agent later puts this recorder into the original.
             spec = self.meta_params["summary_spec"] = dict(arguments["summary_spec"])
             spec.pop("meta_param_recorder_class", None)
 
@@ -43,7 +44,7 @@ class MetaParameterRecorder:
             raise ValueError(f"meta_dict has keys that are recorded already: {', '.join(taken)}")
         spec = self.meta_params.get("summary_spec")
         if isinstance(spec, dict) and spec.get("meta_dict") is custom_dict:
-            del spec["meta_dict"]  # or it would show twice
+            del spec["meta_dict"]  # Otherwise its entries would be shown twice.
         self.meta_params.update((str(key), value) for key, value in custom_dict.items())
 
     def text_output(self, format_type: int = 1) -> None:
@@ -55,7 +56,7 @@ class MetaParameterRecorder:
         ]
         emit(sys.stdout, "\n".join([rule, *entries, rule, ""]))
 
-    def write(self, writer: SummaryWriter, step: Any = 0) -> None:
+    def write(self, writer: SummaryWriter, step: Step = 0) -> None:
         """Write each entry to the Text tab, under its key."""
         writer.log(self._markdown(), step)
 
@@ -75,7 +76,7 @@ class MetaParameterRecorder:
 
     def convert_data_to_string(
         self,
-        data: Any,
+        data: object,
         indent: int = 0,
         format_type: int = 0,
         separator: Optional[str] = None,
@@ -92,6 +93,7 @@ class MetaParameterRecorder:
         separator: Optional[str] = None,
         eol: Optional[str] = None,
     ) -> str:
+        """Tensorforce's name for `convert_data_to_string` of this type."""
         return self.convert_data_to_string(data, format_type=format_type, eol=eol)
 
     def convert_list_to_string(
@@ -102,11 +104,13 @@ class MetaParameterRecorder:
         eol: Optional[str] = None,
         count: bool = True,
     ) -> str:
+        """Tensorforce's name for `convert_data_to_string` of this type."""
         return self.convert_data_to_string(data, format_type=format_type, eol=eol)
 
     def convert_ndarray_to_md(
-        self, data: Any, format_type: int = 0, eol: Optional[str] = None
+        self, data: ArrayLike, format_type: int = 0, eol: Optional[str] = None
     ) -> str:
+        """Tensorforce's name for `convert_data_to_string` of this type."""
         return self.convert_data_to_string(data, format_type=format_type, eol=eol)
 
 

@@ -6,13 +6,16 @@ import time
 from types import FrameType
 from typing import Any, Dict, Mapping, Optional
 
+from ...backends.base import BackendName
 from ...environment.optional import imported
 from ...environment.quirks import eager_test, not_converted
 from ...errors import WarnOnce
-from ...graphs import gradients
+from ...graphs.gradients import by_tag
 from ...graphs.symbolic import must_defer
 from ...values import to_float, to_step
-from ...writer import SummaryWriter
+from ...writer import RunWriter, SummaryWriter, run_writer_of
+from ...writer.arguments import Scalar
+from ...writer.gradients import write_gradients
 from ._recorder import MetaParameterRecorder
 
 
@@ -33,7 +36,7 @@ class AgentSummaries:
         summary_spec: Optional[Mapping[str, Any]],
         frame: Optional[FrameType] = None,
         *,
-        backend: str = "auto",
+        backend: BackendName = "auto",
     ) -> None:
         spec = {} if summary_spec is None else summary_spec
         if not isinstance(spec, Mapping):
@@ -57,26 +60,25 @@ class AgentSummaries:
             self.recorder.write(self.writer)
 
     @not_converted
-    def add_gradients(self, grads_and_vars: Any, step: Any) -> Any:
+    def add_gradients(self, grads_and_vars: object, step: Scalar) -> Any:
         """As `SummaryWriter.add_gradients`, if the label is set and they are due.
 
         In a graph this returns an op, which does nothing if the label is not set.
         """
         if self.writer is None or "gradients" not in self.labels:
             return imported("tensorflow").no_op() if _in_graph() else None
-        found = gradients.by_tag(grads_and_vars, self._warn)
-        if must_defer("gradients", found, step):
-            return self.writer._defer(self._write_if_due, "gradients", found, step)
-        return self._write_if_due(self.writer, "gradients", found, step)
+        run, gradients = run_writer_of(self.writer), by_tag(grads_and_vars, self._warn)
+        if must_defer("gradients", gradients, step):
+            return run.defer("gradients", self._write_if_due, run, gradients, step)
+        return self._write_if_due(run, gradients, step)
 
-    def _write_if_due(
-        self, writer: SummaryWriter, tag: str, found: Dict[str, Any], step: Any
-    ) -> None:
-        step = to_step(tag, step, self._warn)
+    def _write_if_due(self, run: RunWriter, gradients: Dict[str, Any], step: Any) -> None:
+        step = to_step("gradients", step, self._warn)
         if self._pace.is_due(step):
-            writer._add_gradients(tag, found, step, None)
+            write_gradients(run, gradients, step, None)
 
     def close(self) -> None:
+        """Release the event file, if there is one."""
         if self.writer is not None:
             self.writer.close()
 

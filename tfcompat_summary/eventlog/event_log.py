@@ -1,4 +1,4 @@
-"""The events of one process for one folder, on their way through a series of files.
+"""The log of one process for one folder, which writes its events to a series of files.
 
 - Threads take turns. A forked child leaves its parent's file alone, and makes its own.
 - A failed write raises OSError, and the next one goes to a new file that sorts later.
@@ -16,7 +16,7 @@ from time import monotonic
 from typing import Any, List, Optional, Sequence, Set
 
 from ..backends import names, python
-from ..backends.base import Backend, EventFile
+from ..backends.base import Backend, BackendName, EventFile
 from ..errors import BackendError, describe, is_interruption, warn
 from ..system import paths
 from ..system.processes import ProcessLock, getpid
@@ -28,25 +28,25 @@ _fork_lock = ProcessLock()
 _inherited_files: List[EventFile] = []
 
 
-class Stream:
-    def __init__(self, path: str, backends: List[Backend], suffix: str, family: str) -> None:
+class EventLog:
+    def __init__(self, path: str, backends: List[Backend], suffix: str, writer_id: str) -> None:
         """`backends` are tried in order, until one has made the first file."""
-        self.path, self.family = path, family
+        self.path, self.writer_id = path, writer_id
         self._backends, self._suffix = backends, suffix
         self._pid, self._forked = getpid(), False
-        self._lock = threading.RLock()  # Reentrant, since signal handlers log too.
+        self._lock = threading.RLock()  # It is reentrant, since signal handlers log too.
         self._file: Optional[EventFile] = None
-        self._busy = False  # whether a write is under way
-        self._spare: Optional[Stream] = None
+        self._busy = False  # This is true while a write is under way.
+        self._spare: Optional[EventLog] = None
         self._next_check = -math.inf
         self.users: Set[object] = set()
 
     @property
-    def backend(self) -> str:
+    def backend(self) -> BackendName:
         return "python" if self._forked or self._pid != getpid() else self._backends[0].name
 
     def lock(self) -> "threading.RLock":
-        """The lock that keeps writes in order, for those who need more than one in a row."""
+        """The lock that keeps writes in order. In a forked child, this first resets the log."""
         if self._pid != getpid():
             with _fork_lock():
                 if self._pid != getpid():
@@ -62,7 +62,7 @@ class Stream:
         """Write one serialized event, or a sequence of them."""
         with self._lock if self._pid == getpid() else self.lock():
             if self._busy:
-                return self._spare_stream().write(event, is_batch)
+                return self._spare_log().write(event, is_batch)
             try:
                 self._busy = True
                 file = self._file
@@ -78,20 +78,20 @@ class Stream:
     def open(self, restore: bool = True) -> EventFile:
         """The current file, made now if there is none or it has disappeared."""
         with self.lock():
-            return self._spare_stream().open() if self._busy else self._open(restore)
+            return self._spare_log().open() if self._busy else self._open(restore)
 
     def check(self, restore: bool = True) -> None:
-        """Say so if the current file has disappeared."""
+        """Warn if the current file has disappeared."""
         with self.lock():
             if not self._busy:
                 self._check(restore)
 
-    def rest(self) -> None:
+    def suspend(self) -> None:
         """Release the file's descriptor. The next write goes on in the same file, if it can."""
         with self.lock():
             self._next_check = -math.inf
-            if self._file is not None and not self._busy and not self._file.rest():
-                self._drop_file()
+            if self._file is not None and not self._busy and not self._file.suspend():
+                self.close_file()
 
     def leave(self, user: object) -> None:
         """The last user to leave closes the file."""
@@ -99,32 +99,32 @@ class Stream:
         if not self.users:
             with self.lock():
                 if not self._busy:
-                    # Without restoring: this also runs at exit, after temporary folders are gone.
+                    # Nothing is put back: this also runs at exit, when temporary folders are gone.
                     self._check(restore=False)
-                    self._drop_file()
+                    self.close_file()
 
-    def relatives_wrote(self) -> bool:
+    def copies_wrote(self) -> bool:
         """Whether a forked child or a pickled copy has made a file in the folder."""
         try:
-            found = self._backends[0].folder(self.path).names()
+            file_names = self._backends[0].folder(self.path).names()
         except Exception:
             return False
-        return any(names.made_by_relative(name, self.family) for name in found)
+        return any(names.made_by_copy(name, self.writer_id) for name in file_names)
 
-    def _spare_stream(self) -> "Stream":
-        """For a signal handler. TensorFlow may hold a lock where it was interrupted."""
+    def _spare_log(self) -> "EventLog":
+        """The log for a signal handler, since the interrupted write may hold TensorFlow's lock."""
         if self._spare is None:
             backends = self._backends if paths.is_remote(self.path) else [python.load(self.path)]
-            self._spare = Stream(self.path, backends, self._suffix, self.family)
+            self._spare = EventLog(self.path, backends, self._suffix, self.writer_id)
         self._next_check = -math.inf
         return self._spare
 
     def _open(self, restore: bool = True) -> EventFile:
         self._check(restore)
-        if self._spare is not None:  # Its file sorts after ours, and would hide what follows.
-            self._drop_file()
+        if self._spare is not None:  # The spare file sorts last, and would hide later writes here.
+            self.close_file()
         file = self._file = self._file or self._create()
-        file.wake()
+        file.resume()
         self._next_check = monotonic() + _CHECK_SECONDS
         return file
 
@@ -133,14 +133,14 @@ class Stream:
         if file is None or file.exists():
             return
         restored = restore and file.restore()
-        self._drop_file()
+        self.close_file()
         outcome = "has been put back" if restored else "is no longer in that run"
         warn(f"{file.folder.join(file.name)} was deleted or moved; what it held {outcome}")
 
-    def _drop_file(self) -> None:
+    def close_file(self) -> None:
         file, spare, self._file, self._spare = self._file, self._spare, None, None
         if spare is not None:
-            spare._drop_file()
+            spare.close_file()
         if file is not None:
             file.close()
 
@@ -156,7 +156,7 @@ class Stream:
         except Exception as second_error:
             error = second_error
         with contextlib.suppress(Exception):
-            self._drop_file()
+            self.close_file()
         raise _as_os_error(error, file.folder.join(file.name))
 
     def _create(self) -> EventFile:
@@ -186,18 +186,19 @@ class Stream:
         folder = backend.folder(self.path)
         folder.make()
         older_names = folder.names()
-        suffix = names.unique_suffix(self.family)
+        suffix = names.unique_suffix(self.writer_id)
         try:
             file = backend.create(folder, suffix + self._suffix)
         except BaseException:
-            # Or a loop that logs to a full disk would leave an empty file for each try.
+            # Remove the file, or a loop that logs to a full disk leaves one for each try.
             with contextlib.suppress(Exception):
                 for name in folder.names():
                     if suffix in name:
                         folder.remove(name)
             raise
         if may_wait and names.loses_tie(file.name, older_names):
-            # Within a second, other hosts and tf.summary's own counter upset the order.
+            # Among names from one second, the host and tf.summary's counter decide the order.
+            # A file from the next second is sure to sort last.
             file.close()
             folder.remove(file.name)
             time.sleep(1.01 - time.time() % 1)
@@ -206,10 +207,10 @@ class Stream:
 
 
 def _as_os_error(error: BaseException, path: str) -> BaseException:
-    """One type of error for all back ends, which names the file."""
+    """The error to raise: on every back end an OSError that names the file."""
     hidden = error.__cause__ or error.__context__
     if isinstance(error, (RuntimeError, SystemError)) and hidden and is_interruption(hidden):
-        return hidden  # An interrupted lock, or TensorFlow's old bindings, raised in its place.
+        return hidden  # A lock or TensorFlow's old bindings have masked the handler's exception.
     if is_interruption(error) or isinstance(error, Warning):
         return error
     if isinstance(error, OSError) and error.errno:

@@ -9,17 +9,17 @@ from ..values import check_tag
 _ANY_KIND = "any"
 
 
-class Ledger:
+class TagRegistry:
     def __init__(self) -> None:
         self.steps: Dict[str, int] = {}
-        # Scalars are the bulk, and have no entry here, so they cost one step counter each.
+        # Most tags hold scalars. Those have no entry here, to save memory.
         self._kinds: Dict[str, str] = {}
         self.warn = WarnOnce()
 
     def next_step(self, tags: Iterable[str]) -> int:
         return max((self.steps.get(tag, -1) for tag in tags), default=-1) + 1
 
-    def claim(self, tag: str, kind: str) -> str:
+    def resolve(self, tag: str, kind: str) -> str:
         """The tag under which to store a value of this kind.
 
         TensorBoard shows one kind for a tag, and hides or chokes on values of another.
@@ -33,7 +33,7 @@ class Ledger:
             return tag
         other = f"{tag}/{kind}"
         self.warn(f"tag {tag!r} already holds {held} values, so {kind} values go to {other!r}")
-        return self.claim(other, kind)
+        return self.resolve(other, kind)
 
     def adopt(self, tags: Iterable[str]) -> None:
         """Note tags whose values were encoded elsewhere, and may be of any kind."""
@@ -41,17 +41,20 @@ class Ledger:
             if tag not in self.steps:
                 self._kinds[tag], self.steps[tag] = _ANY_KIND, -1
 
-    def restore(self, tag: str, step: int, kind: str) -> None:
-        """Note what an earlier writer left in the run."""
-        self.steps[tag] = step
-        if kind != scalar.KIND:  # A bare tensor has lost the metadata that told its kind.
-            self._kinds[tag] = _ANY_KIND if kind == "tensor" else kind
+    def resume_from(self, logdir: str) -> None:
+        """Take over the steps and kinds that earlier writers have left in the run."""
+        from ..reader import last, runs
+
+        for tag, (step, kind) in last.last_steps(runs.run_in(logdir)).items():
+            self.steps[tag] = step
+            if kind != scalar.KIND:  # A bare tensor has lost the metadata that told its kind.
+                self._kinds[tag] = _ANY_KIND if kind == "tensor" else kind
 
     def scalar_steps(self) -> Dict[str, int]:
         return {tag: step for tag, step in self.steps.items() if tag not in self._kinds}
 
-    def copy(self) -> "Ledger":
+    def copy(self) -> "TagRegistry":
         """A snapshot, safe to take while other threads write."""
-        twin = Ledger()
+        twin = TagRegistry()
         twin.steps, twin._kinds = self.steps.copy(), self._kinds.copy()
         return twin

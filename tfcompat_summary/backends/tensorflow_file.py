@@ -1,13 +1,12 @@
-"""The guard around TensorFlow's own writers.
+"""An event file that TensorFlow writes.
 
-All three can hide a full disk, so a write counts only once the file is seen to hold it.
+Its writers can hide a full disk, so a write counts only once the file is seen to hold it.
 """
 
 import abc
 import contextlib
-import functools
 import os
-from typing import Any, Callable, List, Optional, Sequence
+from typing import Any, List, Optional, Sequence
 
 from ..errors import is_interruption
 from ..system import paths
@@ -15,7 +14,7 @@ from ..system.disk import DiskFile
 from ..system.folders import Folder, LocalFolder, TensorFlowFolder
 from ..system.processes import ProcessLock
 from ..wire import records
-from .base import Backend, EventFile
+from .base import Backend, BackendName, EventFile, MakeFile
 
 # A child forked in mid-write would write the unflushed bytes again as it exits.
 _no_fork = ProcessLock()
@@ -28,42 +27,40 @@ if hasattr(os, "register_at_fork"):
 _SIZE_LAGS = ("hdfs://", "viewfs://")
 
 
-class NativeWriter(abc.ABC):
-    """One of TensorFlow's writers. Making one makes its file."""
-
-    has_python_locks = False
-    """Whether an exception from a signal handler can leave it locked, so that `close` hangs."""
-
-    @abc.abstractmethod
-    def add(self, event: bytes) -> None:
-        """Queue a serialized Event, with its own wall time."""
-
-    @abc.abstractmethod
-    def flush(self) -> None:
-        """Pass on what is queued."""
-
-    @abc.abstractmethod
-    def close(self) -> None:
-        """Release the file, and any thread."""
+_abandoned: List[Any] = []  # These writers would hang if they were closed or collected.
 
 
-_abandoned: List[NativeWriter] = []  # never closed, nor collected
+class TensorFlowFile(EventFile):
+    """A file that one of TensorFlow's writers writes. A subclass says how to drive that writer."""
 
-MakeWriter = Callable[[str, str], NativeWriter]  # from a folder and a file name suffix
+    _has_python_locks = False
+    """Whether an exception from a signal handler can leave it locked, so that closing hangs."""
 
-
-class NativeFile(EventFile):
-    def __init__(self, make_writer: MakeWriter, folder: Folder, suffix: str) -> None:
+    def __init__(self, folder: Folder, suffix: str) -> None:
         self.folder = folder
         self._disk: Optional[DiskFile] = None
         with _no_fork():
-            self._writer: Optional[NativeWriter] = make_writer(folder.path, suffix)
+            self._writer = self._make_writer(suffix)
             try:
-                self._writer.flush()
+                self._flush()
                 self._find_file(suffix)
             except BaseException:
                 self.close()
                 raise
+
+    @abc.abstractmethod
+    def _make_writer(self, suffix: str) -> Any:
+        """TensorFlow's writer, which makes its file at once."""
+
+    @abc.abstractmethod
+    def _add(self, event: bytes) -> None:
+        """Queue a serialized Event, with its own wall time."""
+
+    def _flush(self) -> None:
+        self._writer.flush()
+
+    def _release(self, writer: Any) -> None:
+        writer.close()
 
     def _find_file(self, suffix: str) -> None:
         self.name = next((name for name in self.folder.names() if suffix in name), "")
@@ -75,21 +72,20 @@ class NativeFile(EventFile):
         self._confirm(count=1, expected=0)
 
     def write_all(self, events: Sequence[bytes]) -> None:
-        assert self._writer is not None
         expected = self._size
         with _no_fork():
             try:
                 for event in events:
-                    self._writer.add(event)
+                    self._add(event)
                     expected += len(event) + records.OVERHEAD
-                self._writer.flush()
+                self._flush()
                 self._confirm(len(events), expected)
             except BaseException as error:
-                if is_interruption(error) and self._writer.has_python_locks:
+                if is_interruption(error) and self._has_python_locks:
                     _abandoned.append(self._writer)
                     self._writer = None
                     raise
-                self._close_writer()  # First, or it would add its leftovers after the cut.
+                self._close_writer()  # Closing after the cut would append its leftovers.
                 if self._disk is not None:
                     self._disk.cut(self._size)
                 raise
@@ -109,9 +105,9 @@ class NativeFile(EventFile):
     def _close_writer(self) -> None:
         writer, self._writer = self._writer, None
         if writer is not None:
-            # Each write was confirmed or has raised, so an error here is no news.
+            # Each write was confirmed or has raised, so an error here can be ignored.
             with contextlib.suppress(Exception):
-                writer.close()
+                self._release(writer)
 
     def close(self) -> None:
         self._close_writer()
@@ -133,8 +129,8 @@ def _holds_records(file: DiskFile, start: int, count: int) -> bool:
     return start == file.size()
 
 
-def backend(name: str, tf: Any, make_writer: MakeWriter) -> Backend:
+def backend(name: BackendName, tf: Any, make_file: MakeFile) -> Backend:
     def folder(path: str) -> Folder:
         return TensorFlowFolder(tf, path) if paths.is_remote(path) else LocalFolder(path)
 
-    return Backend(name, folder, functools.partial(NativeFile, make_writer))
+    return Backend(name, folder, make_file)

@@ -1,0 +1,290 @@
+"""The internal writer: it resolves tags, stamps events and sends them to the event log."""
+
+import os
+import threading
+import time
+import weakref
+from sys import modules
+from typing import Any, Callable, Dict, Mapping, NamedTuple, Optional, Sequence, Tuple, Union
+
+from ..backends.base import BackendName
+from ..environment import quirks
+from ..environment.optional import imported
+from ..errors import warn
+from ..eventlog import sharing
+from ..eventlog.buffer import Buffer
+from ..eventlog.event_log import EventLog
+from ..graphs import symbolic
+from ..graphs.symbolic import must_defer
+from ..summaries import row, scalar
+from ..summaries.scalar import PACK_ERRORS, pack_float
+from ..summaries.value import Value, check_size, summary_field
+from ..system import paths
+from ..system.processes import at_end
+from ..values import MAX_STEP, MIN_STEP, NUMBER_TYPES, check_tag, to_float, to_step, to_wall_time
+from ..wire import event, proto
+from .tags import TagRegistry
+
+# Past these sizes the caches start afresh, so that endless new tags cannot fill the memory.
+_MAX_TEMPLATES = 10_000
+_MAX_ROW_TEMPLATES = 64
+
+
+class Options(NamedTuple):
+    """How a run's files are written. SummaryWriter's constructor describes each field."""
+
+    backend: str
+    filename_suffix: str
+    purge_step: Any
+    resume: bool
+    buffered: Optional[bool]
+    max_queue: Optional[int]
+    flush_secs: Optional[float]
+
+
+class RunWriter:
+    """Writes one run for a front, its `owner`, and ends when that is collected or Python exits.
+
+    Without `options`, it checks each value and stores nothing.
+    """
+
+    def __init__(
+        self,
+        owner: object,
+        logdir: str,
+        options: Optional[Options],
+        tags: Optional[TagRegistry] = None,
+        writer_id: Optional[str] = None,
+    ) -> None:
+        self.logdir, self.options, self.tags = logdir, options, tags or TagRegistry()
+        self.warn, self._steps = self.tags.warn, self.tags.steps
+        self.default_step: Optional[int] = None
+        self.default_time: Optional[float] = None
+        self._owner, self._pid = weakref.ref(owner), os.getpid()
+        self._templates: Dict[str, Tuple[str, bytes]] = {}
+        self._row_templates: Dict[Tuple[Any, ...], scalar.RowTemplate] = {}
+        self._ops_never_run: Dict[object, str] = {}
+        self._warn_if_empty = False
+        self._log: Optional[EventLog] = None
+        if options is not None:
+            self._log = sharing.join(
+                self, logdir, options.backend, options.filename_suffix, writer_id
+            )
+            at_end(owner, self.end)
+        self._sink: Union[EventLog, Buffer, None] = self._log
+
+    def open(self) -> None:
+        """Make the file now, so that a bad folder fails before the training, not after it."""
+        log, options = self._log, self.options
+        if log is None or options is None:
+            return
+        try:
+            if options.purge_step is not None:
+                purge_step = to_step("purge_step", options.purge_step, self.warn)
+                options = self.options = options._replace(purge_step=purge_step)
+            # A folder that was cleared for a new writer must not get the old points back.
+            log.open(restore=False)
+        except BaseException:
+            log.leave(self)
+            raise
+        self._warn_if_empty = True
+        if options.purge_step is not None:
+            for _ in range(2):  # TensorBoard's Python loader ignores the first restart of a run.
+                log.write(event.encode(time.time(), options.purge_step, event.RESTART))
+        if options.resume:
+            self.tags.resume_from(self.logdir)
+        if paths.is_remote(self.logdir) if options.buffered is None else options.buffered:
+            self._sink = Buffer(log, options.max_queue, options.flush_secs)
+
+    def snapshot(self) -> Tuple[Any, ...]:
+        """The arguments after `owner` that make a copy of this writer. They can be pickled."""
+        return self.logdir, self.options, self.tags.copy(), self._log and self._log.writer_id
+
+    @property
+    def backend(self) -> BackendName:
+        return "python" if self._log is None else self._log.backend
+
+    def file_path(self) -> str:
+        """The file that the next write goes to."""
+        assert self._log is not None
+        file = self._log.open()
+        return file.folder.join(file.name)
+
+    def lock(self) -> "threading.RLock":
+        """The lock to hold when several actions must not be interleaved with other threads'."""
+        return threading.RLock() if self._log is None else self._log.lock()
+
+    def allow_empty(self) -> None:
+        """Skip the warning that nothing was written, as when the data went to other files."""
+        self._warn_if_empty = False
+
+    def flush(self) -> None:
+        """Write what a buffer holds, and check that the event file is still there."""
+        if isinstance(self._sink, Buffer):
+            self._sink.flush()
+        if self._log is not None:
+            self._log.check()
+
+    def suspend(self) -> None:
+        """Flush, and release the open file until the next write."""
+        self.flush()
+        if self._log is not None:
+            self._log.suspend()
+
+    def close(self) -> None:
+        self.flush()
+        self._leave()
+
+    def end(self) -> None:
+        """As `close`, but a deleted file is not put back, and later writes are not buffered."""
+        try:
+            if isinstance(self._sink, Buffer):
+                self._sink.stop()
+        finally:
+            self._leave()
+
+    def _leave(self) -> None:
+        if self._log is None:
+            return
+        is_empty, self._warn_if_empty = self._warn_if_empty, False
+        self._log.leave(self)
+        tags = ", ".join(map(repr, sorted(set(self._ops_never_run.values()))))
+        self._ops_never_run.clear()
+        if self._pid != os.getpid():  # A forked child leaves the warnings to its parent.
+            return
+        who = f"the SummaryWriter for {self.logdir}"
+        if tags:
+            warn(f"{who} ends, and its ops for {tags} never ran; give them to session.run")
+        elif is_empty and not self._log.copies_wrote():
+            warn(f"{who} ends with nothing written")
+
+    def defer(self, tag: str, function: Callable[..., Any], *arguments: Any) -> Any:
+        """An op that calls `function(*arguments)` each time it runs, with arrays for tensors."""
+        token = object()
+
+        # The op holds the owner, so that this writer does not end while the op can still run.
+        def call(*values: Any, _owner: object = self._owner()) -> None:
+            self._ops_never_run.pop(token, None)
+            function(*values)
+
+        op = symbolic.defer(check_tag(tag), call, arguments)
+        if not quirks.in_function(imported("tensorflow")):
+            self._ops_never_run[token] = tag
+        return op
+
+    @quirks.not_converted
+    def write_or_defer(
+        self, encode: Callable[..., Value], tag: str, value: Any, step: Any, when: Any, *rest: Any
+    ) -> Any:
+        """Write `encode(tag, value, *rest)`, or in a graph return an op that does."""
+        if must_defer(tag, value, step):
+            return self.defer(tag, self.write_or_defer, encode, tag, value, step, when, *rest)
+        return self.write_values([encode(tag, value, *rest)], step, when)
+
+    @quirks.not_converted
+    def write_scalar(self, tag: str, value: Any, step: Any, wall_time: Any) -> Any:
+        """As `write_or_defer` for one number, but faster: the tag's bytes are encoded once."""
+        # The first test spares programs without TensorFlow a function call for each point.
+        if "tensorflow" in modules and must_defer(tag, value, step):
+            return self.defer(tag, self.write_scalar, tag, value, step, wall_time)
+        number = value if type(value) is float else to_float(tag, value)
+        try:
+            packed = pack_float(number)
+        except PACK_ERRORS:
+            return self.write_values([scalar.encode(tag, value, self.warn)], step, wall_time)
+        tag, template = self._templates.get(tag) or self._add_template(tag)
+        if type(step) is not int or wall_time is not None or not MIN_STEP <= step <= MAX_STEP:
+            return self._stamp_and_send((tag,), template + packed, step, wall_time)
+        # The usual point has nothing to convert, and skipping the call above shows in benchmarks.
+        if self._sink is not None:
+            self._sink.write(
+                event.encode(self.default_time or time.time(), step, template + packed)
+            )
+        self._warn_if_empty, self._steps[tag] = False, step
+        return None
+
+    def _add_template(self, tag: str) -> Tuple[str, bytes]:
+        if len(self._templates) >= _MAX_TEMPLATES:
+            self._templates.clear()
+        resolved = self.tags.resolve(tag, scalar.KIND)
+        entry = self._templates[tag] = resolved, scalar.template(resolved)
+        return entry
+
+    @quirks.not_converted
+    def write_row(self, values: Mapping[Any, Any], step: Any, wall_time: Any) -> Any:
+        """Write a mapping of tags to values as one event, or in a graph return an op that does."""
+        if type(values) is not dict and not isinstance(values, Mapping):
+            raise TypeError(f"log takes a mapping of tags to values, not {type(values).__name__}")
+        keys = tuple(values)
+        only_numbers = {*map(type, values.values())}.issubset(NUMBER_TYPES)
+        tensors = 0 if only_numbers else values
+        if "tensorflow" in modules and keys and must_defer(keys[0], tensors, step):
+            return self.defer(str(keys[0]), self.write_row, row.flatten(values), step, wall_time)
+        template = self._row_templates.get(keys) if only_numbers else None
+        if template is not None:
+            try:
+                content = template.fill(values.values())
+            except PACK_ERRORS:
+                pass
+            else:
+                return self._stamp_and_send(keys, content, step, wall_time)
+        self.write_values(row.encode(row.flatten(values), self.warn), step, wall_time)
+        if only_numbers and keys:
+            self._add_row_template(keys)
+        return None
+
+    def _add_row_template(self, keys: Tuple[Any, ...]) -> None:
+        if all(isinstance(key, str) and self.tags.resolve(key, scalar.KIND) == key for key in keys):
+            if len(self._row_templates) >= _MAX_ROW_TEMPLATES:
+                self._row_templates.clear()
+            self._row_templates[keys] = scalar.RowTemplate(keys)
+
+    def write_values(self, values: Sequence[Value], step: Any, wall_time: Any) -> None:
+        """Write encoded values as one event, if there are any."""
+        if not values:
+            return
+        # The stamp is checked first, so that a call that fails does not settle its tag's kind.
+        step = None if step is None else to_step(values[0].tag, step, self.warn)
+        wall_time = None if wall_time is None else to_wall_time(values[0].tag, wall_time)
+        resolve = self.tags.resolve
+        values = [Value(resolve(tag, kind), kind, content) for tag, kind, content in values]
+        content = summary_field(values)
+        check_size(values[0].tag, len(content))
+        self._stamp_and_send([value.tag for value in values], content, step, wall_time)
+
+    def write_serialized(self, tags: Sequence[str], content: bytes, step: Any, when: Any) -> None:
+        """Write the content of an event that another library has encoded."""
+        self.tags.adopt(tags)
+        check_size(_first(tags), len(content))
+        self._stamp_and_send(tags, content, step, when)
+
+    def write_graph(self, graph_def: bytes) -> None:
+        content = proto.nested(event.GRAPH_DEF, graph_def)
+        check_size("graph", len(content))
+        self._stamp_and_send([], content, 0, None)
+
+    def next_step(self, tags: Sequence[str]) -> int:
+        """The step for a call that gives none. Hold the lock until it is used."""
+        return self.tags.next_step(tags) if self.default_step is None else self.default_step
+
+    def _stamp_and_send(self, tags: Sequence[str], content: bytes, step: Any, when: Any) -> None:
+        if step is None:
+            with self.lock():  # Two threads must not take the same step, or swap theirs.
+                return self._stamp_and_send(tags, content, self.next_step(tags), when)
+        if type(step) is not int or not MIN_STEP <= step <= MAX_STEP:
+            step = to_step(_first(tags), step, self.warn)
+        if when is None:
+            seconds = self.default_time or time.time()
+        else:
+            seconds = to_wall_time(_first(tags), when)
+        if self._sink is not None:
+            self._sink.write(event.encode(seconds, step, content))
+        self._warn_if_empty = False
+        steps = self._steps
+        for tag in tags:
+            steps[tag] = step
+        return None
+
+
+def _first(tags: Sequence[str]) -> str:
+    return tags[0] if tags else "(none)"
