@@ -8,7 +8,10 @@ import pickle
 import sys
 
 from tfcompat_summary import patch, unpatch
-from tfcompat_summary.legacy import names
+from tfcompat_summary.legacy import catalogue
+
+(TENSORFLOW,) = [library for library in catalogue.libraries() if library.name == "tensorflow"]
+ROWS = [row for row in TENSORFLOW.rows if row.sources]
 
 SPELLINGS = """
 from tensorflow.summary import FileWriter, scalar
@@ -44,7 +47,7 @@ def lookup(path):
 
 def table(tf2):
     lazy = "projector" if tf2 else "contrib"
-    return [name.path for name in names.TENSORFLOW if lazy not in name.path]
+    return [name.path for name in ROWS if lazy not in name.path]
 
 
 def check_spellings(tf2):
@@ -62,7 +65,7 @@ def state(tf):
     v1 = getattr(tf.compat, "v1", tf)
     modules = [tf, tf.summary, tf.train, v1, v1.summary, v1.train]
     modules += [sys.modules["tensorflow.python"], lookup("tensorflow.python.pywrap_tensorflow")]
-    asked = {name.path.rpartition(".")[2] for name in names.TENSORFLOW} | {"Session"}
+    asked = {name.path.rpartition(".")[2] for name in ROWS} | {"Session"}
     facts = {("path", *tf.__path__), (*sys.meta_path, builtins.__import__, importlib.import_module)}
     cache = sys.modules["tensorflow.python.summary.writer.writer_cache"].FileWriterCache
     facts.add((cache.get, cache.clear))
@@ -72,7 +75,7 @@ def state(tf):
         facts |= {(index, "exports", name) for name in vars(module).get("__all__", ())}
     for name, module in sys.modules.items():
         # Others are imported along the way, and may stay.
-        public = name.count(".") == 1 or any(row.path.startswith(name) for row in names.TENSORFLOW)
+        public = name.count(".") == 1 or any(row.path.startswith(name) for row in ROWS)
         if name.startswith("tensorflow.") and public:
             facts.add((name, id(module)))
     return facts
@@ -95,9 +98,7 @@ def patch_before_import():
     assert "tensorflow.train.SummaryWriter" in handle.restored
     assert ("tensorflow.Summary" in handle.restored) == tf2
     if tf2:
-        assert (
-            len({row.path for row in names.TENSORFLOW} - set(handle.restored)) == 1
-        )  # its own home
+        assert len({row.path for row in ROWS} - set(handle.restored)) == 1  # its own home
         assert pickle.loads(pickle.dumps(tf.summary.scalar)) is tf.summary.scalar
         check_what_is_gone(tf)
     unpatch()

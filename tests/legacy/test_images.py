@@ -3,7 +3,7 @@
 import pytest
 from helpers import needs, script
 
-from tfcompat_summary.legacy.images import toimage
+from tfcompat_summary.legacy.scipy_misc import toimage
 
 pytestmark = needs("no-tensorflow", "numpy", "PIL")
 
@@ -57,7 +57,8 @@ def test_bad_input(array, options, words):
 
 
 @pytest.mark.parametrize(
-    "misc, expected", [(None, "tfcompat_summary.legacy.images"), ("def toimage(): 0", "scipy.misc")]
+    "misc, expected",
+    [(None, "tfcompat_summary.legacy.scipy_misc"), ("def toimage(): 0", "scipy.misc")],
 )
 def test_a_scipy_without_misc_or_with_its_own_toimage(tmp_path, misc, expected):
     (tmp_path / "scipy").mkdir()

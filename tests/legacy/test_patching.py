@@ -1,12 +1,15 @@
 """The ways in and out, and the table of names."""
 
 import os
+import pathlib
 import re
+import shutil
 
 import pytest
 from helpers import needs, python, script
 
-from tfcompat_summary.legacy import names
+from tfcompat_summary import patching
+from tfcompat_summary.legacy import catalogue
 
 HERE = os.path.dirname(__file__)
 
@@ -64,8 +67,33 @@ def test_the_docs_list_exactly_the_restored_names():
     with open(os.path.join(HERE, "..", "..", "docs", "patching.md"), encoding="utf-8") as file:
         section = file.read().split("## Restored names")[1].split("\n## ")[0]
     listed = {}
-    for module, cell, alone in re.findall(r"(?m)^\| `(\S+)` \| (.+) \| (yes|no) \|$", section):
+    for module, cell, alone in re.findall(r"(?m)^\| `(\S+)` \| (.+) \| (yes|no|only) \|$", section):
         for name in re.findall(r"`(\w+)`", cell):
-            listed[f"{module}.{name}"] = alone == "yes"
-    table = (*names.TENSORFLOW, names.TOIMAGE)
-    assert listed == {name.path: name.stand_in is not None for name in table}
+            listed[f"{module}.{name}"] = alone
+    rows = [row for library in catalogue.libraries() for row in library.rows]
+    assert listed == {
+        row.path: "no" if not row.stand_in else "yes" if row.sources else "only" for row in rows
+    }
+
+
+def test_the_engine_names_no_library():
+    for path in pathlib.Path(patching.__file__).parent.rglob("*.py"):
+        assert not re.search(r"(?i)tensorflow|scipy|baselines|keras", path.read_text("utf-8")), path
+
+
+def test_a_new_library_is_one_new_file(tmp_path):
+    shutil.copytree(
+        str(pathlib.Path(patching.__file__).parents[1]), str(tmp_path / "tfcompat_summary")
+    )
+    (tmp_path / "tfcompat_summary" / "legacy" / "trial.py").write_text(
+        "from ..patching.rows import Row\n"
+        "ROWS = [Row('colorsys.old.root', ('math:sqrt',)), Row('absent.pi', (), 'math:pi')]"
+    )
+    code = """
+        import tfcompat_summary
+        tfcompat_summary.patch()
+        from colorsys.old import root
+        import absent
+        print(root(4), round(absent.pi, 2))
+    """
+    assert script(code, cwd=tmp_path).stdout == "2.0 3.14\n"

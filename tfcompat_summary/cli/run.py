@@ -9,7 +9,7 @@ import signal
 import sys
 from typing import Dict, List
 
-from ..legacy import startup
+from ..patching import startup
 from ..system.terminal import emit, printable
 
 _OPTIONS = ("v1", "replace_logger")

@@ -69,6 +69,19 @@ def in_function(tf: Any) -> bool:
     return bool(entered and getattr(entered[-1], "building_function", False))
 
 
+def is_eager_outside_functions() -> bool:
+    """Whether eager mode is on, or only paused by a `tf.function`. It is public only from 2.2."""
+    ops = import_submodule("tensorflow.python.framework.ops")
+    return bool(ops.executing_eagerly_outside_functions())
+
+
+def default_writer_is_eager() -> bool:
+    """Whether `tf.summary` has a default writer that was made in eager mode."""
+    state = getattr(sys.modules["tensorflow.python.ops.summary_ops_v2"], "_summary_state", None)
+    resource = getattr(getattr(state, "writer", None), "_resource", None)
+    return type(resource).__name__ == "EagerTensor"
+
+
 def in_xla(tf: Any) -> bool:
     """Whether XLA will compile the graph that is being built. Early versions have no such test."""
     util = sys.modules.get("tensorflow.python.ops.control_flow_util")

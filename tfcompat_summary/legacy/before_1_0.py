@@ -6,36 +6,48 @@ tensor, which the twins cannot take.
 
 from typing import Any, Optional
 
-import tensorflow as tf
-from tensorflow.python.ops import logging_ops as _first_ops
+from ..environment import quirks
+from ..environment.optional import require
+from ..patching.rows import Row
 
-from ..environment.quirks import v1
+_KINDS = ("scalar", "histogram", "image", "audio", "merge")
 
-_twins = v1(tf).summary
+ROWS = [
+    Row(f"tensorflow.{name}", (f"{__name__}:{name}",))
+    for name in (*(f"{kind}_summary" for kind in _KINDS), "merge_all_summaries")
+]
+
+
+def _twins() -> Any:
+    return quirks.v1(require("tensorflow")).summary
+
+
+def _first_ops() -> Any:
+    return quirks.import_submodule("tensorflow.python.ops.logging_ops")
 
 
 def scalar_summary(
     tags: Any, values: Any, collections: Any = None, name: Optional[str] = None
 ) -> Any:
     if isinstance(tags, str):
-        return _twins.scalar(tags, values, collections)
-    return _first_ops.scalar_summary(tags, values, collections, name)
+        return _twins().scalar(tags, values, collections)
+    return _first_ops().scalar_summary(tags, values, collections, name)
 
 
 def histogram_summary(
     tag: Any, values: Any, collections: Any = None, name: Optional[str] = None
 ) -> Any:
     if isinstance(tag, str):
-        return _twins.histogram(tag, values, collections)
-    return _first_ops.histogram_summary(tag, values, collections, name)
+        return _twins().histogram(tag, values, collections)
+    return _first_ops().histogram_summary(tag, values, collections, name)
 
 
 def image_summary(
     tag: Any, tensor: Any, max_images: int = 3, collections: Any = None, name: Optional[str] = None
 ) -> Any:
     if isinstance(tag, str):
-        return _twins.image(tag, tensor, max_images, collections)
-    return _first_ops.image_summary(tag, tensor, max_images, collections, name)
+        return _twins().image(tag, tensor, max_images, collections)
+    return _first_ops().image_summary(tag, tensor, max_images, collections, name)
 
 
 def audio_summary(
@@ -47,13 +59,13 @@ def audio_summary(
     name: Optional[str] = None,
 ) -> Any:
     if isinstance(tag, str):
-        return _twins.audio(tag, tensor, sample_rate, max_outputs, collections)
-    return _first_ops.audio_summary(tag, tensor, sample_rate, max_outputs, collections, name)
+        return _twins().audio(tag, tensor, sample_rate, max_outputs, collections)
+    return _first_ops().audio_summary(tag, tensor, sample_rate, max_outputs, collections, name)
 
 
 def merge_summary(inputs: Any, collections: Any = None, name: Optional[str] = None) -> Any:
-    return _twins.merge(inputs, collections, name)
+    return _twins().merge(inputs, collections, name)
 
 
 def merge_all_summaries(key: str = "summaries") -> Any:
-    return _twins.merge_all(key)
+    return _twins().merge_all(key)

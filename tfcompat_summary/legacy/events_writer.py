@@ -1,10 +1,17 @@
-"""TensorFlow's C++ `EventsWriter`, for where there is none."""
+"""TensorFlow's C++ `EventsWriter` under each path that it has had, and ours for want of one."""
 
 import os
 from typing import Any, Optional
 
+from ..environment.quirks import EVENTS_WRITER_HOMES
+from ..patching.rows import Row
 from ..writer import SummaryWriter
 from ..writer.outlet import Outlet
+
+_OURS = f"{__name__}:EventsWriter"
+_SOURCES = (*(f"{home}:EventsWriter" for home in EVENTS_WRITER_HOMES), _OURS)
+
+ROWS = [Row(f"{home}.EventsWriter", _SOURCES, _OURS) for home in EVENTS_WRITER_HOMES]
 
 
 class _Status:

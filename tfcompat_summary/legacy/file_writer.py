@@ -8,11 +8,21 @@ import sys
 from typing import Any, ClassVar, Dict, Optional, Set, TypeVar
 
 from ..environment.optional import imported
-from ..environment.quirks import v1
+from ..environment.quirks import eager_test, v1
+from ..patching.rows import REPLACE, Row
 from ..system.processes import ProcessLock
 from ..values import is_message
 from ..wire import event, proto
 from ..writer import SummaryWriter
+
+_WRITER, _CACHE = f"{__name__}:FileWriter", f"{__name__}:FileWriterCache"
+
+ROWS = [
+    Row("tensorflow.summary.FileWriter", (_WRITER,), _WRITER, REPLACE),
+    Row("tensorflow.summary.FileWriterCache", (_CACHE,), _CACHE, REPLACE),
+    Row("tensorflow.train.SummaryWriter", (_WRITER,), _WRITER),
+    Row("tensorflow.train.SummaryWriterCache", (_CACHE,), _CACHE),
+]
 
 _Self = TypeVar("_Self", bound="FileWriter")
 
@@ -155,7 +165,7 @@ def _serialized(message: Any, name: str) -> bytes:
 
 def _default_graph() -> Any:
     tf = imported("tensorflow")
-    if tf is None or getattr(tf, "executing_eagerly", bool)():
+    if tf is None or eager_test(tf)():
         return None
     return v1(tf).get_default_graph()
 

@@ -1,15 +1,27 @@
-"""The one function of `tf.contrib.tensorboard.plugins.projector`."""
+"""`tf.contrib.tensorboard.plugins.projector`, which has moved into the tensorboard package."""
 
 from typing import Any
 
 from ..environment.optional import require
+from ..patching.rows import LAZY, Row
 from ..writer import SummaryWriter
+
+_OLD, _NEW = "tensorflow.contrib.tensorboard.plugins.projector", "tensorboard.plugins.projector"
+
+ROWS = [
+    Row(f"{_OLD}.visualize_embeddings", (f"{__name__}:visualize_embeddings",)),
+    Row(f"{_OLD}.projector_config_pb2", (f"{_NEW}.projector_config_pb2",), when=LAZY),
+    *(
+        Row(f"{_OLD}.{name}", (f"{_NEW}:{name}",), when=LAZY)
+        for name in ("EmbeddingInfo", "ProjectorConfig", "SpriteMetadata")
+    ),
+]
 
 
 def visualize_embeddings(summary_writer: Any, config: Any) -> None:
     """Store a `ProjectorConfig` in the writer's folder."""
-    # By position: tensorboard has renamed the first parameter.
-    require("tensorboard.plugins.projector").visualize_embeddings(summary_writer, config)
+    # The arguments go by position, because tensorboard has renamed the first one.
+    require(_NEW).visualize_embeddings(summary_writer, config)
     writer = getattr(summary_writer, "event_writer", summary_writer)
     if isinstance(writer, SummaryWriter):
         writer._allow_empty()

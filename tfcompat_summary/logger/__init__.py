@@ -7,7 +7,6 @@ logger.logkv("reward", 1.5)
 logger.dumpkvs()
 """
 
-from .aliases import install
 from .configuration import (
     LOG_OUTPUT_FORMATS,
     configure,
@@ -49,6 +48,7 @@ from .functions import (
     set_level,
     warn,
 )
+from .installing import install
 
 __all__ = [
     "DEBUG",

@@ -6,16 +6,24 @@ under `compat.v1` and `tensorflow.python`, stay its own: their callers read `ten
 
 from typing import Any, Dict, Iterator
 
-from ..reader.records import payloads
-from ..reader.tensors import Tensor
-from .modules import resolve
-from .names import PROTO
+from ..patching.modules import resolve
+from ..patching.rows import Row
 
-_EVENT = ("tensorflow.core.util.event_pb2:Event", PROTO + "event_pb2:Event")
+_OURS = f"{__name__}:summary_iterator"
+
+ROWS = [
+    Row("tensorflow.train.summary_iterator", (_OURS,), _OURS),
+    Row("tensorflow.python.summary.summary_iterator.summary_iterator", (), _OURS),
+]
+
+_EVENT = ("tensorflow.core.util.event_pb2:Event", "tensorboard.compat.proto.event_pb2:Event")
 
 
 def summary_iterator(path: Any) -> Iterator[Any]:
     """The `Event` messages of one file, with TensorFlow 2's scalars in `simple_value`."""
+    from ..reader.records import payloads
+    from ..reader.tensors import Tensor
+
     parse = resolve(_EVENT).FromString
     plugins: Dict[str, str] = {}  # Only a tag's first value has to name its plugin.
     for payload in payloads(path):

@@ -1,4 +1,4 @@
-"""Tells an import that needs TensorFlow from one that only asks whether it is there.
+"""Tells an import that needs a library from one that only asks whether it is there.
 
 The program's own files always need it. An installed library is only asking if it is
 ready for the import to fail, or imports by a name given as a string.
@@ -9,17 +9,17 @@ import functools
 import linecache
 import re
 from types import FrameType
-from typing import Iterator, List, Optional, Set, Tuple
+from typing import Iterator, List, Optional, Sequence, Set, Tuple
 
-# Wherever they are installed, these go their own way without TensorFlow.
-_ALWAYS_PROBING = ("tensorboard", "tensorboardX", "torch", "tfcompat_summary")
 _INSTALLED = r"[\\/](site|dist)-packages[\\/]"
 _IMPORT_ERRORS = {"ImportError", "ModuleNotFoundError"}
 _ANY_ERROR = {"Exception", "BaseException"}
 
 
-def is_probe(importer: FrameType, by_name: bool) -> bool:
-    if _package(importer) in _ALWAYS_PROBING and importer.f_globals.get("__package__"):
+def is_probe(importer: FrameType, by_name: bool, probing_packages: Sequence[str]) -> bool:
+    """`probing_packages` only ever ask, wherever they are installed."""
+    always = (*probing_packages, "tfcompat_summary")
+    if _package(importer) in always and importer.f_globals.get("__package__"):
         return True
     importing = True
     for frame in _library_frames(importer):
@@ -63,15 +63,15 @@ def _guards(file: str) -> List[Tuple[range, Set[str]]]:
     guards = []
     for node in ast.walk(tree):
         if isinstance(node, ast.Try):
-            caught = [_names(each.type) if each.type else _ANY_ERROR for each in node.handlers]
+            caught = [_names(case.type) if case.type else _ANY_ERROR for case in node.handlers]
         elif isinstance(node, ast.With):
-            caught = [found for found in map(_names, node.items) if "suppress" in found]
+            caught = [names for names in map(_names, node.items) if "suppress" in names]
         else:
             continue
-        last = max(getattr(each, "lineno", 0) for each in ast.walk(node.body[-1]))
+        last = max(getattr(inner, "lineno", 0) for inner in ast.walk(node.body[-1]))
         guards.append((range(node.lineno, last + 1), set().union(*caught)))
     return guards
 
 
 def _names(node: ast.AST) -> Set[str]:
-    return {getattr(each, "id", "") or getattr(each, "attr", "") for each in ast.walk(node)}
+    return {getattr(inner, "id", "") or getattr(inner, "attr", "") for inner in ast.walk(node)}

@@ -3,7 +3,10 @@
 from typing import Any, Optional
 
 from ..environment.optional import require
+from ..patching.rows import Row
 from ..values import Array, to_real_array
+
+ROWS = [Row("scipy.misc.toimage", (f"{__name__}:toimage",))]
 
 _CHANNELS = {"L": 1, "RGB": 3, "YCbCr": 3, "RGBA": 4, "CMYK": 4}
 _DEFAULT_MODES = {1: "L", 3: "RGB", 4: "RGBA"}

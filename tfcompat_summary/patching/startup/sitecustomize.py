@@ -12,7 +12,7 @@ _PACKAGE = os.path.dirname(os.path.dirname(_FOLDER))
 
 def _run_the_hidden_sitecustomize():
     # type: () -> None
-    sys.path[:] = [each for each in sys.path if os.path.abspath(each) != _FOLDER]
+    sys.path[:] = [entry for entry in sys.path if os.path.abspath(entry) != _FOLDER]
     this = sys.modules.pop("sitecustomize")
     try:
         __import__("sitecustomize")
@@ -31,7 +31,7 @@ def _patch():
     from importlib import machinery, util
 
     if util.find_spec("tfcompat_summary") is None:
-        # Another environment's Python. It gets this one package, and none of its neighbours.
+        # This Python is from another environment. It gets our package, but not our dependencies.
         spec = machinery.PathFinder.find_spec("tfcompat_summary", [os.path.dirname(_PACKAGE)])
         assert spec is not None and spec.loader is not None
         sys.modules[spec.name] = util.module_from_spec(spec)

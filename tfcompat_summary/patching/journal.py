@@ -4,6 +4,8 @@ import contextlib
 import sys
 from typing import Any, Callable, List
 
+from ..environment import quirks
+
 _ABSENT = object()
 
 
@@ -45,10 +47,10 @@ class Journal:
 
     def insert(self, items: List[Any], index: int, item: Any) -> None:
         items.insert(index, item)
-        self.on_undo(discard, items, item)
+        self.on_undo(_discard, items, item)
 
 
-def discard(items: List[Any], item: Any) -> None:
+def _discard(items: List[Any], item: Any) -> None:
     if item in items:
         items.remove(item)
 
@@ -56,7 +58,5 @@ def discard(items: List[Any], item: Any) -> None:
 def _delete(module: Any, name: str) -> None:
     with contextlib.suppress(AttributeError):
         delattr(module, name)
-    # The wrapper around TensorFlow 1.15's modules keeps two more copies.
-    vars(module).pop(name, None)
-    vars(module).get("_tfmw_attr_map", {}).pop(name, None)
-    discard(vars(module).get("__all__", []), name)
+    quirks.forget_attribute(module, name)
+    _discard(vars(module).get("__all__", []), name)

@@ -14,7 +14,7 @@ def environment(options: Iterable[str]) -> Dict[str, str]:
     """This process's variables, plus those that ask for `patch` with these options set."""
     folder = os.path.dirname(os.path.abspath(__file__))
     inherited = os.environ.get("PYTHONPATH")
-    others = [each for each in inherited.split(os.pathsep) if each != folder] if inherited else []
+    others = [path for path in inherited.split(os.pathsep) if path != folder] if inherited else []
     return {
         **os.environ,
         "PYTHONPATH": os.pathsep.join([folder, *others]),

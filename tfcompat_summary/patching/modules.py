@@ -1,13 +1,14 @@
-"""Modules that `patch()` makes, and the way from a source in the table to its value."""
+"""Modules that `patch()` makes, and the way from a source in a row to its value."""
 
 import functools
-import importlib
 import sys
 import types
 from importlib.machinery import ModuleSpec
 from typing import Any, Callable, Dict, List, Sequence
 
+from ..environment import quirks
 from ..environment.optional import require
+from .journal import Journal
 
 
 def resolve(sources: Sequence[str]) -> Any:
@@ -22,14 +23,10 @@ def resolve(sources: Sequence[str]) -> Any:
 
 def _resolve(source: str) -> Any:
     name, _, attributes = source.partition(":")
-    if name.startswith("tensorflow."):
-        # As `from package import module`. On 2.1, import_module loads a second copy.
-        package, _, child = name.rpartition(".")
-        module = getattr(__import__(package, fromlist=[child]), child)
-    elif name.startswith("."):
-        module = importlib.import_module(name, __package__)
-    else:
-        module = sys.modules.get(name) or require(name)
+    library = name.partition(".")[0]
+    module = sys.modules.get(library) or require(library)
+    if name != library:
+        module = quirks.import_submodule(name)
     return functools.reduce(getattr, attributes.split("."), module) if attributes else module
 
 
@@ -43,15 +40,15 @@ class MadeModule(types.ModuleType):
         self.__path__ = []
         self.__all__: List[str] = []
         self._sources: Dict[str, Sequence[str]] = {}
-        self._explain = explain
+        self.explain_missing = explain
 
-    def _offer(self, name: str, sources: Sequence[str]) -> None:
+    def offer_lazily(self, name: str, sources: Sequence[str]) -> None:
         self._sources[name] = sources
         self.__all__.append(name)
 
     def __getattr__(self, name: str) -> Any:
         if name not in self._sources:
-            raise AttributeError(self._explain(f"{self.__name__}.{name}"))
+            raise AttributeError(self.explain_missing(f"{self.__name__}.{name}"))
         value = vars(self)[name] = resolve(self._sources[name])
         return value
 
@@ -59,7 +56,11 @@ class MadeModule(types.ModuleType):
         return sorted({*vars(self), *self._sources})
 
 
-class ExplainingFinder:
+def add_explaining_finder(journal: Journal) -> None:
+    journal.insert(sys.meta_path, len(sys.meta_path), _ExplainingFinder())
+
+
+class _ExplainingFinder:
     """The last finder. An import of what a MadeModule lacks fails with that module's reason."""
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> None:
@@ -70,4 +71,4 @@ class ExplainingFinder:
         # `importlib.util.find_spec` comes here too, and must still get None.
         if sys._getframe(2).f_code.co_name == "_find_and_load_unlocked":
             # Under the child's name, `from package import child` would swallow this error.
-            raise ModuleNotFoundError(parent._explain(name), name=package)
+            raise ModuleNotFoundError(parent.explain_missing(name), name=package)

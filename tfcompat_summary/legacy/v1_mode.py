@@ -9,11 +9,16 @@ import sys
 import types
 from typing import Any, List, Set
 
-from .journal import Journal
-from .restore import is_lazy, is_tf1
+from ..environment.quirks import is_eager_outside_functions, is_lazy_module, is_tf1
+from ..patching.hooks import after_import
+from ..patching.journal import Journal
 
 
-def switch(tf: Any, journal: Journal) -> None:
+def switch_on(journal: Journal) -> None:
+    after_import("tensorflow", lambda tf: _switch(tf, journal), journal)
+
+
+def _switch(tf: Any, journal: Journal) -> None:
     if is_tf1(tf) or not hasattr(tf, "compat"):
         return
     v1 = tf.compat.v1
@@ -31,7 +36,7 @@ def switch(tf: Any, journal: Journal) -> None:
         journal.forget(name)
     journal.on_undo(_unload, packages)
     for name in packages:
-        if not is_lazy(values[name]):
+        if not is_lazy_module(values[name]):
             sys.modules[f"tensorflow.{name}"] = values[name]
     # Keras and Estimator are loaded lazily, from folders of their own.
     for folder in reversed(v1.__path__):
@@ -51,10 +56,9 @@ def _unload(packages: Set[str]) -> None:
 
 def _disable_v2_behavior(v1: Any, journal: Journal) -> None:
     from tensorflow.python import tf2
-    from tensorflow.python.framework.ops import executing_eagerly_outside_functions
 
     if tf2.enabled():
-        if not executing_eagerly_outside_functions():
+        if not is_eager_outside_functions():
             journal.on_undo(v1.disable_eager_execution)
         journal.on_undo(v1.enable_v2_behavior)
         # Eager execution refuses to start once there is a default graph.
