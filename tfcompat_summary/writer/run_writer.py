@@ -29,6 +29,8 @@ from .tags import TagRegistry
 _MAX_TEMPLATES = 10_000
 _MAX_ROW_TEMPLATES = 64
 
+_NUMBER_TYPES = NUMBER_TYPES.keys()  # This view also sees the types that are added later.
+
 
 class Options(NamedTuple):
     """How a run's files are written. SummaryWriter's constructor describes each field."""
@@ -216,7 +218,7 @@ class RunWriter:
         if type(values) is not dict and not isinstance(values, Mapping):
             raise TypeError(f"log takes a mapping of tags to values, not {type(values).__name__}")
         keys = tuple(values)
-        only_numbers = {*map(type, values.values())}.issubset(NUMBER_TYPES)
+        only_numbers = _NUMBER_TYPES >= {*map(type, values.values())}
         tensors = 0 if only_numbers else values
         if "tensorflow" in modules and keys and must_defer(keys[0], tensors, step):
             return self.defer(str(keys[0]), self.write_row, row.flatten(values), step, wall_time)

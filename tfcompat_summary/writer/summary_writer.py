@@ -520,9 +520,9 @@ class SummaryWriter:
         """Store an array as it is, for `read_events`. No dashboard shows it.
 
         Args:
-            tensor: An array of any shape.
+            tensor: Real numbers or bools in any shape.
         Raises:
-            TypeError, ValueError: It is not an array of a type that an event file can hold.
+            TypeError, ValueError: It is not an array of those.
         """
         self._run_writer.write_values([encode_tensor(tag, tensor)], global_step, walltime)
 
@@ -662,7 +662,7 @@ class SummaryWriter:
         Args:
             layout: {category: {title: ["Multiline", patterns] or ["Margin", three tags]}}.
         Raises:
-            TypeError, ValueError: The layout has another form.
+            ValueError: The layout has another form.
         """
         with self._run_writer.lock():
             charts = custom_scalars.merge(self._charts, layout)
@@ -677,7 +677,7 @@ class SummaryWriter:
         Args:
             tags: Regular expressions. Each scalar that matches one gets a line.
         Raises:
-            TypeError, ValueError: They are not strings.
+            ValueError: They are not strings.
         """
         self.add_custom_scalars({category: {title: ["Multiline", tags]}})
 
