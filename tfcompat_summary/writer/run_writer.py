@@ -218,7 +218,7 @@ class RunWriter:
         if type(values) is not dict and not isinstance(values, Mapping):
             raise TypeError(f"log takes a mapping of tags to values, not {type(values).__name__}")
         keys = tuple(values)
-        only_numbers = _NUMBER_TYPES >= {*map(type, values.values())}
+        only_numbers = {*map(type, values.values())} <= _NUMBER_TYPES
         tensors = 0 if only_numbers else values
         if "tensorflow" in modules and keys and must_defer(keys[0], tensors, step):
             return self.defer(str(keys[0]), self.write_row, row.flatten(values), step, wall_time)
