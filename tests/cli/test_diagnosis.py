@@ -2,6 +2,7 @@ import math
 import os
 import struct
 
+import cell
 import judge
 import pytest
 from helpers import needs, our_warnings
@@ -80,7 +81,8 @@ def test_files_written_at_the_same_time(cli, run, tmp_path):
         write(tmp_path / "other", [5])
         (later,) = (tmp_path / "other").iterdir()
         later.rename(run / later.name)
-        assert "Python loader" in cli("doctor", run, status=1).out
+        if "stdlib" not in cell.FEATURES:  # It takes psutil to see that the first is still open.
+            assert "Python loader" in cli("doctor", run, status=1).out
         first.add_scalar("y", 0)
     assert "Python loader" in cli("doctor", run, status=1).out
 

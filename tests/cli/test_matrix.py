@@ -22,20 +22,20 @@ def parse(text):
 
 def deps_of(tox, name):
     """The lines of `deps` whose condition, if they have one, the cell meets."""
-    factors, found = name.split("-"), set()
+    factors, deps = name.split("-"), set()
     for line in tox["testenv"]["deps"].strip().splitlines():
         condition, _, requirement = line.rpartition(": ")
         options = [option.split("-") for option in condition.split(",")] if condition else [[]]
-        if any(all((f.lstrip("!") in factors) != (f[0] == "!") for f in each) for each in options):
-            found.add(requirement)
-    return found
+        if any(all((f.lstrip("!") in factors) != (f[0] == "!") for f in opt) for opt in options):
+            deps.add(requirement)
+    return deps
 
 
 def assert_matches_the_table(tox):
-    assert {each.name for each in CELLS} <= set(tox["tox"]["env_list"].split())
-    for each in CELLS:
-        pinned = {d for d in deps_of(tox, each.name) if re.match("tensorflow|protobuf|numpy", d)}
-        assert pinned == set(each.requirements), each.name
+    assert {entry.name for entry in CELLS} <= set(tox["tox"]["env_list"].split())
+    for entry in CELLS:
+        pinned = {d for d in deps_of(tox, entry.name) if re.match("tensorflow|protobuf|numpy", d)}
+        assert pinned == set(entry.requirements), entry.name
 
 
 def test_our_tox_ini_and_workflow_follow_the_table():
@@ -55,9 +55,9 @@ def test_the_pins_hold_with_everything_installed():
     from packaging.requirements import Requirement
 
     modules = {"protobuf": google.protobuf, "numpy": numpy}
-    for each in CELLS:
-        if (cell.NAME or "").replace("-notb", "") == each.name:
-            for requirement in map(Requirement, each.requirements):
+    for entry in CELLS:
+        if (cell.NAME or "").replace("-notb", "") == entry.name:
+            for requirement in map(Requirement, entry.requirements):
                 assert (
                     modules.get(requirement.name, tensorflow).__version__ in requirement.specifier
                 )
@@ -65,7 +65,7 @@ def test_the_pins_hold_with_everything_installed():
 
 def test_we_bound_no_dependency():
     required = parse((ROOT / "setup.cfg").read_text())["options"]["install_requires"]
-    assert required.split() == ["google-crc32c", "numpy", "packaging", "tqdm"]
+    assert required.split() == ["google-crc32c", "numpy", "packaging", "psutil", "tqdm"]
 
 
 @pytest.mark.parametrize(
@@ -80,8 +80,8 @@ def test_we_bound_no_dependency():
     ],
 )
 def test_selecting(cli, choice, expected):
-    found = json.loads(cli("matrix", "--format", "json", "--tf", choice).out)
-    assert [each["tensorflow"] for each in found] == expected
+    chosen = json.loads(cli("matrix", "--format", "json", "--tf", choice).out)
+    assert [entry["tensorflow"] for entry in chosen] == expected
 
 
 def test_formats(cli):
