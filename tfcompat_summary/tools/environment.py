@@ -18,6 +18,7 @@ from subprocess import DEVNULL
 from typing import Callable, Dict, NamedTuple
 
 from ..backends import choice
+from ..backends.base import BackendName
 from ..environment.detect import detect
 from ..errors import BackendError, describe
 from ..wire import crc
@@ -47,7 +48,7 @@ def report() -> Report:
         **{name: results[name] for name in _PACKAGES},
         "checksums": "pure Python (slow)" if crc.crc32c is crc.portable_crc32c else "google-crc32c",
     }
-    backends = {name: results[name] for name in choice.BACKENDS}
+    backends: Dict[str, str] = {name: results[name] for name in choice.BACKENDS}
     return Report(versions, backends, {when: results[when] for when in (_WITHOUT_TF, _WITH_TF)})
 
 
@@ -71,7 +72,7 @@ def examine(notes_path: str) -> None:
     """Run in the child. Save each result at once, and try the harmless things first."""
     warnings.simplefilter("ignore")
 
-    def note(name: str, find: Callable[[str], str], argument: str) -> None:
+    def note(name: str, find: Callable[..., str], argument: str) -> None:
         try:
             text = find(argument)
         except Exception as error:
@@ -101,12 +102,12 @@ def _version(module_name: str) -> str:
     return str(getattr(module, "__version__", None) or module.VERSION)
 
 
-def _verdict(backend: str) -> str:
+def _verdict(backend: BackendName) -> str:
     _try_writing(backend)
     return "works"
 
 
-def _try_writing(backend: str) -> str:
+def _try_writing(backend: BackendName) -> str:
     """Write a point, see it in the file, and tell which back end did it."""
     with tempfile.TemporaryDirectory() as folder, SummaryWriter(folder, backend=backend) as writer:
         writer.add_scalar("doctor's probe", 1.0, 1)
