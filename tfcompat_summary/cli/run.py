@@ -1,6 +1,8 @@
 """Run a program with TensorFlow 1's summary API restored.
 
 The patch reaches every Python process that the program starts.
+
+Example: tfcompat-summary run train.py --epochs 3
 """
 
 import argparse
@@ -10,7 +12,7 @@ import sys
 from typing import Dict, List
 
 from ..patching import startup
-from ..system.terminal import emit, printable
+from .output import complain
 
 _OPTIONS = ("v1", "replace_logger")
 
@@ -35,8 +37,7 @@ def run(args: argparse.Namespace) -> int:
     try:
         return _become(command, environment)
     except OSError as error:
-        problem = printable(f"cannot run {command[0]}: {error.strerror}")
-        emit(sys.stderr, f"tfcompat-summary: error: {problem}\n")
+        complain("error", f"cannot run {command[0]}: {error.strerror}")
         return 127 if isinstance(error, FileNotFoundError) else 126  # As a shell does.
 
 

@@ -5,8 +5,7 @@ from typing import Any, Optional
 
 from ..environment.quirks import EVENTS_WRITER_HOMES
 from ..patching.rows import Row
-from ..writer import SummaryWriter
-from ..writer.outlet import Outlet
+from ..writer import SummaryWriter, run_writer_of
 
 _OURS = f"{__name__}:EventsWriter"
 _SOURCES = (*(f"{home}:EventsWriter" for home in EVENTS_WRITER_HOMES), _OURS)
@@ -38,9 +37,7 @@ class EventsWriter:
         return _Status()
 
     def FileName(self) -> str:
-        outlet = self._opened()._outlet
-        assert isinstance(outlet, Outlet)
-        return outlet.file_path()
+        return run_writer_of(self._opened()).file_path()
 
     def WriteEvent(self, event: Any) -> None:
         self._opened().add_event(event)

@@ -12,8 +12,8 @@ from ..environment.quirks import eager_test, v1
 from ..patching.rows import REPLACE, Row
 from ..system.processes import ProcessLock
 from ..values import is_message
-from ..wire import event, proto
-from ..writer import SummaryWriter
+from ..wire import fields, proto
+from ..writer import SummaryWriter, run_writer_of
 
 _WRITER, _CACHE = f"{__name__}:FileWriter", f"{__name__}:FileWriterCache"
 
@@ -76,7 +76,9 @@ class FileWriter:
         self.event_writer.add_event(event)
 
     def add_session_log(self, session_log: Any, global_step: Any = None) -> None:
-        self._add_field(event.SESSION_LOG, _serialized(session_log, "SessionLog"), global_step)
+        self._add_field(
+            fields.Event.SESSION_LOG, _serialized(session_log, "SessionLog"), global_step
+        )
 
     def add_graph(self, graph: Any, global_step: Any = None, graph_def: Any = None) -> None:
         """Write a `Graph` or a `GraphDef`."""
@@ -86,19 +88,21 @@ class FileWriter:
         if hasattr(graph, "as_graph_def"):
             _write_plugin_assets(graph, self.event_writer.logdir)
             graph = graph.as_graph_def(add_shapes=True)
-        self._add_field(event.GRAPH_DEF, _serialized(graph, "GraphDef"), global_step)
+        self._add_field(fields.Event.GRAPH_DEF, _serialized(graph, "GraphDef"), global_step)
 
     def add_meta_graph(self, meta_graph_def: Any, global_step: Any = None) -> None:
         self._add_field(
-            event.META_GRAPH_DEF, _serialized(meta_graph_def, "MetaGraphDef"), global_step
+            fields.Event.META_GRAPH_DEF, _serialized(meta_graph_def, "MetaGraphDef"), global_step
         )
 
     def add_run_metadata(self, run_metadata: Any, tag: str, global_step: Any = None) -> None:
         """Write what one `session.run` measured. Each tag can be used once."""
         if tag in self._run_metadata_tags:
             raise ValueError(f"tag {tag!r} already has run metadata")
-        tagged = proto.string(1, tag) + proto.nested(2, _serialized(run_metadata, "RunMetadata"))
-        self._add_field(event.RUN_METADATA, tagged, global_step)
+        tagged = proto.string(fields.TaggedRunMetadata.TAG, tag)
+        content = _serialized(run_metadata, "RunMetadata")
+        tagged += proto.nested(fields.TaggedRunMetadata.RUN_METADATA, content)
+        self._add_field(fields.Event.TAGGED_RUN_METADATA, tagged, global_step)
         self._run_metadata_tags.add(tag)
 
     def flush(self) -> None:
@@ -114,8 +118,8 @@ class FileWriter:
         return self
 
     def __exit__(self, error_type: Any, error: Any, traceback: Any) -> None:
-        if error_type is not None:
-            self.event_writer._allow_empty()  # The exception says more.
+        if error_type is not None:  # Skip the empty-run warning while an exception propagates.
+            run_writer_of(self.event_writer).allow_empty()
         self.close()
 
     def _add_field(self, field: int, content: bytes, step: Any) -> None:
@@ -128,7 +132,8 @@ class FileWriter:
             graph_def = graph.as_graph_def(add_shapes=True)
             self.add_meta_graph(create_meta_graph_def(graph_def=graph_def, graph=graph))
         else:
-            self._add_field(event.META_GRAPH_DEF, proto.nested(2, graph.SerializeToString()), None)
+            content = proto.nested(fields.MetaGraphDef.GRAPH_DEF, graph.SerializeToString())
+            self._add_field(fields.Event.META_GRAPH_DEF, content, None)
 
 
 class FileWriterCache:

@@ -4,7 +4,7 @@ from typing import Any
 
 from ..environment.optional import require
 from ..patching.rows import LAZY, Row
-from ..writer import SummaryWriter
+from ..writer import SummaryWriter, run_writer_of
 
 _OLD, _NEW = "tensorflow.contrib.tensorboard.plugins.projector", "tensorboard.plugins.projector"
 
@@ -24,4 +24,4 @@ def visualize_embeddings(summary_writer: Any, config: Any) -> None:
     require(_NEW).visualize_embeddings(summary_writer, config)
     writer = getattr(summary_writer, "event_writer", summary_writer)
     if isinstance(writer, SummaryWriter):
-        writer._allow_empty()
+        run_writer_of(writer).allow_empty()

@@ -76,7 +76,7 @@ def in_use(path: str) -> Optional[bool]:
     return False
 
 
-class FamilyLock(_Descriptor):
+class ForkSharedLock(_Descriptor):
     """A lock among a process and its forks, which a killed holder does not leave locked."""
 
     def __init__(self) -> None:

@@ -8,7 +8,7 @@ import itertools
 import re
 from typing import Any, Iterator, List, Mapping
 
-from ..system.locks import FamilyLock
+from ..system.locks import ForkSharedLock
 from ..system.processes import ProcessLock
 from ..values import NUMBER_TYPES
 from . import cells
@@ -21,7 +21,7 @@ class CsvTable:
         """Open the table at `path`, and go on after the rows that it holds."""
         self._file, self._delimiter = GrowingFile(path), delimiter
         self._sort_columns = sort_columns
-        self._among_threads, self._among_forks = ProcessLock(), FamilyLock()
+        self._among_threads, self._among_forks = ProcessLock(), ForkSharedLock()
         self.columns: List[str] = []
         self._read_header()
         sizes = [len(record) for record in self._records()] if self.columns else []

@@ -22,7 +22,7 @@ from ..summaries.value import Value, check_size, summary_field
 from ..system import paths
 from ..system.processes import at_end
 from ..values import MAX_STEP, MIN_STEP, NUMBER_TYPES, check_tag, to_float, to_step, to_wall_time
-from ..wire import event, proto
+from ..wire import event, fields, proto
 from .tags import TagRegistry
 
 # Past these sizes the caches start afresh, so that endless new tags cannot fill the memory.
@@ -261,7 +261,7 @@ class RunWriter:
         self._stamp_and_send(tags, content, step, when)
 
     def write_graph(self, graph_def: bytes) -> None:
-        content = proto.nested(event.GRAPH_DEF, graph_def)
+        content = proto.nested(fields.Event.GRAPH_DEF, graph_def)
         check_size("graph", len(content))
         self._stamp_and_send([], content, 0, None)
 

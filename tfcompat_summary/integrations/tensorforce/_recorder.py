@@ -10,7 +10,7 @@ from ...summaries import config_tables, markdown, text
 from ...summaries.config import to_tree
 from ...summaries.value import summary_field
 from ...system.terminal import emit, printable
-from ...wire import event, proto
+from ...wire import fields, proto
 from ...writer import SummaryWriter
 from ...writer.arguments import ArrayLike, Step
 from ._frames import constructor_arguments
@@ -66,7 +66,7 @@ class MetaParameterRecorder:
         It needs no feed, and is in no collection, so `merge_all` does not repeat it.
         """
         values = [text.encode(key, entry) for key, entry in self._markdown().items()]
-        summary = proto.Message(summary_field(values)).raw(event.SUMMARY)
+        summary = proto.Message(summary_field(values)).raw(fields.Event.SUMMARY)
         self.summary_merged = require("tensorflow").constant(bytes(summary), name="configuration")
         return self.summary_merged
 
