@@ -47,20 +47,16 @@ __all__ = [
 ]
 
 # Imported on first use, so that a program that only writes starts quickly.
-_HOMES = {
-    "Event": "reader.events",
-    "FrozenGraph": "graphs.freezing",
-    "Scalars": "reader.series",
-    "export_frozen_graph": "graphs.freezing",
-    "last_step": "reader.last",
-    "logger": "logger",
-    "patch": "legacy",
-    "read_dataframe": "reader.scalars",
-    "read_events": "reader.events",
-    "read_runs": "reader.scalars",
-    "read_scalars": "reader.scalars",
-    "unpatch": "legacy",
+_LAZY_NAMES = {
+    "graphs.freezing": ("FrozenGraph", "export_frozen_graph"),
+    "legacy": ("patch", "unpatch"),
+    "logger": ("logger",),
+    "reader.events": ("Event", "read_events"),
+    "reader.last": ("last_step",),
+    "reader.scalars": ("read_dataframe", "read_runs", "read_scalars"),
+    "reader.series": ("Scalars",),
 }
+_HOMES = {name: home for home, names in _LAZY_NAMES.items() for name in names}
 
 
 class _Package(types.ModuleType):  # Python 3.6 has no module-level __getattr__.

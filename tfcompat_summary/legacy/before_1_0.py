@@ -1,8 +1,4 @@
-"""The summary ops from before TensorFlow 1.0: their own arguments, and their 1.x twins' results.
-
-A twin names its op after the tag, so `name` counts only where the tags are a list or a
-tensor, which the twins cannot take.
-"""
+"""The summary ops from before TensorFlow 1.0: their own arguments, and their 1.x twins' results."""
 
 from typing import Any, Optional
 
@@ -10,44 +6,41 @@ from ..environment import quirks
 from ..environment.optional import require
 from ..patching.rows import Row
 
-_KINDS = ("scalar", "histogram", "image", "audio", "merge")
+_KINDS = ("scalar", "histogram", "image", "audio")
 
 ROWS = [
-    Row(f"tensorflow.{name}", (f"{__name__}:{name}",))
-    for name in (*(f"{kind}_summary" for kind in _KINDS), "merge_all_summaries")
+    *(Row(f"tensorflow.{kind}_summary", (f"{__name__}:{kind}_summary",)) for kind in _KINDS),
+    Row("tensorflow.merge_summary", (f"{__name__}:merge_summary",)),
+    Row("tensorflow.merge_all_summaries", (f"{__name__}:merge_all_summaries",)),
 ]
+
+_Name = Optional[str]
 
 
 def _twins() -> Any:
     return quirks.v1(require("tensorflow")).summary
 
 
-def _first_ops() -> Any:
-    return quirks.import_submodule("tensorflow.python.ops.logging_ops")
-
-
-def scalar_summary(
-    tags: Any, values: Any, collections: Any = None, name: Optional[str] = None
-) -> Any:
-    if isinstance(tags, str):
-        return _twins().scalar(tags, values, collections)
-    return _first_ops().scalar_summary(tags, values, collections, name)
-
-
-def histogram_summary(
-    tag: Any, values: Any, collections: Any = None, name: Optional[str] = None
-) -> Any:
+def _op(kind: str, tag: Any, *arguments: Any, name: _Name) -> Any:
+    """A twin names its op after the tag, so `name` counts only for tags that it cannot take."""
     if isinstance(tag, str):
-        return _twins().histogram(tag, values, collections)
-    return _first_ops().histogram_summary(tag, values, collections, name)
+        return getattr(_twins(), kind)(tag, *arguments)
+    first_ops = quirks.import_submodule("tensorflow.python.ops.logging_ops")
+    return getattr(first_ops, f"{kind}_summary")(tag, *arguments, name)
+
+
+def scalar_summary(tags: Any, values: Any, collections: Any = None, name: _Name = None) -> Any:
+    return _op("scalar", tags, values, collections, name=name)
+
+
+def histogram_summary(tag: Any, values: Any, collections: Any = None, name: _Name = None) -> Any:
+    return _op("histogram", tag, values, collections, name=name)
 
 
 def image_summary(
-    tag: Any, tensor: Any, max_images: int = 3, collections: Any = None, name: Optional[str] = None
+    tag: Any, tensor: Any, max_images: int = 3, collections: Any = None, name: _Name = None
 ) -> Any:
-    if isinstance(tag, str):
-        return _twins().image(tag, tensor, max_images, collections)
-    return _first_ops().image_summary(tag, tensor, max_images, collections, name)
+    return _op("image", tag, tensor, max_images, collections, name=name)
 
 
 def audio_summary(
@@ -56,14 +49,12 @@ def audio_summary(
     sample_rate: Any,
     max_outputs: int = 3,
     collections: Any = None,
-    name: Optional[str] = None,
+    name: _Name = None,
 ) -> Any:
-    if isinstance(tag, str):
-        return _twins().audio(tag, tensor, sample_rate, max_outputs, collections)
-    return _first_ops().audio_summary(tag, tensor, sample_rate, max_outputs, collections, name)
+    return _op("audio", tag, tensor, sample_rate, max_outputs, collections, name=name)
 
 
-def merge_summary(inputs: Any, collections: Any = None, name: Optional[str] = None) -> Any:
+def merge_summary(inputs: Any, collections: Any = None, name: _Name = None) -> Any:
     return _twins().merge(inputs, collections, name)
 
 

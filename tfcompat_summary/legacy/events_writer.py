@@ -1,6 +1,7 @@
 """TensorFlow's C++ `EventsWriter` under each path that it has had, and ours for want of one."""
 
 import os
+from types import SimpleNamespace
 from typing import Any, Optional
 
 from ..environment.quirks import EVENTS_WRITER_HOMES
@@ -12,12 +13,8 @@ _SOURCES = (*(f"{home}:EventsWriter" for home in EVENTS_WRITER_HOMES), _OURS)
 
 ROWS = [Row(f"{home}.EventsWriter", _SOURCES, _OURS) for home in EVENTS_WRITER_HOMES]
 
-
-class _Status:
-    """Always a success, since a failure raises."""
-
-    def ok(self) -> bool:
-        return True
+# The status of every call, since a failure raises.
+_SUCCESS = SimpleNamespace(ok=lambda: True)
 
 
 class EventsWriter:
@@ -32,9 +29,9 @@ class EventsWriter:
             self._writer = SummaryWriter(self._folder, filename_suffix=suffix)
         return self._writer
 
-    def InitWithSuffix(self, suffix: Any) -> _Status:
+    def InitWithSuffix(self, suffix: Any) -> SimpleNamespace:
         self._opened(os.fsdecode(suffix))
-        return _Status()
+        return _SUCCESS
 
     def FileName(self) -> str:
         return run_writer_of(self._opened()).file_path()
@@ -44,12 +41,12 @@ class EventsWriter:
 
     _WriteSerializedEvent = WriteEvent
 
-    def Flush(self) -> _Status:
+    def Flush(self) -> SimpleNamespace:
         if self._writer is not None:
             self._writer.flush()
-        return _Status()
+        return _SUCCESS
 
-    def Close(self) -> _Status:
+    def Close(self) -> SimpleNamespace:
         if self._writer is not None:
             self._writer.close()
-        return _Status()
+        return _SUCCESS

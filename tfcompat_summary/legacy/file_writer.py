@@ -12,7 +12,8 @@ from ..environment.quirks import eager_test, v1
 from ..patching.rows import REPLACE, Row
 from ..system.processes import ProcessLock
 from ..values import is_message
-from ..wire import fields, proto
+from ..wire import proto
+from ..wire.fields import Event, MetaGraphDef, TaggedRunMetadata
 from ..writer import SummaryWriter, run_writer_of
 
 _WRITER, _CACHE = f"{__name__}:FileWriter", f"{__name__}:FileWriterCache"
@@ -70,15 +71,13 @@ class FileWriter:
 
     def add_summary(self, summary: Any, global_step: Any = None) -> None:
         """Write a `Summary` message, its bytes, or an eager tensor of them."""
-        self.event_writer.add_summary(summary, _step(global_step))
+        self.event_writer.add_summary(summary, 0 if global_step is None else global_step)
 
     def add_event(self, event: Any) -> None:
         self.event_writer.add_event(event)
 
     def add_session_log(self, session_log: Any, global_step: Any = None) -> None:
-        self._add_field(
-            fields.Event.SESSION_LOG, _serialized(session_log, "SessionLog"), global_step
-        )
+        self._add_field(Event.SESSION_LOG, _serialized(session_log, "SessionLog"), global_step)
 
     def add_graph(self, graph: Any, global_step: Any = None, graph_def: Any = None) -> None:
         """Write a `Graph` or a `GraphDef`."""
@@ -88,21 +87,20 @@ class FileWriter:
         if hasattr(graph, "as_graph_def"):
             _write_plugin_assets(graph, self.event_writer.logdir)
             graph = graph.as_graph_def(add_shapes=True)
-        self._add_field(fields.Event.GRAPH_DEF, _serialized(graph, "GraphDef"), global_step)
+        self._add_field(Event.GRAPH_DEF, _serialized(graph, "GraphDef"), global_step)
 
     def add_meta_graph(self, meta_graph_def: Any, global_step: Any = None) -> None:
-        self._add_field(
-            fields.Event.META_GRAPH_DEF, _serialized(meta_graph_def, "MetaGraphDef"), global_step
-        )
+        content = _serialized(meta_graph_def, "MetaGraphDef")
+        self._add_field(Event.META_GRAPH_DEF, content, global_step)
 
     def add_run_metadata(self, run_metadata: Any, tag: str, global_step: Any = None) -> None:
         """Write what one `session.run` measured. Each tag can be used once."""
         if tag in self._run_metadata_tags:
             raise ValueError(f"tag {tag!r} already has run metadata")
-        tagged = proto.string(fields.TaggedRunMetadata.TAG, tag)
+        tagged = proto.string(TaggedRunMetadata.TAG, tag)
         content = _serialized(run_metadata, "RunMetadata")
-        tagged += proto.nested(fields.TaggedRunMetadata.RUN_METADATA, content)
-        self._add_field(fields.Event.TAGGED_RUN_METADATA, tagged, global_step)
+        tagged += proto.nested(TaggedRunMetadata.RUN_METADATA, content)
+        self._add_field(Event.TAGGED_RUN_METADATA, tagged, global_step)
         self._run_metadata_tags.add(tag)
 
     def flush(self) -> None:
@@ -123,7 +121,7 @@ class FileWriter:
         self.close()
 
     def _add_field(self, field: int, content: bytes, step: Any) -> None:
-        self.event_writer.add_event(proto.nested(field, content), _step(step))
+        self.event_writer.add_event(proto.nested(field, content), 0 if step is None else step)
 
     def _add_meta_graph_of(self, graph: Any) -> None:
         if hasattr(graph, "as_graph_def"):
@@ -132,8 +130,8 @@ class FileWriter:
             graph_def = graph.as_graph_def(add_shapes=True)
             self.add_meta_graph(create_meta_graph_def(graph_def=graph_def, graph=graph))
         else:
-            content = proto.nested(fields.MetaGraphDef.GRAPH_DEF, graph.SerializeToString())
-            self._add_field(fields.Event.META_GRAPH_DEF, content, None)
+            content = proto.nested(MetaGraphDef.GRAPH_DEF, graph.SerializeToString())
+            self._add_field(Event.META_GRAPH_DEF, content, None)
 
 
 class FileWriterCache:
@@ -156,10 +154,6 @@ class FileWriterCache:
         with FileWriterCache._lock():
             while FileWriterCache._cache:
                 FileWriterCache._cache.popitem()[1].close()
-
-
-def _step(step: Any) -> Any:
-    return 0 if step is None else step
 
 
 def _serialized(message: Any, name: str) -> bytes:

@@ -3,7 +3,7 @@
 import importlib
 import importlib.util
 import sys
-from typing import Any, Callable, Optional
+from typing import Any, Callable, Dict, List, Set
 
 from .journal import Journal
 
@@ -16,45 +16,37 @@ def after_import(name: str, action: Action, journal: Journal) -> None:
     Actions for one module run in the order in which they were given.
     """
     if sys.modules.get(name) is not None:
-        action(importlib.import_module(name))  # Waits, if another thread is still loading it.
-    else:
-        watcher = _Watcher(name, action)
-        journal.insert(sys.meta_path, 0, watcher)
-        journal.on_undo(watcher.cancel)
+        action(importlib.import_module(name))  # This waits if another thread is still loading it.
+        return
+    if _Watcher not in sys.meta_path:
+        journal.insert(sys.meta_path, 0, _Watcher)
+    actions = _Watcher.actions.setdefault(name, [])
+    journal.insert(actions, len(actions), action)
 
 
 class _Watcher:
-    """Lets the other finders find the module, and steps in after their loader."""
+    """A finder that lets the others find the module, and wraps the loader that they return."""
 
-    def __init__(self, name: str, action: Action) -> None:
-        self._name = name
-        self._action: Optional[Action] = action
-        self._searching = False
+    actions: Dict[str, List[Action]] = {}  # noqa: RUF012
+    _searching: Set[str] = set()  # noqa: RUF012
 
-    def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
-        if name != self._name or self._searching or self._action is None:
+    @classmethod
+    def find_spec(cls, name: str, path: Any = None, target: Any = None) -> Any:
+        if not cls.actions.get(name) or name in cls._searching:
             return None
-        self._searching = True
+        cls._searching.add(name)
         try:
             spec: Any = importlib.util.find_spec(name)
         finally:
-            self._searching = False
+            cls._searching.remove(name)
         if spec is not None and hasattr(spec.loader, "exec_module"):
-            spec.loader = _Loader(spec.loader, self._fire)
+            spec.loader = _Loader(spec.loader, name)
         return spec
-
-    def cancel(self) -> None:
-        self._action = None
-
-    def _fire(self, module: Any) -> None:
-        action, self._action = self._action, None
-        if action is not None:
-            action(sys.modules.get(self._name, module))  # It may have put a wrapper in its place.
 
 
 class _Loader:
-    def __init__(self, real: Any, then: Action) -> None:
-        self._real, self._then = real, then
+    def __init__(self, real: Any, name: str) -> None:
+        self._real, self._name = real, name
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._real, name)
@@ -62,4 +54,5 @@ class _Loader:
     def exec_module(self, module: Any) -> None:
         module.__loader__ = module.__spec__.loader = self._real
         self._real.exec_module(module)
-        self._then(module)
+        for action in _Watcher.actions.pop(self._name, []):
+            action(sys.modules.get(self._name, module))  # It may have put a wrapper in its place.
