@@ -8,8 +8,8 @@ import pytest
 from helpers import needs, our_warnings
 
 from tfcompat_summary import SummaryWriter
-from tfcompat_summary.wire import event, proto
-from tfcompat_summary.wire.fields import Event, Value
+from tfcompat_summary.wire import dtypes, event, proto
+from tfcompat_summary.wire.fields import Event, Summary, TensorProto, Value
 from tfcompat_summary.wire.records import frame
 
 pytestmark = needs("no-tensorflow")
@@ -88,11 +88,17 @@ def test_files_written_at_the_same_time(cli, run, tmp_path):
 
 
 def summary(tag, content):
-    return proto.nested(Event.SUMMARY, proto.nested(1, proto.nested(Value.TAG, tag) + content))
+    return proto.nested(
+        Event.SUMMARY, proto.nested(Summary.VALUE, proto.nested(Value.TAG, tag) + content)
+    )
 
 
 ONE = proto.float32(Value.SIMPLE_VALUE, 1)
-DOUBLE = proto.nested(Value.TENSOR, proto.integer(1, 2) + proto.nested(4, struct.pack("<d", 1)))
+DOUBLE = proto.nested(
+    Value.TENSOR,
+    proto.integer(TensorProto.DTYPE, dtypes.DOUBLE)
+    + proto.nested(TensorProto.TENSOR_CONTENT, struct.pack("<d", 1)),
+)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,8 @@ import argparse
 
 from ..system import paths
 from ..tools.convert import convert
-from ..tools.shell import tensorboard_command
+from ..tools.diagnose import tensorboard_command
+from ..tools.selection import Renaming
 from .output import Progress, say
 
 
@@ -23,16 +24,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    for done in convert(
-        args.source,
-        args.dir,
-        step_key=args.step_key,
-        drops=args.drop,
-        renames=args.rename,
-        decimal=args.decimal,
-        encoding=args.encoding,
-        new_watcher=Progress,
+    renaming = Renaming(args.drop, args.rename)
+    for amount, source, folder in convert(
+        args.source, args.dir, renaming, args.step_key, args.decimal, args.encoding, Progress
     ):
-        say(f"Wrote {done.amount} {done.unit} of {done.source} to {done.target}")
+        say(f"Wrote {amount} of {source} to {folder}")
     say(f"To see them: {tensorboard_command(paths.resolve(args.dir))}")
     return 0

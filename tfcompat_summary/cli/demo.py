@@ -11,7 +11,7 @@ import os
 from ..backends import choice
 from ..errors import BackendError
 from ..tools import demo_run
-from ..tools.shell import tensorboard_command
+from ..tools.diagnose import tensorboard_command
 from ..writer import SummaryWriter
 from .output import say
 

@@ -11,12 +11,12 @@ import sys
 from ..reader.damage import Watcher
 from ..tools.export import FORMATS, export, save
 from ..tools.selection import select_runs
-from . import selection
+from . import show
 from .output import Progress
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    selection.add_arguments(parser)
+    show.add_arguments(parser)  # It chooses runs and tags in the same way.
     add = parser.add_argument
     formats = "json is one array, jsonl one object a line; by default from FILE's ending, else csv"
     add("--format", choices=list(FORMATS), help=formats)
@@ -28,17 +28,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     ending = os.path.splitext(args.output or "")[1][1:].lower()
     for_terminal = sys.stdout.isatty() and args.output in (None, "-", "/dev/stdout", "/dev/tty")
-    pieces = export(
-        select_runs(args.path, args.runs),
-        args.format or (ending if ending in FORMATS else "csv"),
-        tags=args.tags,
-        min_step=args.min_step,
-        max_step=args.max_step,
-        include_purged=args.include_purged,
-        for_terminal=for_terminal,
-        # A progress bar would get in among the rows on a terminal.
-        watcher=Watcher(args.strict) if for_terminal else Progress(args.strict),
-    )
+    form = args.format or (ending if ending in FORMATS else "csv")
+    # A progress bar would get in among the rows on a terminal.
+    watcher = Watcher(args.strict) if for_terminal else Progress(args.strict)
+    runs, steps = select_runs(args.path, args.runs), (args.min_step, args.max_step)
+    pieces = export(runs, args.tags, steps, form, args.include_purged, for_terminal, watcher)
     if args.output in (None, "-"):
         sys.stdout.buffer.writelines(pieces)
     else:

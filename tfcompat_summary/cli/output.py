@@ -23,21 +23,18 @@ class Progress(Watcher):
         self._due = time.monotonic() + _QUIET_SECONDS if sys.stderr.isatty() else float("inf")
 
     def reached(self, path: str, offset: int, size: int) -> None:
-        if time.monotonic() >= self._due:
-            self._show(printable(os.path.basename(path)), offset, size)
-
-    @classmethod
-    def _show(cls, name: str, done: int, total: int) -> None:
-        bar = cls._bar
-        if bar is None or (bar.desc, bar.total) != (name, total) or done < bar.n:
-            cls.clear()
+        if time.monotonic() < self._due:
+            return
+        name, bar = printable(os.path.basename(path)), Progress._bar
+        if bar is None or (bar.desc, bar.total) != (name, size) or offset < bar.n:
+            self.clear()
             try:
                 from tqdm import tqdm
             except ImportError:  # A copy of the package works without its dependencies.
                 return
-            bar = tqdm(desc=name, initial=done, total=total, leave=False, bar_format=_BAR_FORMAT)
-            cls._bar = bar
-        bar.update(done - bar.n)
+            bar = tqdm(desc=name, initial=offset, total=size, leave=False, bar_format=_BAR_FORMAT)
+            Progress._bar = bar
+        bar.update(offset - bar.n)
 
     @classmethod
     def clear(cls) -> None:

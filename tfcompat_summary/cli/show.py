@@ -6,18 +6,31 @@ Example: tfcompat-summary show runs --tag "train/*"
 import argparse
 import functools
 import sys
-from typing import List
 
 from ..reader.event_index import SCALAR
 from ..tools.selection import matches, select_runs
 from ..values import Array
-from . import selection
 from .output import Progress, say, say_table
 
 _BARS, _ASCII_BARS = "▁▂▃▄▅▆▇█", "_.-~=+*#"
 _SPARKLINE_WIDTH = 24
 
-add_arguments = selection.add_arguments
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("path", metavar="PATH", help="a run, a folder of runs or an event file")
+    for name in ("run", "tag"):
+        parser.add_argument(
+            f"--{name}",
+            action="append",
+            default=[],
+            dest=f"{name}s",
+            metavar="PATTERN",
+            help=f"only such {name}s; * matches anything; may be repeated",
+        )
+    parser.add_argument(
+        "--include-purged", action="store_true", help="keep points that a restart drops"
+    )
+    parser.add_argument("--strict", action="store_true", help="make a damaged file an error")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -28,7 +41,7 @@ def run(args: argparse.Namespace) -> int:
         progress = Progress(args.strict)
         all_series = read_series(logged, wanted, progress, args.include_purged, only_scalars=False)
         say(logged.folder.path if name == "." else name)
-        rows: List[List[str]] = []
+        rows = []
         for (tag, kind), (steps, values, _) in sorted(all_series.items()):
             last = [f"{values[-1]:.6g}", sparkline(values)] if kind == SCALAR else [f"({kind})", ""]
             rows.append([tag, str(len(steps)), str(steps[-1]), *last])

@@ -14,16 +14,9 @@ from .tensors import Tensor
 SCALAR = "scalar"
 
 _KIND_OF_FIELD = {Value.IMAGE: "image", Value.HISTO: "histogram", Value.AUDIO: "audio"}
-_KIND_OF_PLUGIN = {
-    "histograms": "histogram",
-    "images": "image",
-    "audio": "audio",
-    "text": "text",
-    "pr_curves": "pr_curve",
-    "hparams": "hparams",
-    "mesh": "mesh",
-    "custom_scalars": "custom_scalars",
-}
+# The kinds of tensor values. Scalars are told by their content, not by their plugin.
+KIND_OF_PLUGIN = {"histograms": "histogram", "images": "image", "pr_curves": "pr_curve"}
+KIND_OF_PLUGIN.update({n: n for n in ("audio", "text", "hparams", "mesh", "custom_scalars")})
 _NOWHERE = range(0)
 _START_STATUS = proto.integer(fields.SessionLog.STATUS, fields.SessionStatus.START)
 _SESSION_LOG_KEY = proto.key(Event.SESSION_LOG, DELIMITED)
@@ -55,11 +48,6 @@ class EventIndex(NamedTuple):
 
 def plugin_name(metadata: proto.Message) -> str:
     return metadata.child(fields.SummaryMetadata.PLUGIN_DATA).text(fields.PluginData.PLUGIN_NAME)
-
-
-def kind_of_plugin(plugin: str) -> str:
-    """The kind of a tensor value. Scalars are told by their content, not by their plugin."""
-    return _KIND_OF_PLUGIN.get(plugin, "tensor")
 
 
 def index_event(payload: bytes) -> EventIndex:
@@ -111,7 +99,7 @@ def _entry(data: bytes, base: int) -> Entry:
             kind, tensor = _KIND_OF_FIELD[field], None
 
     if tensor is not None or kind == "tensor":
-        kind = kind_of_plugin(plugin)
+        kind = KIND_OF_PLUGIN.get(plugin, "tensor")
     # TensorFlow 1's writer keeps the metadata only on a tag's first value.
     if tensor is not None and plugin in ("", "scalars"):
         scalar = Tensor(tensor).number()

@@ -8,7 +8,7 @@ from ..wire import fields, proto
 from ..wire.fields import SessionLog, SessionStatus, TaggedRunMetadata
 from . import kinds, runs
 from .damage import DamageCollector, Watcher
-from .event_index import SCALAR, index_event, kind_of_plugin, plugin_name
+from .event_index import KIND_OF_PLUGIN, SCALAR, index_event, plugin_name
 from .stream import Record, Tags, stream, tag_filter
 
 
@@ -74,7 +74,7 @@ def _decode(
         # TensorFlow 1's writer keeps the metadata only on a tag's first value.
         plugin = plugin_name(value.child(fields.Value.METADATA)) or plugins.get(entry.tag, "")
         plugins[entry.tag] = plugin
-        kind = kind_of_plugin(plugin) if entry.kind == "tensor" else entry.kind
+        kind = KIND_OF_PLUGIN.get(plugin, "tensor") if entry.kind == "tensor" else entry.kind
         if not record.purged:
             yield from ((kind, entry.tag, item) for item in kinds.decode(kind, value))
 
@@ -84,19 +84,14 @@ def _decode(
 
 def _besides_summary(payload: bytes) -> Iterator[Tuple[str, Optional[str], Any]]:
     """The kind, tag and value of whatever an event holds that is not a summary."""
-    for field, wire_type, content, _ in proto.fields(payload):
-        if wire_type != proto.DELIMITED:
-            continue
-        if field == fields.Event.GRAPH_DEF:
-            yield "graph", None, content
-        elif field == fields.Event.META_GRAPH_DEF:
-            yield "meta_graph", None, content
-        elif field == fields.Event.LOG_MESSAGE:
-            yield "log_message", None, proto.Message(content).text(fields.LogMessage.MESSAGE)
-        elif field == fields.Event.SESSION_LOG:
-            status = proto.Message(content).integer(SessionLog.STATUS)
-            yield "session_log", None, _SESSION_STATUS.get(status, "unspecified")
-        elif field == fields.Event.TAGGED_RUN_METADATA:
-            tagged = proto.Message(content)
-            tag = tagged.text(TaggedRunMetadata.TAG)
-            yield "run_metadata", tag, tagged.raw(TaggedRunMetadata.RUN_METADATA)
+    event = proto.Message(payload)
+    yield from (("graph", None, graph) for graph in event.all(fields.Event.GRAPH_DEF))
+    yield from (("meta_graph", None, graph) for graph in event.all(fields.Event.META_GRAPH_DEF))
+    for message in event.children(fields.Event.LOG_MESSAGE):
+        yield "log_message", None, message.text(fields.LogMessage.MESSAGE)
+    for log in event.children(fields.Event.SESSION_LOG):
+        status = log.integer(SessionLog.STATUS)
+        yield "session_log", None, _SESSION_STATUS.get(status, "unspecified")
+    for tagged in event.children(fields.Event.TAGGED_RUN_METADATA):
+        tag = tagged.text(TaggedRunMetadata.TAG)
+        yield "run_metadata", tag, tagged.raw(TaggedRunMetadata.RUN_METADATA)

@@ -3,7 +3,7 @@
 import io
 import math
 import struct
-from typing import Any, Callable, Dict, List, NamedTuple, Optional, Union
+from typing import Any, List, NamedTuple, Optional, Union
 
 from ..values import Array
 from ..wire import dtypes, fields, proto
@@ -37,20 +37,17 @@ class Audio(NamedTuple):
 
 def decode(kind: str, value: proto.Message) -> List[Any]:
     """What a Summary.Value holds. TensorFlow 2 puts several images or clips into one."""
-    return _DECODERS.get(kind, _array)(value)
-
-
-def _tensor(value: proto.Message) -> Tensor:
-    return Tensor(value.raw(Value.TENSOR))
+    decoders = {"text": _text, "histogram": _histogram, "image": _images, "audio": _audio}
+    return _hparams(value) if kind == "hparams" else decoders.get(kind, _array)(value)
 
 
 def _array(value: proto.Message) -> List[Any]:
-    array = _tensor(value).to_array()
+    array = Tensor(value.raw(Value.TENSOR)).to_array()
     return [value.raw(Value.TENSOR) if array is None else array]
 
 
 def _text(value: proto.Message) -> List[Any]:
-    tensor = _tensor(value)
+    tensor = Tensor(value.raw(Value.TENSOR))
     if tensor.dtype != dtypes.STRING:
         return _array(value)
     texts = [proto.decode_text(string) for string in tensor.strings()]
@@ -71,7 +68,7 @@ def _histogram(value: proto.Message) -> List[Any]:
         extremes = message.real(HistogramProto.MIN), message.real(HistogramProto.MAX)
         sums = message.real(HistogramProto.SUM), message.real(HistogramProto.SUM_SQUARES)
         return [Histogram(*extremes, limits, counts, *sums)]
-    tensor = _tensor(value)
+    tensor = Tensor(value.raw(Value.TENSOR))
     if tensor.dtype not in dtypes.NUMERIC or (tensor.size and tensor.shape[1:] != (3,)):
         raise proto.DecodeError("a histogram is not a table of three columns")
     left, right, counts = tensor.to_array().astype(float).reshape(-1, 3).T
@@ -85,7 +82,7 @@ def _images(value: proto.Message) -> List[Any]:
         size = message.integer(fields.Image.WIDTH), message.integer(fields.Image.HEIGHT)
         return [Image(*size, message.raw(fields.Image.ENCODED_IMAGE_STRING))]
     try:
-        width, height, *files = _tensor(value).strings()
+        width, height, *files = Tensor(value.raw(Value.TENSOR)).strings()
         return [Image(int(width), int(height), file) for file in files]
     except ValueError:
         raise proto.DecodeError("images do not begin with their width and height") from None
@@ -96,7 +93,7 @@ def _audio(value: proto.Message) -> List[Any]:
         message = value.child(Value.AUDIO)
         rate = message.real(fields.Audio.SAMPLE_RATE, "f")
         return [Audio(rate, message.raw(fields.Audio.ENCODED_AUDIO_STRING))]
-    files = _tensor(value).strings()[::2]  # Each file is followed by its label.
+    files = Tensor(value.raw(Value.TENSOR)).strings()[::2]  # Each file is followed by its label.
     return [Audio(_sample_rate(file), file) for file in files]
 
 
@@ -128,12 +125,3 @@ def _hparam_value(entry: proto.Message) -> Union[bool, float, str, None]:
         return value.text(ProtobufValue.STRING_VALUE)
     is_bool = ProtobufValue.BOOL_VALUE in value
     return bool(value.integer(ProtobufValue.BOOL_VALUE)) if is_bool else None
-
-
-_DECODERS: Dict[str, Callable[[proto.Message], List[Any]]] = {
-    "text": _text,
-    "histogram": _histogram,
-    "image": _images,
-    "audio": _audio,
-    "hparams": _hparams,
-}

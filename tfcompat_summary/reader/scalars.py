@@ -1,6 +1,6 @@
 """The public readers of scalars."""
 
-from typing import Any, Callable, Dict
+from typing import Any, Dict
 
 import numpy as np
 
@@ -25,16 +25,19 @@ def read_scalars(
         strict: Raise DamagedFileError at damage, instead of warning and reading on.
         include_purged: Also give the points that a restart has made obsolete.
     """
-    return _of_run(runs.only_run(path), tag_filter(tags), Watcher(strict), include_purged)
+    by_key = read_series(runs.only_run(path), tag_filter(tags), Watcher(strict), include_purged)
+    return {tag: series for (tag, _), series in by_key.items()}
 
 
 def read_runs(
     path: PathLike, tags: Tags = None, *, strict: bool = False, include_purged: bool = False
 ) -> Dict[str, Dict[str, Scalars]]:
     """`read_scalars` for each run at or below `path`, by the name that TensorBoard shows."""
-    wanted, watcher = tag_filter(tags), Watcher(strict)
-    by_name = runs.all_runs(path)
-    return {name: _of_run(run, wanted, watcher, include_purged) for name, run in by_name.items()}
+    wanted, watcher, by_run = tag_filter(tags), Watcher(strict), {}
+    for name, run in runs.all_runs(path).items():
+        by_key = read_series(run, wanted, watcher, include_purged)
+        by_run[name] = {tag: series for (tag, _), series in by_key.items()}
+    return by_run
 
 
 def read_dataframe(
@@ -58,10 +61,3 @@ def read_dataframe(
             "value": joined("values", np.float64),
         }
     )
-
-
-def _of_run(
-    run: runs.Run, wanted: Callable[[str], bool], watcher: Watcher, include_purged: bool
-) -> Dict[str, Scalars]:
-    by_key = read_series(run, wanted, watcher, include_purged)
-    return {tag: series for (tag, _), series in by_key.items()}

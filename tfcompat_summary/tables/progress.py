@@ -37,7 +37,8 @@ def read_rows(
     if "\0\0" in text[:1000]:
         raise ValueError(NOT_A_TABLE.format(path))
     if re.match(r"\s*(\[\s*)?[{\]]", text):
-        rows = [Row(line, _without_gaps(row)) for line, row in json_lines.parse(text, path)]
+        parsed = json_lines.parse(text, path)
+        rows = [Row(n, {key: x for key, x in row.items() if x is not None}) for n, row in parsed]
         is_monitor = len(rows) > 1 and "t_start" in rows[0].values and "t" in rows[1].values
         is_monitor = is_monitor and "t" not in rows[0].values
         start = rows.pop(0).values["t_start"] if is_monitor else None
@@ -45,24 +46,18 @@ def read_rows(
         rows = _delimited_rows(delimited.parse(text, path), path, decimal)
         match = re.match(r'\s*"?#.*?t_start"+: *(\d+\.?\d*)', text)  # A monitor file's first line.
         start = match and float(match.group(1))
-    if isinstance(start, (int, float)):
-        rows = [_timed(row, start) for row in rows]
+    for index, (line, values, _) in enumerate(rows):
+        if isinstance(start, (int, float)) and isinstance(values.get("t"), (int, float)):
+            rows[index] = Row(line, values, start + values["t"])
     return [row for row in rows if row.values]
-
-
-def _without_gaps(row: Dict[str, Any]) -> Dict[str, Any]:
-    return {key: value for key, value in row.items() if value is not None}
-
-
-def _timed(row: Row, start: float) -> Row:
-    elapsed = row.values.get("t")
-    return row._replace(wall_time=start + elapsed) if isinstance(elapsed, (int, float)) else row
 
 
 def _delimited_rows(grid: delimited.Grid, path: str, decimal: Optional[str]) -> List[Row]:
     if grid.columns and all(map(cells.spells_number, grid.columns)):
         warn(f"{path} seems to have no header; its first row is taken for the names")
-    if _is_separated_by_spaces(grid):
+    lone_cell = grid.rows[0][1][0] if len(grid.columns) == 1 and grid.rows else ""
+    words = lone_cell.split()
+    if len(words) > 1 and all(map(_is_number, words)) and not _is_number(lone_cell):
         raise ValueError(f"{path} has spaces between its columns; save it with tabs or commas")
     header = _header_in_first_row(grid)
     if header:
@@ -88,13 +83,6 @@ def _delimited_rows(grid: delimited.Grid, path: str, decimal: Optional[str]) -> 
 
 def _is_number(cell: str) -> bool:
     return any(numbers.parse(cell, mark) is not None for mark in ".,")
-
-
-def _is_separated_by_spaces(grid: delimited.Grid) -> bool:
-    if len(grid.columns) != 1 or not grid.rows:
-        return False
-    (cell,) = grid.rows[0][1]
-    return not _is_number(cell) and len(cell.split()) > 1 and all(map(_is_number, cell.split()))
 
 
 def _header_in_first_row(grid: delimited.Grid) -> List[str]:

@@ -12,12 +12,13 @@ from ..writer import SummaryWriter
 STEPS = 100
 
 _CONFIG = {"learning_rate": 3e-4, "optimizer": "adam", "model": {"layers": [64, 64], "norm": True}}
+_NODE_FIELDS = NodeDef.NAME, NodeDef.OP, NodeDef.INPUT, NodeDef.INPUT
 _NODES = [
-    ("observation", "Placeholder", []),
-    ("dense/kernel", "Const", []),
-    ("dense/MatMul", "MatMul", ["observation", "dense/kernel"]),
-    ("dense/Relu", "Relu", ["dense/MatMul"]),
-    ("policy", "Softmax", ["dense/Relu"]),
+    ("observation", "Placeholder"),
+    ("dense/kernel", "Const"),
+    ("dense/MatMul", "MatMul", "observation", "dense/kernel"),
+    ("dense/Relu", "Relu", "dense/MatMul"),
+    ("policy", "Softmax", "dense/Relu"),
 ]
 
 
@@ -43,16 +44,12 @@ def _write_basics(writer: SummaryWriter) -> None:
     writer.add_config(_CONFIG)
     writer.add_hparams(_CONFIG)
     writer.add_custom_scalars_multilinechart(["train/loss", "eval/accuracy"], "demo", "Progress")
-    writer.add_graph(b"".join(proto.nested(GraphDef.NODE, _node(*node)) for node in _NODES))
+    nodes = (b"".join(map(proto.string, _NODE_FIELDS, node)) for node in _NODES)
+    writer.add_graph(b"".join(proto.nested(GraphDef.NODE, node) for node in nodes))
     for step in range(STEPS):
         loss = math.exp(-step / 25) + 0.05 * noise.random()
         writer.log({"train": {"loss": loss}, "eval": {"accuracy": 1 - 0.9 * loss}}, step)
         writer.add_scalars("return", {"best": 9 - 6 * loss, "mean": 7 - 7 * loss}, step)
-
-
-def _node(name: str, op: str, inputs: List[str]) -> bytes:
-    edges = b"".join(proto.string(NodeDef.INPUT, source) for source in inputs)
-    return proto.string(NodeDef.NAME, name) + proto.string(NodeDef.OP, op) + edges
 
 
 def _waves(phase: float, size: int = 96) -> Any:

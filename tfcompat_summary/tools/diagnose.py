@@ -1,15 +1,17 @@
 """What keeps TensorBoard from showing a folder, and the cure for each cause."""
 
+import collections
 import contextlib
 import glob
 import math
 import os
+import shlex
 import tempfile
 import warnings
-from typing import Dict, Iterator, List, NamedTuple, Optional, Set, Tuple
+from typing import Dict, Iterator, List, NamedTuple, Set, Tuple
 
 from ..reader import runs
-from ..reader.damage import Damage, Watcher
+from ..reader.damage import DamageCollector, Watcher
 from ..reader.event_index import SCALAR
 from ..reader.open_files import is_being_written
 from ..reader.stream import Record, stream
@@ -19,7 +21,6 @@ from ..system.earlier_runs import was_set_aside
 from ..tables.progress import tables_among
 from ..wire import proto
 from ..wire.fields import Event
-from .shell import quoted, tensorboard_command
 
 
 class Finding(NamedTuple):
@@ -27,7 +28,7 @@ class Finding(NamedTuple):
     cure: str = ""  # It is empty if all is well.
 
 
-def diagnose(path: str, watcher: Optional[Watcher] = None) -> Iterator[Finding]:
+def diagnose(path: str, watcher: Watcher) -> Iterator[Finding]:
     """The findings for each run at `path`. `watcher` is told of progress, but not of damage."""
     root = paths.resolve(path)
     if os.path.isfile(root):
@@ -45,12 +46,20 @@ def diagnose(path: str, watcher: Optional[Watcher] = None) -> Iterator[Finding]:
         has_sub_runs = any(
             other != name and (name == "." or other.startswith(f"{name}/")) for other in by_name
         )
-        survey = _Survey(
-            run, has_sub_runs or CONFIG_NAME in run.folder.names(), watcher or Watcher()
-        )
+        survey = _Survey(watcher)
         for record in stream(run, survey):
             survey.add(record)
-        yield from survey.findings()
+        may_be_empty = has_sub_runs or CONFIG_NAME in run.folder.names()
+        yield from survey.findings(run.folder.path, may_be_empty)
+
+
+def quoted(path: str) -> str:
+    """`path` as it must be typed into a shell."""
+    return f'"{path}"' if os.name == "nt" else shlex.quote(path)
+
+
+def tensorboard_command(folder: str) -> str:
+    return f"tensorboard --logdir {quoted(folder)}"
 
 
 def _convert(source: str) -> str:
@@ -77,55 +86,45 @@ def _why_no_run(root: str) -> List[Finding]:
     symptom = f"{root} holds no event file" if is_folder else f"{root} does not exist"
     is_tb = os.path.basename(root) == "tb"  # The logger's tables lie beside tb/.
     files = _files_in(os.path.dirname(root)) if is_tb else _files_in(root, "*/")
-    return _format_off(symptom, files) or [_wrong_folder(symptom, _runs_nearby(root))]
+    return _format_off(symptom, files) or [_wrong_folder(symptom, root)]
 
 
-def _wrong_folder(symptom: str, nearby: List[str]) -> Finding:
+def _wrong_folder(symptom: str, root: str) -> Finding:
+    """Look for runs where they tend to end up by mistake, the nearest first."""
+    temporary = sorted(glob.glob(os.path.join(tempfile.gettempdir(), "openai-*")))[::-1][:10]
+    places = [os.path.dirname(root), os.environ.get("OPENAI_LOGDIR", ""), os.getcwd(), *temporary]
+    folders: List[str] = []
+    for place in [] if paths.is_remote(root) else filter(os.path.isdir, places):
+        with contextlib.suppress(OSError), warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # These folders may be other people's.
+            folders += [run.folder.path for run in runs.search(place, max_depth=2).values()]
+    nearby = list(dict.fromkeys(folders))
     if nearby:
         text = f"{symptom}, but there are runs in another folder: {runs.listing(nearby, 3)}"
         return Finding(text, tensorboard_command(nearby[0]))
     return Finding(symptom, "see where the program writes: print writer.logdir or logger.get_dir()")
 
 
-def _runs_nearby(root: str) -> List[str]:
-    """Runs where they tend to end up by mistake, the nearest first."""
-    if paths.is_remote(root):
-        return []
-    temporary = sorted(glob.glob(os.path.join(tempfile.gettempdir(), "openai-*")))[::-1][:10]
-    places = [os.path.dirname(root), os.environ.get("OPENAI_LOGDIR", ""), os.getcwd(), *temporary]
-    folders: List[str] = []
-    for place in filter(os.path.isdir, places):
-        with contextlib.suppress(OSError), warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # These folders may be other people's.
-            folders += [run.folder.path for run in runs.search(place, max_depth=2).values()]
-    return list(dict.fromkeys(folders))
-
-
-class _Survey(Watcher):
+class _Survey(DamageCollector):
     """Looks for faults in a run's events. Memory grows only with the number of tags and files."""
 
-    def __init__(self, run: runs.Run, may_be_empty: bool, watcher: Watcher) -> None:
+    def __init__(self, watcher: Watcher) -> None:
         super().__init__()
-        self._may_be_empty, self._watcher = may_be_empty, watcher
-        self._path = run.folder.path
-        self._damage: List[Damage] = []
+        self._watcher = watcher
         self._values = self._graphs = 0
         self._steps: Dict[str, int] = {}
         self._doubling: Dict[str, Tuple[int, int]] = {}
         self._spans: Dict[str, List[float]] = {}  # Each file's first and last wall time.
-        self._hidden: Dict[str, Set[str]] = {}
+        self._hidden: Dict[str, Set[str]] = collections.defaultdict(set)  # Files or tags, by cause.
 
     def reached(self, path: str, offset: int, size: int) -> None:
         self._watcher.reached(path, offset, size)
 
-    def damaged(self, damage: Damage) -> None:
-        self._damage.append(damage)
-
     def add(self, record: Record) -> None:
-        indexed = record.event
+        indexed, hidden = record.event, self._hidden
         span = self._spans.setdefault(record.file.path, [indexed.wall_time, -math.inf])
         if not math.isfinite(indexed.wall_time):
-            self._hide("a wall time is not finite, which hides the rest of", record.file.path)
+            hidden["a wall time is not finite, which hides the rest of"].add(record.file.path)
         if not indexed.entries:
             self._graphs += Event.GRAPH_DEF in proto.Message(record.payload)
             return
@@ -133,40 +132,31 @@ class _Survey(Watcher):
         for entry in [] if record.purged else indexed.entries:
             self._values += 1
             if entry.tag.encode() != record.payload[entry.tag_at.start : entry.tag_at.stop]:
-                self._hide("invalid UTF-8 stops the Python loader at the tag", entry.tag)
-            if entry.kind == SCALAR:
-                if len(entry.number_at) != 4:
-                    self._hide("the default loader drops scalars that are not float32:", entry.tag)
-                before = self._steps.get(entry.tag, indexed.step)
-                if indexed.step < before:
-                    self._doubling.setdefault(entry.tag, (before, indexed.step))
+                hidden["invalid UTF-8 stops the Python loader at the tag"].add(entry.tag)
+            if entry.kind == SCALAR and len(entry.number_at) != 4:
+                hidden["the default loader drops scalars that are not float32:"].add(entry.tag)
+            if entry.kind == SCALAR and indexed.step < self._steps.get(entry.tag, indexed.step):
+                self._doubling.setdefault(entry.tag, (self._steps[entry.tag], indexed.step))
             self._steps[entry.tag] = indexed.step
 
-    def _hide(self, cause: str, what: str) -> None:
-        self._hidden.setdefault(cause, set()).add(what)
-
-    def findings(self) -> List[Finding]:
-        repair = f"{_convert(self._path)} keeps all that is whole"
-        faults = [Finding(str(damage), repair) for damage in self._damage[:10]]
+    def findings(self, path: str, may_be_empty: bool) -> List[Finding]:
+        repair = f"{_convert(path)} keeps all that is whole"
+        faults = [Finding(str(damage), repair) for damage in self.damages[:10]]
         for cause, affected in self._hidden.items():
-            faults.append(
-                Finding(f"{self._path}: {cause} {runs.listing(sorted(affected))}", repair)
-            )
-        if not (self._values or self._damage or self._may_be_empty):
+            faults.append(Finding(f"{path}: {cause} {runs.listing(sorted(affected))}", repair))
+        if not (self._values or self.damages or may_be_empty):
             held = "a graph, but no values" if self._graphs else "only a header"
             cure = (
                 "nothing was written or flushed: call dumpkvs() or flush(); in a TensorFlow 1 "
                 "graph, run the summary ops; with tf.summary, write under `writer.as_default()`"
             )
-            faults.append(Finding(f"{self._path}: its event files hold {held}", cure))
+            faults.append(Finding(f"{path}: its event files hold {held}", cure))
         if self._doubling:
-            before, after = next(iter(self._doubling.values()))
+            before, step = next(iter(self._doubling.values()))
             tags = runs.listing(list(self._doubling), 3)
-            text = f"steps double back in {tags}, first from {before} to {after}"
-            cure = (
-                f"give each run its own folder, or restart with SummaryWriter(purge_step={after})"
-            )
-            faults.append(Finding(f"{self._path}: {text}", cure))
+            text = f"{path}: steps double back in {tags}, first from {before} to {step}"
+            cure = f"give each run its own folder, or restart with SummaryWriter(purge_step={step})"
+            faults.append(Finding(text, cure))
         overtaken = self._overtaken_files()
         if overtaken:
             text = (
@@ -174,9 +164,8 @@ class _Survey(Watcher):
                 f"only the last, and misses new points in {runs.listing(overtaken, 3)}"
             )
             cure = "start TensorBoard with --load_fast=true or --reload_multifile=true"
-            faults.append(Finding(f"{self._path}: {text}", cure))
-        healthy = Finding(f"{self._path}: {self._values} values of {len(self._steps)} tag(s)")
-        return faults or [healthy]
+            faults.append(Finding(f"{path}: {text}", cure))
+        return faults or [Finding(f"{path}: {self._values} values of {len(self._steps)} tag(s)")]
 
     def _overtaken_files(self) -> List[str]:
         """Files that got values, or may still get some, after one with a later name had begun."""

@@ -15,8 +15,9 @@ import sys
 import tempfile
 import warnings
 from subprocess import DEVNULL
-from typing import Callable, Dict, NamedTuple
+from typing import Callable, Dict
 
+from .._version import __version__
 from ..backends import choice
 from ..backends.base import BackendName
 from ..environment.detect import detect
@@ -29,15 +30,8 @@ _TIME_LIMIT = 300
 _WITHOUT_TF, _WITH_TF = "without TensorFlow imported", "with TensorFlow imported"
 
 
-class Report(NamedTuple):
-    """Three tables, each from a name to what was found out about it."""
-
-    versions: Dict[str, str]
-    backends: Dict[str, str]
-    auto: Dict[str, str]
-
-
-def report() -> Report:
+def report() -> Dict[str, Dict[str, str]]:
+    """Three tables by their titles, each from a name to what was found out about it."""
     results = _examine_in_child()
     tensorflow = detect()
     if tensorflow.tf_version:
@@ -48,8 +42,13 @@ def report() -> Report:
         **{name: results[name] for name in _PACKAGES},
         "checksums": "pure Python (slow)" if crc.crc32c is crc.portable_crc32c else "google-crc32c",
     }
-    backends: Dict[str, str] = {name: results[name] for name in choice.BACKENDS}
-    return Report(versions, backends, {when: results[when] for when in (_WITHOUT_TF, _WITH_TF)})
+    chosen = os.environ.get(choice.ENVIRONMENT_VARIABLE)
+    auto = "auto takes" + (f" (as {choice.ENVIRONMENT_VARIABLE} is {chosen})" if chosen else "")
+    return {
+        f"tfcompat-summary {__version__}": versions,
+        "Back ends, each tried with a real write": {b: results[b] for b in choice.BACKENDS},
+        auto: {when: results[when] for when in (_WITHOUT_TF, _WITH_TF)},
+    }
 
 
 def _examine_in_child() -> Dict[str, str]:
@@ -80,7 +79,7 @@ def examine(notes_path: str) -> None:
         with open(notes_path, "a") as notes:
             notes.write(json.dumps([name, text]) + "\n")
 
-    note("python", _verdict, "python")
+    note("python", _try_writing, "python")
     for name, module in _PACKAGES.items():
         note(name, _version, module)
     note(_WITHOUT_TF, _try_writing, "auto")
@@ -88,7 +87,7 @@ def examine(notes_path: str) -> None:
         choice.import_tensorflow()
     note("tensorflow", _version, "tensorflow")
     for name in choice.BACKENDS[:-1]:
-        note(name, _verdict, name)
+        note(name, _try_writing, name)
     note(_WITH_TF, _try_writing, "auto")
 
 
@@ -102,17 +101,12 @@ def _version(module_name: str) -> str:
     return str(getattr(module, "__version__", None) or module.VERSION)
 
 
-def _verdict(backend: BackendName) -> str:
-    _try_writing(backend)
-    return "works"
-
-
 def _try_writing(backend: BackendName) -> str:
-    """Write a point, see it in the file, and tell which back end did it."""
+    """Write a point, see it in the file, and say "works" or which back end `auto` took."""
     with tempfile.TemporaryDirectory() as folder, SummaryWriter(folder, backend=backend) as writer:
         writer.add_scalar("doctor's probe", 1.0, 1)
         (name,) = os.listdir(folder)
         with open(os.path.join(folder, name), "rb") as file:
             if b"doctor's probe" not in file.read():
                 raise OSError("the point did not reach the file")
-        return writer.backend
+        return writer.backend if backend == "auto" else "works"

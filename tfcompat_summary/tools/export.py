@@ -3,7 +3,7 @@
 import json
 import math
 import os
-from typing import Iterable, Iterator, Mapping, Optional, Sequence
+from typing import Iterable, Iterator, Mapping, Sequence, Tuple
 
 from ..errors import warn
 from ..reader.damage import Watcher
@@ -25,20 +25,18 @@ _ROWS_AT_ONCE = 10_000
 
 def export(
     runs: Mapping[str, Run],
-    form: str = "csv",
-    *,
-    tags: Sequence[str] = (),
-    min_step: float = -math.inf,
-    max_step: float = math.inf,
-    include_purged: bool = False,
-    for_terminal: bool = False,
-    watcher: Optional[Watcher] = None,
+    tags: Sequence[str],
+    step_limits: Tuple[float, float],
+    form: str,
+    include_purged: bool,
+    for_terminal: bool,
+    watcher: Watcher,
 ) -> Iterator[bytes]:
     """The table as UTF-8, piece by piece. `for_terminal` escapes control characters in names."""
     from ..reader.series import read_series
 
     start, separator, end = FORMATS[form]
-    watcher, has_rows = watcher or Watcher(), False
+    (min_step, max_step), has_rows = step_limits, False
     yield start.encode()
     for name, run in runs.items():
         all_series = read_series(run, lambda tag: matches(tag, tags), watcher, include_purged)

@@ -13,7 +13,7 @@ from ..summaries.value import summary_entry
 from ..wire import event, proto
 from ..wire.fields import Event, Value
 from ..writer import SummaryWriter
-from .renaming import Renaming
+from .selection import Renaming
 
 
 def copy_run(run: Run, writer: SummaryWriter, renaming: Renaming, watcher: Watcher) -> int:
@@ -59,9 +59,8 @@ def _content(
             content += scalar.encode(tag, entry.number, warn).content
         else:
             content = _without(value, Value.TAG, Value.METADATA)
-        entries.append(
-            summary_entry(tag, content + (proto.nested(Value.METADATA, known) if known else b""))
-        )
+        content += proto.nested(Value.METADATA, known) if known else b""
+        entries.append(summary_entry(tag, content))
     return proto.nested(Event.SUMMARY, b"".join(entries)) if entries else b""
 
 

@@ -6,10 +6,11 @@ rows that agree with it elsewhere. The tests hold this to the result of the plai
 """
 
 import functools
-from typing import Iterator, List, NamedTuple, Optional, Tuple
+from typing import Any, Iterator, List, NamedTuple, Optional, Tuple
 
 import numpy as np
 
+from ...errors import DamagedFileError
 from ...values import Array
 from ...wire import crc, proto
 from ...wire.records import HEADER_SIZE, OVERHEAD, header
@@ -20,26 +21,14 @@ _MIN_ROWS = 8  # Fewer records are quicker to read one by one.
 _MAX_MISSES = 4  # A matrix is given up after this many shapes that few rows share.
 _MAX_LENGTH_FOR_COLUMN_CRC = 200  # Above it, one call for each record is quicker.
 
-
-class Piece(NamedTuple):
-    """Some points of one tag, in file order."""
-
-    tag: str
-    kind: str
-    offsets: Array
-    steps: Array
-    numbers: Array
-    wall_times: Array
+# Some points of one tag, in file order: tag, kind, offsets, steps, numbers, times.
+Piece = Tuple[Any, ...]
 
 
 class Block(NamedTuple):
     pieces: List[Piece]
     others: List[Tuple[int, bytes]]
     """The offset and checked payload of each record that is in no piece."""
-
-
-class _Damaged(Exception):
-    pass
 
 
 def read_block(stretch: Stretch, base: int) -> Optional[Block]:
@@ -56,7 +45,7 @@ def read_block(stretch: Stretch, base: int) -> Optional[Block]:
         leftovers.sort()
         left = zip(*(part[leftovers].tolist() for part in (offsets, starts, lengths)))
         return Block(pieces, [(offset, _checked_payload(data, at, n)) for offset, at, n in left])
-    except _Damaged:
+    except DamagedFileError:
         return None
 
 
@@ -75,7 +64,7 @@ def _checked_payload(data: bytes, start: int, length: int) -> bytes:
     payload = data[start + HEADER_SIZE : end]
     stored = int.from_bytes(data[end : end + 4], "little")
     if data[start : start + HEADER_SIZE] != header(length) or stored != crc.masked_crc(payload):
-        raise _Damaged
+        raise DamagedFileError
     return payload
 
 
@@ -144,7 +133,7 @@ def _check_crcs(matrix: Array, changes: Array, varying: Array, first_payload: by
             crcs ^= _crc_effects()[len(changes) - 1 - column].take(changes[column])
     masked = (crcs >> 15 | crcs << 17) + np.uint32(crc.MASK_OFFSET)
     if (masked != _column(matrix, range(matrix.shape[1] - 4, matrix.shape[1]), "<u4")).any():
-        raise _Damaged
+        raise DamagedFileError
 
 
 def _column(matrix: Array, at: range, dtype: str) -> Array:
@@ -173,7 +162,7 @@ def _pieces(shape: EventIndex, payloads: Array, offsets: Array, varying: Array) 
         columns = offsets + entry.at.start, steps, _floats(payloads, entry.number_at, entry.number)
         tag_columns = sorted(varying_columns.intersection(entry.tag_at))
         for tag, rows in _by_tag(entry, payloads, tag_columns):
-            yield Piece(tag, entry.kind, *(column[rows] for column in (*columns, wall_times)))
+            yield (tag, entry.kind, *(column[rows] for column in (*columns, wall_times)))
 
 
 def _by_tag(entry: Entry, payloads: Array, columns: List[int]) -> Iterator[Tuple[str, Array]]:
