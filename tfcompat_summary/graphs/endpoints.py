@@ -20,7 +20,11 @@ def inputs(graph_def: Any) -> List[Any]:
 
 def outputs(graph_def: Any) -> List[str]:
     """The tensors that depend on an input, and that only training, saving or summaries use."""
-    nodes, users = graph_def.node, _users(graph_def)
+    nodes = graph_def.node
+    users: Dict[str, List[Any]] = {node.name: [] for node in nodes}
+    for node in nodes:
+        for source in node.input:
+            users.setdefault(source.lstrip("^").partition(":")[0], []).append(node)
 
     def downstream(start: List[Any], allowed: Callable[[Any], bool]) -> Set[str]:
         seen, stack = {node.name for node in start}, list(start)
@@ -53,18 +57,9 @@ def outputs(graph_def: Any) -> List[str]:
     return [f"{node.name}:{index}" for node in ends for index in range(_result_count(node))]
 
 
-def _users(graph_def: Any) -> Dict[str, List[Any]]:
-    users: Dict[str, List[Any]] = {node.name: [] for node in graph_def.node}
-    for node in graph_def.node:
-        for source in node.input:
-            users.setdefault(source.lstrip("^").partition(":")[0], []).append(node)
-    return users
-
-
 def _is_training(node: Any) -> bool:
-    in_scope = any(
-        part.rstrip("_0123456789") in _TRAINING_SCOPES for part in node.name.split("/")[:-1]
-    )
+    scopes = node.name.split("/")[:-1]
+    in_scope = any(scope.rstrip("_0123456789") in _TRAINING_SCOPES for scope in scopes)
     return in_scope or node.op.startswith(_TRAINING_OPS) or "Summary" in node.op
 
 

@@ -98,9 +98,8 @@ def _trace_keras(tf: Any, model: Model, example: Example) -> Traced:
             return tf.TensorSpec(tensor.shape, tensor.dtype, tensor.name.partition(":")[0])
 
         # `input` has the model's own structure, a dict say; a Sequential may lack it.
-        example = tf.nest.map_structure(
-            spec, inputs[0] if len(inputs) == 1 and not _takes_dict(model) else model.input
-        )
+        is_single = len(inputs) == 1 and not isinstance(getattr(model, "input", None), dict)
+        example = tf.nest.map_structure(spec, inputs[0] if is_single else model.input)
 
     # A model with several declared inputs takes them as one list.
     is_spread = isinstance(example, tuple) and len(inputs or ()) < 2
@@ -120,7 +119,3 @@ def _without_seed_updates(model: Any) -> Any:
     layers = model._flatten_layers()  # noqa: SLF001
     has_state = any(getattr(layer, "stateful", False) for layer in layers)
     return contextlib.ExitStack() if has_state else keras.StatelessScope()
-
-
-def _takes_dict(model: Any) -> bool:
-    return isinstance(getattr(model, "input", None), dict)

@@ -9,6 +9,7 @@ from ..values import MAX_DEPTH, NUMBER_TYPES, is_tensorflow_value
 
 OP_NAME = "write_summary"
 
+_SLOT = object()  # It keeps the place of a tensor.
 _MAIN_THREAD = threading.main_thread().ident
 
 _executing_eagerly: Optional[Callable[[], bool]] = None
@@ -39,30 +40,30 @@ def defer(tag: Any, call: Callable[..., Any], values: Sequence[Any]) -> Any:
     """An op that runs `call(*values)`, with an array in place of each tensor."""
     tf = imported("tensorflow")
     _refuse_in_replica(tf, tag)
-    _refuse_under_xla(tf, tag)
+    if quirks.in_xla(tf):
+        raise RuntimeError(
+            f"tag {tag!r}: nothing can be written from code that XLA compiles; return the value "
+            "and write it outside, or set jit_compile=False"
+        )
     tensors: List[Any] = []
 
-    def take(value: Any) -> _Slot:
+    def take(value: Any) -> Any:
         tensor = tf.convert_to_tensor(value)
         tensors.append(tf.cast(tensor, tf.float32) if tensor.dtype.name == "bfloat16" else tensor)
-        return _Slot(len(tensors) - 1)
+        return _SLOT
 
     # Arrays are copied, because the caller may change them before the op runs.
     template = _map_tensors(values, take, _snapshot)
 
     def run(*arrays: Any) -> bool:
-        call(*_map_tensors(template, lambda slot: arrays[slot.index]))
+        remaining = iter(arrays)
+        call(*_map_tensors(template, lambda _: next(remaining)))
         return True
 
     with tf.device("/cpu:0"):
         done = quirks.v1(tf).py_func(run, tensors, tf.bool, name=OP_NAME)
     done.set_shape([])
     return done if quirks.in_function(tf) else done.op  # A tf.function cannot return an op.
-
-
-class _Slot:
-    def __init__(self, index: int) -> None:
-        self.index = index
 
 
 def _snapshot(value: Any) -> Any:
@@ -75,7 +76,7 @@ def _map_tensors(
     for_others: Callable[[Any], Any] = lambda value: value,
     depth: int = 0,
 ) -> Any:
-    if isinstance(value, _Slot) or is_tensorflow_value(value):
+    if value is _SLOT or is_tensorflow_value(value):
         return function(value)
     if depth > MAX_DEPTH:  # The call itself will refuse it.
         return value
@@ -91,12 +92,4 @@ def _refuse_in_replica(tf: Any, tag: Any) -> None:
         raise RuntimeError(
             f"tag {tag!r}: each replica would write its own value for the same step; return the "
             "value from strategy.run, combine it with strategy.reduce, and write it there"
-        )
-
-
-def _refuse_under_xla(tf: Any, tag: Any) -> None:
-    if quirks.in_xla(tf):
-        raise RuntimeError(
-            f"tag {tag!r}: nothing can be written from code that XLA compiles; return the value "
-            "and write it outside, or set jit_compile=False"
         )

@@ -23,7 +23,7 @@ def over_ranks(comm: Any, row: Dict[Any, Any], counts: Mapping[Any, int]) -> Dic
     if gathered is None:
         return row
     by_key = _grouped(item for rank_row in gathered for item in rank_row.items())
-    return {key: _mean(str(key), _known_types(entries)) for key, entries in by_key.items()}
+    return {key: _mean(str(key), entries) for key, entries in by_key.items()}
 
 
 def _grouped(items: Iterable[Tuple[Any, Weighted]]) -> Dict[Any, List[Weighted]]:
@@ -33,13 +33,9 @@ def _grouped(items: Iterable[Tuple[Any, Weighted]]) -> Dict[Any, List[Weighted]]
     return groups
 
 
-def _known_types(entries: List[Weighted]) -> List[Weighted]:
-    """Another rank may send a numpy type that is not in this one's NUMBER_TYPES yet."""
-    return [(plain_row({"": value})[""], count) for value, count in entries]
-
-
 def _mean(key: str, entries: List[Weighted]) -> Any:
-    entries = [entry for entry in entries if entry[0] is not None]
+    # Another rank may send a numpy type that is not in this one's NUMBER_TYPES yet.
+    entries = [(plain_row({"": x})[""], count) for x, count in entries if x is not None]
     if not entries:
         return None
     values, counts = zip(*entries)

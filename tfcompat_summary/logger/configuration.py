@@ -150,10 +150,9 @@ def _close_if_in_the_way(old: Optional[Logger], folder: str, suffix: str) -> Non
 def _choose_folder(argument: Optional[paths.PathLike]) -> _Setting:
     if argument is not None:
         return _Setting(paths.local_path(argument), _ARGUMENT)
-    if os.environ.get("OPENAI_LOGDIR"):
-        return _Setting(
-            paths.local_path(os.environ["OPENAI_LOGDIR"]), "the environment, OPENAI_LOGDIR"
-        )
+    variable = os.environ.get("OPENAI_LOGDIR")
+    if variable:
+        return _Setting(paths.local_path(variable), "the environment, OPENAI_LOGDIR")
     import datetime
     import tempfile
 
@@ -187,9 +186,8 @@ def _known(names: Iterable[str], origin: str) -> List[str]:
 def _announcement(folder: _Setting, formats: _Setting) -> List[str]:
     if not formats.value:
         return []
-    summary = (
-        f"Folder from {folder.origin}; formats {', '.join(formats.value)} from {formats.origin}"
-    )
+    names = ", ".join(formats.value)
+    summary = f"Folder from {folder.origin}; formats {names} from {formats.origin}"
     if "tensorboard" not in formats.value:
         summary += "; TensorBoard output is off"
     return [f"Logging to {printable(folder.value)}", summary]

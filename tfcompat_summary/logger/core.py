@@ -6,7 +6,7 @@ from typing import Any, Callable, DefaultDict, Dict, Iterable, List, Optional
 
 from .. import errors
 from ..system.processes import ProcessLock, at_end
-from ..values import NUMBER_TYPES, to_float, to_real_array
+from ..values import to_float, to_real_array
 from . import averaging
 
 DEBUG, INFO, WARN, ERROR, DISABLED = 10, 20, 30, 40, 50
@@ -38,10 +38,10 @@ class Logger:
         if val is None:
             self.name2val.setdefault(key, None)
             return
-        if type(val) in NUMBER_TYPES or not _is_vector(val):
-            val = to_float(str(key), val)
-        else:
+        if isinstance(val, (list, tuple)) or any(n != 1 for n in getattr(val, "shape", ())):
             val = to_real_array(str(key), val).astype(float)
+        else:
+            val = to_float(str(key), val)
         with self._lock():
             count = self.name2cnt[key]
             if count:
@@ -74,10 +74,9 @@ class Logger:
         """Write to every format, even if one fails, and then raise the first failure."""
         failures = []
         for output in self.output_formats:
-            write = getattr(output, method, None)
-            if write is not None:
+            if hasattr(output, method):
                 try:
-                    write(content.copy())
+                    getattr(output, method)(content.copy())
                 except Exception as error:
                     failures.append(error)
         if failures:
@@ -119,10 +118,6 @@ class _Words(List[str]):
         return _Words(self, self.level)
 
 
-def _is_vector(value: Any) -> bool:
-    return isinstance(value, (list, tuple)) or any(n != 1 for n in getattr(value, "shape", ()))
-
-
 class RunState:
     """What `configure` and the exit handler know of a logger. It must not keep the logger alive."""
 
@@ -135,10 +130,11 @@ class RunState:
         self._who = "the logger" if folder is None else f"the logger for {folder}"
 
     def ensure_open(self, logger: Logger) -> None:
-        """Open the run's files, if that was put off until the first row. Hold the lock."""
-        if self.open_files is not None:
-            self.open_files(logger)
-            self.open_files = None
+        """Open the run's files, if that was put off until the first row."""
+        with self.lock():
+            if self.open_files is not None:
+                self.open_files(logger)
+                self.open_files = None
 
     def warn_of_unwritten(self) -> None:
         if self._pid != os.getpid():  # A forked child has only a copy of what is pending.

@@ -2,13 +2,13 @@
 
 import os
 import sys
-from typing import Any, Dict, Iterable, List, NamedTuple
+from typing import Any, Iterable, List, NamedTuple
 
 from ..errors import warn
 from ..system import earlier_runs, locks
 from ..writer import run_writer_of
-from .absl_format import AbslOutputFormat
 from .formats import (
+    AbslOutputFormat,
     CSVOutputFormat,
     HumanOutputFormat,
     JSONOutputFormat,
@@ -52,10 +52,11 @@ def open_run(names: List[str], folder: str, suffix: str, resume: bool, lazy: boo
             notes.append(f"Another logger is writing there, so these names end in {suffix}")
             if resume:
                 warn(f"cannot resume the run in {folder}: another logger is writing to it")
-        moved = {} if resume else _set_aside(names, folder, suffix)
-        if moved:
-            kept = ", ".join(map(os.path.basename, moved.values()))
-            notes.append(f"The earlier run is kept as {kept}")
+        if not resume and any(map(earlier_runs.holds_anything, _targets(names, folder, suffix))):
+            # All of the earlier run is renamed, or its `tb/` would seem to be new.
+            ended = [p for p in _targets(FORMATS, folder, suffix) if not earlier_runs.is_live([p])]
+            kept = ", ".join(map(os.path.basename, earlier_runs.set_aside(ended).values()))
+            notes += [f"The earlier run is kept as {kept}"] if kept else []
         outputs = [_open(name, folder, suffix, resume) for name in names]
     if resume:
         align_steps(outputs)
@@ -73,19 +74,8 @@ def open_for_messages(names: List[str], folder: str, suffix: str) -> Opened:
 
 def holds_ended_run(names: List[str], folder: str, suffix: str) -> bool:
     targets = _targets(names, folder, suffix)
-    return _in_the_way(targets) and not earlier_runs.is_live(targets, if_unknown=True)
-
-
-def _in_the_way(targets: List[str]) -> bool:
-    return any(map(earlier_runs.holds_anything, targets))
-
-
-def _set_aside(names: List[str], folder: str, suffix: str) -> Dict[str, str]:
-    """Rename all of an earlier run that is in the way, or its `tb/` would seem to be new."""
-    if not _in_the_way(_targets(names, folder, suffix)):
-        return {}
-    ended = [path for path in _targets(FORMATS, folder, suffix) if not earlier_runs.is_live([path])]
-    return earlier_runs.set_aside(ended)
+    in_the_way = any(map(earlier_runs.holds_anything, targets))
+    return in_the_way and not earlier_runs.is_live(targets, if_unknown=True)
 
 
 def _targets(names: Iterable[str], folder: str, suffix: str) -> List[str]:

@@ -3,7 +3,8 @@
 import os
 from typing import IO, Any, Iterable, List, Mapping, Optional, Union, cast
 
-from ..errors import warn
+from ..environment.optional import require
+from ..errors import WarnOnce, warn
 from ..summaries.lenient import for_tensorboard
 from ..system import earlier_runs, paths
 from ..system.locks import Mark
@@ -14,8 +15,7 @@ from ..tables.json_lines import JsonTable
 from ..tables.plain import plain_row
 from ..values import NUMBER_TYPES
 from ..writer import SummaryWriter, run_writer_of
-
-_CELL_WIDTH = 30
+from .core import ERROR, INFO, WARN
 
 
 class KVWriter:
@@ -62,7 +62,7 @@ class HumanOutputFormat(KVWriter, SeqWriter):
         row = plain_row(kvs)
         if not row:
             return
-        shown = [(_fit(key), _fit(_for_humans(row[key]))) for key in sorted(row, key=str.lower)]
+        shown = [(fit(key), fit(show(row[key], "<8.3g"))) for key in sorted(row, key=str.lower)]
         left, right = (max(map(len, column)) for column in zip(*shown))
         rule = "-" * (left + right + 7)
         lines = [f"| {key:<{left}} | {value:<{right}} |" for key, value in shown]
@@ -85,13 +85,42 @@ class HumanOutputFormat(KVWriter, SeqWriter):
             self.file.close()
 
 
-def _for_humans(value: Any) -> str:
-    return f"{value:<8.3g}" if NUMBER_TYPES.get(type(value)) is float else str(value)
+class AbslOutputFormat(KVWriter, SeqWriter):
+    """Each row as one line of `absl.logging`, and each message at its own level."""
+
+    def __init__(self) -> None:
+        self._logging, self._flags = require("absl.logging"), require("absl.flags").FLAGS
+        self._warn = WarnOnce()
+
+    def writekvs(self, kvs: Mapping[Any, Any]) -> None:
+        """Log the row as one line at absl's level INFO."""
+        row = plain_row(kvs)
+        if not row:
+            return
+        if not self._logging.level_info() and self._flags["verbosity"].using_default_value:
+            self._warn(
+                "absl hides the logger's rows outside app.run; "
+                "call absl.logging.set_verbosity(absl.logging.INFO)"
+            )
+        line = ", ".join(f"{key}={show(row[key])}" for key in sorted(row))
+        self._logging.info("%s", printable(line))
+
+    def writeseq(self, seq: Iterable[str]) -> None:
+        """Log a message at its own level; absl gets a DEBUG message as INFO."""
+        level, to = getattr(seq, "level", INFO), self._logging
+        write = to.error if level >= ERROR else to.warning if level >= WARN else to.info
+        write("%s", " ".join(seq))
 
 
-def _fit(text: str) -> str:
-    text = printable(text[: _CELL_WIDTH + 1])
-    return text if len(text) <= _CELL_WIDTH else text[: _CELL_WIDTH - 3] + "..."
+def show(value: Any, float_format: str = ".6g") -> str:
+    """A plain value as text for people to read."""
+    return format(value, float_format) if NUMBER_TYPES.get(type(value)) is float else str(value)
+
+
+def fit(text: str, width: int = 30) -> str:
+    """Text on one line of at most `width` characters."""
+    text = printable(text[: width + 1])
+    return text if len(text) <= width else text[: width - 3] + "..."
 
 
 class _TableFormat(KVWriter):

@@ -1,14 +1,13 @@
 """`install`: makes another module name resolve to this logger."""
 
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from ..patching import aliases
+from ..patching.journal import Journal
 from .configuration import get_current
 from .core import Logger
 from .formats import TensorBoardOutputFormat
-
-if TYPE_CHECKING:
-    from ..patching.journal import Journal
 
 BASELINES_LOGGER = "baselines.logger"
 
@@ -19,18 +18,13 @@ def install(name: str = BASELINES_LOGGER) -> None:
     A script and baselines' algorithms then share one logger. If the old module was
     configured, this logger goes on with its files.
     """
-    from ..patching.journal import Journal
-
     if not all(part.isidentifier() for part in name.split(".")):
         raise ValueError(f"{name!r} is not a module name, such as 'baselines.logger'")
     install_with(Journal(), name)
 
 
-def install_with(journal: "Journal", name: str = BASELINES_LOGGER) -> None:
+def install_with(journal: Journal, name: str = BASELINES_LOGGER) -> None:
     """As `install`, in a way that `journal` can undo."""
-    from ..patching import aliases
-    from ..patching.journal import Journal
-
     ours, old = sys.modules[__package__], sys.modules.get(name)
     if old is not None and old is not ours:
         running = getattr(getattr(old, "Logger", None), "CURRENT", None)

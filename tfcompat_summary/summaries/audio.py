@@ -7,7 +7,7 @@ from ..errors import WarnOnce
 from ..values import Array, to_float, to_real_array
 from ..wire import fields, proto
 from ..wire.fields import Audio
-from .value import Value, check_size
+from .value import Value, check_size, refusal
 
 KIND = "audio"
 
@@ -15,28 +15,24 @@ _MAX_CHANNELS = 8
 
 
 def encode(tag: str, sound: Any, sample_rate: Any, warn: WarnOnce) -> Value:
+    import wave
+
     rate = to_float(tag, sample_rate, "sample rate")
     if not 1 <= rate < 1e8:
-        raise ValueError(f"tag {tag!r}: {sample_rate} is not a sample rate")
+        raise refusal(tag, f"{sample_rate} is not a sample rate")
     array = to_real_array(tag, sound)
     check_size(tag, 2 * array.size)
     samples = _to_int16(tag, _by_frame(tag, array), warn)
     frames, channels = samples.shape
-    message = proto.float32(Audio.SAMPLE_RATE, rate) + proto.integer(Audio.NUM_CHANNELS, channels)
-    message += proto.integer(Audio.LENGTH_FRAMES, frames)
-    message += proto.nested(Audio.ENCODED_AUDIO_STRING, _wav(samples, rate))
-    message += proto.string(Audio.CONTENT_TYPE, "audio/wav")
-    return Value(tag, KIND, proto.nested(fields.Value.AUDIO, message))
-
-
-def _wav(samples: Array, rate: float) -> bytes:
-    import wave
-
     file = io.BytesIO()
     with wave.open(file, "wb") as wav:
-        wav.setparams((samples.shape[1], samples.itemsize, round(rate), len(samples), "NONE", ""))
+        wav.setparams((channels, samples.itemsize, round(rate), frames, "NONE", ""))
         wav.writeframes(samples.tobytes())
-    return file.getvalue()
+    message = proto.float32(Audio.SAMPLE_RATE, rate) + proto.integer(Audio.NUM_CHANNELS, channels)
+    message += proto.integer(Audio.LENGTH_FRAMES, frames)
+    message += proto.nested(Audio.ENCODED_AUDIO_STRING, file.getvalue())
+    message += proto.string(Audio.CONTENT_TYPE, "audio/wav")
+    return Value(tag, KIND, proto.nested(fields.Value.AUDIO, message))
 
 
 def _by_frame(tag: str, array: Array) -> Array:
@@ -45,9 +41,7 @@ def _by_frame(tag: str, array: Array) -> Array:
     if squeezed.ndim < 2:
         return squeezed.reshape(squeezed.size, 1)
     if squeezed.ndim > 2 or not 0 < min(squeezed.shape) <= _MAX_CHANNELS:
-        raise ValueError(
-            f"tag {tag!r}: shape {array.shape} is not one clip of up to {_MAX_CHANNELS} channels"
-        )
+        raise refusal(tag, f"shape {array.shape} is not one clip of up to {_MAX_CHANNELS} channels")
     return squeezed.T if squeezed.shape[0] < squeezed.shape[1] else squeezed
 
 

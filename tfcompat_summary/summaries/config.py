@@ -9,6 +9,7 @@ from typing import Any, Dict, Mapping, Optional, Sequence, Set
 from ..environment import quirks
 from ..tables.rows import unique_key
 from ..values import MAX_DEPTH, NUMBER_TYPES, to_array, to_text
+from .value import refusal
 
 MAX_ITEMS = 100_000
 MAX_ARRAY_SIZE = 1000  # A larger array is data, and is shown by its type and shape.
@@ -60,7 +61,7 @@ class _TreeBuilder:
     def convert(self, value: Any) -> Any:
         self._items += 1
         if self._items > MAX_ITEMS:
-            raise ValueError(f"tag {self._tag!r}: the config has more than {MAX_ITEMS} items")
+            raise refusal(self._tag, f"the config has more than {MAX_ITEMS} items")
         if isinstance(value, enum.Enum):
             return value.name
         if value is None or type(value) in (bool, int, float):
@@ -74,15 +75,13 @@ class _TreeBuilder:
             return str(value)
 
         if id(value) in self._ancestors:
-            raise ValueError(f"tag {self._tag!r}: the config is cyclic")
+            raise refusal(self._tag, "the config is cyclic")
         if len(self._ancestors) >= MAX_DEPTH:
-            raise ValueError(
-                f"tag {self._tag!r}: the config is nested deeper than {MAX_DEPTH} levels"
-            )
+            raise refusal(self._tag, f"the config is nested deeper than {MAX_DEPTH} levels")
         self._ancestors.add(id(value))
-        result = self._of_mapping(mapping) if mapping is not None else self._of_items(value)
+        result = list(map(self.convert, value)) if mapping is None else self._of_mapping(mapping)
         self._ancestors.remove(id(value))
-        return result
+        return sorted(result, key=str) if isinstance(value, (set, frozenset)) else result
 
     def _of_mapping(self, mapping: Mapping[Any, Any]) -> Dict[str, Any]:
         result: Dict[str, Any] = {}
@@ -90,10 +89,6 @@ class _TreeBuilder:
             name = key.name if isinstance(key, enum.Enum) else str(key)
             result[unique_key(name, result)] = self.convert(item)
         return result
-
-    def _of_items(self, items: Any) -> Any:
-        converted = [self.convert(item) for item in items]
-        return converted if isinstance(items, Sequence) else sorted(converted, key=str)
 
     def _leaf(self, value: Any) -> Any:
         if isinstance(value, (type, types.FunctionType, types.BuiltinFunctionType)):

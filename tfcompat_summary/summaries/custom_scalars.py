@@ -5,7 +5,7 @@ from typing import Any, Dict, Mapping
 from ..wire import fields, proto
 from ..wire.fields import Category, Chart, Series
 from . import tensor
-from .value import Value, metadata
+from .value import Value, metadata, refusal
 
 KIND = "custom_scalars"
 TAG = "custom_scalars__config__"
@@ -24,9 +24,8 @@ def merge(charts: Charts, layout: Mapping[str, Mapping[str, Any]]) -> Charts:
                 key = chart if title == "untitled" else str(title)
                 merged.setdefault(str(category), {})[key] = chart
     except (AttributeError, TypeError, ValueError) as error:
-        raise ValueError(
-            f"tag {TAG!r}: a layout is {{category: {{title: [style, tags]}}}} ({error})"
-        ) from None
+        form = "{category: {title: [style, tags]}}"
+        raise refusal(TAG, f"a layout is {form} ({error})") from None
     return merged
 
 

@@ -8,6 +8,7 @@ from ..errors import WarnOnce
 from ..system.terminal import printable
 from ..values import to_array, to_real_array
 from . import pixels, png
+from .value import refusal
 
 CONFIG_NAME = "projector_config.pbtxt"
 
@@ -44,7 +45,7 @@ def encode(
 
     points = to_real_array(tag, matrix)
     if points.ndim != 2 or not points.size:
-        raise ValueError(f"tag {tag!r}: an embedding is points by dimensions, not {points.shape}")
+        raise refusal(tag, f"an embedding is points by dimensions, not {points.shape}")
     with np.errstate(over="ignore"):
         points = points.astype(np.float32)
     if not np.isfinite(points).all():
@@ -59,13 +60,11 @@ def encode(
     batch = pixels.arrange(tag, images, None, pixels.BATCH, warn)
     count, _, height, width, _ = batch.shape
     if count != len(points):
-        raise ValueError(f"tag {tag!r}: {count} images for {len(points)} points")
+        raise refusal(tag, f"{count} images for {len(points)} points")
     # The projector wants square cells in a square sprite.
     side, across = max(height, width), math.ceil(math.sqrt(count))
     if side * across > _MAX_SPRITE_SIDE:
-        raise ValueError(
-            f"tag {tag!r}: the images need a sprite over {_MAX_SPRITE_SIDE} pixels wide"
-        )
+        raise refusal(tag, f"the images need a sprite over {_MAX_SPRITE_SIDE} pixels wide")
     margins = [(0, 0), (0, 0), (0, side - height), (0, side - width), (0, 0)]
     files[_SPRITE] = png.encode(pixels.grid(np.pad(batch, margins, "constant"), across, across)[0])
     return Embedding(files, (side, side))
@@ -74,12 +73,11 @@ def encode(
 def _labels(tag: str, labels: Any, header: Optional[Sequence[Any]], count: int) -> bytes:
     rows = [_cells(tag, row) for row in _plain(tag, labels)]
     if len(rows) != count:
-        raise ValueError(f"tag {tag!r}: {len(rows)} labels for {count} points")
-    names = (
-        [f"label {n + 1}" for n in range(len(rows[0]))] if header is None else _cells(tag, header)
-    )
+        raise refusal(tag, f"{len(rows)} labels for {count} points")
+    numbered = [f"label {n + 1}" for n in range(len(rows[0]))]
+    names = numbered if header is None else _cells(tag, header)
     if not names or any(len(row) != len(names) for row in rows):
-        raise ValueError(f"tag {tag!r}: each point needs {len(names) or 1} label(s)")
+        raise refusal(tag, f"each point needs {len(names) or 1} label(s)")
     # The projector takes the first line for a header exactly if it has several columns.
     lines = ["\t".join(row) + "\n" for row in ([names] if len(names) > 1 else []) + rows]
     return "".join(lines).encode()

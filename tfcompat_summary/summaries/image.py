@@ -11,7 +11,7 @@ from ..values import Array, to_float, to_real_array
 from ..wire import fields, proto
 from ..wire.fields import Image
 from . import pixels, png
-from .value import Value, check_size
+from .value import Value, check_size, refusal
 
 KIND = "image"
 
@@ -54,15 +54,13 @@ def encode_with_boxes(
     if corners.ndim == 2 and corners.shape[1] > 4:  # Detectors add a score and a class.
         corners = corners[:, :4]
     if (corners.size and corners.shape[-1:] != (4,)) or not np.isfinite(corners).all():
-        raise ValueError(
-            f"tag {tag!r}: boxes are rows of finite x1, y1, x2, y2; got shape {corners.shape}"
-        )
+        raise refusal(tag, f"boxes are rows of finite x1, y1, x2, y2; got shape {corners.shape}")
     corners = corners.reshape(-1, 4)
     names = [labels] if isinstance(labels, str) else labels
     if names is not None and len(names) != len(corners):
-        raise ValueError(f"tag {tag!r}: {len(names)} labels for {len(corners)} boxes")
+        raise refusal(tag, f"{len(names)} labels for {len(corners)} boxes")
     if not 0 < to_float(tag, rescale, "rescale") < 1e4:
-        raise ValueError(f"tag {tag!r}: cannot rescale by {rescale}")
+        raise refusal(tag, f"cannot rescale by {rescale}")
 
     picture = _to_pillow(pixels.grid(pixels.arrange(tag, image, layout, pixels.IMAGE, warn), 8)[0])
     size = [max(int(side * rescale), 1) for side in picture.size]
@@ -126,7 +124,7 @@ def encode_video(tag: str, video: Any, fps: Any, layout: Optional[str], warn: Wa
     """An animated GIF, which TensorBoard plays among the images."""
     rate = to_float(tag, fps, "frame rate")
     if not rate >= 0.01:
-        raise ValueError(f"tag {tag!r}: cannot play at {fps} frames a second")
+        raise refusal(tag, f"cannot play at {fps} frames a second")
     if rate > 50:
         warn(f"tag {tag!r}: browsers play a GIF at 50 frames a second at most")
     batch = pixels.arrange(tag, video, layout, (*pixels.VIDEO, "TCHW", "THWC"), warn)

@@ -7,7 +7,7 @@ from ..values import Array, to_real_array
 from ..wire import proto
 from ..wire.fields import MeshPluginData
 from . import tensor
-from .value import Value, check_size, metadata
+from .value import Value, check_size, metadata, refusal
 
 KIND = "mesh"
 
@@ -25,17 +25,13 @@ def encode(
         parts["FACE"] = corners = corners.repeat(len(points), 0) if len(corners) == 1 else corners
         in_range = not corners.size or 0 <= corners.min() <= corners.max() < points.shape[1]
         if len(corners) != len(points) or not in_range:
-            raise ValueError(
-                f"tag {tag!r}: faces of shape {corners.shape} do not index into {points.shape}"
-            )
+            raise refusal(tag, f"faces of shape {corners.shape} do not index into {points.shape}")
     if colors is not None:
         shades = _batch(tag, "colors", colors)
         if shades.shape != points.shape:
-            raise ValueError(
-                f"tag {tag!r}: colors of shape {shades.shape}, vertices of {points.shape}"
-            )
+            raise refusal(tag, f"colors of shape {shades.shape}, vertices of {points.shape}")
         if shades.size and not 0 <= shades.min() <= shades.max() <= 255:
-            raise ValueError(f"tag {tag!r}: colors run from 0 to 255")
+            raise refusal(tag, "colors run from 0 to 255")
         is_fraction = shades.dtype.kind == "f" and shades.size and shades.max() <= 1
         parts["COLOR"] = (shades * (255.0 if is_fraction else 1.0)).round()
     check_size(tag, sum(4 * part.size for part in parts.values()))
@@ -57,5 +53,5 @@ def encode(
 def _batch(tag: str, role: str, value: Any) -> Array:
     array = to_real_array(tag, value)
     if array.ndim not in (2, 3) or array.shape[-1] != 3:
-        raise ValueError(f"tag {tag!r}: {role} have shape (B, N, 3) or (N, 3), not {array.shape}")
+        raise refusal(tag, f"{role} have shape (B, N, 3) or (N, 3), not {array.shape}")
     return array if array.ndim == 3 else array[None]

@@ -4,7 +4,7 @@ from typing import Any, Optional, Sequence
 
 from ..errors import WarnOnce
 from ..values import Array, to_real_array
-from .value import check_size
+from .value import check_size, refusal
 
 IMAGE, BATCH, VIDEO = ("CHW", "HWC", "HW"), ("NCHW", "NHWC", "NHW"), ("NTCHW", "NTHWC")
 
@@ -23,7 +23,7 @@ def arrange(
     array = to_real_array(tag, value)
     layout = _layout(tag, array.shape, given, usual)
     if not array.size:
-        raise ValueError(f"tag {tag!r}: an image of shape {array.shape} has no pixels")
+        raise refusal(tag, f"an image of shape {array.shape} has no pixels")
     check_size(tag, array.size)
     missing = [axis for axis in "NTHWC" if axis not in layout]
     array = to_bytes(tag, array, warn).reshape(array.shape + (1,) * len(missing))
@@ -32,23 +32,19 @@ def arrange(
 
 def _layout(tag: str, shape: Sequence[int], given: Optional[str], usual: Sequence[str]) -> str:
     def fits(layout: str, channels: Sequence[int]) -> bool:
-        return len(layout) == len(shape) and (
-            "C" not in layout or shape[layout.index("C")] in channels
-        )
+        return len(layout) == len(shape) and dict(zip(layout, shape)).get("C", 1) in channels
 
     if given is None:
         for layout in usual:
             if fits(layout, (1, 3, 4)):
                 return layout
-        raise ValueError(
-            f"tag {tag!r}: shape {shape} is none of {', '.join(usual)} with 1, 3 or 4 channels; "
-            "name its axes with dataformats"
-        )
+        expected = f"{', '.join(usual)} with 1, 3 or 4 channels"
+        raise refusal(tag, f"shape {shape} is none of {expected}; name its axes with dataformats")
     layout, allowed = str(given).upper(), {"N", *usual[0]}
     if not {"H", "W"} <= set(layout) <= allowed or len(set(layout)) < len(layout):
-        raise ValueError(f"tag {tag!r}: dataformats {given!r} must name axes as in {usual[0]}")
+        raise refusal(tag, f"dataformats {given!r} must name axes as in {usual[0]}")
     if not fits(layout, (1, 2, 3, 4)):
-        raise ValueError(f"tag {tag!r}: shape {shape} is not {layout} with 1 to 4 channels")
+        raise refusal(tag, f"shape {shape} is not {layout} with 1 to 4 channels")
     return layout
 
 

@@ -81,7 +81,8 @@ def _compress(rows: Array) -> bytes:
     bands = [rows[len(rows) * n // 4 :][: max(len(rows) // 64, 2)] for n in (1, 2, 3)]
     sample = b"".join(band.tobytes() for band in bands)
     quick, searched = len(deflate(sample, run_lengths)), len(deflate(sample, level=1))
-    if min(quick, searched) >= len(sample) and _is_noise(rows):
+    # Noise has few zeros. A flat area outside the sample would be full of them.
+    if min(quick, searched) >= len(sample) and (rows == 0).sum() < rows.size // 100:
         return deflate(rows, level=0)
     if searched < len(sample) // 16:  # as in a drawing
         return deflate(rows)
@@ -89,10 +90,3 @@ def _compress(rows: Array) -> bytes:
     if len(result) > rows.size // 4 and searched > 0.9 * quick:  # as in a photo
         return result
     return min(result, deflate(rows), key=len)
-
-
-def _is_noise(rows: Array) -> bool:
-    """Whether all rows are as dense as the sampled ones. A flat area would be full of zeros."""
-    import numpy as np
-
-    return bool(rows.size - np.count_nonzero(rows) < rows.size // 100)

@@ -7,7 +7,7 @@ from ..values import Array, to_number, to_real_array
 from ..wire import proto
 from ..wire.fields import PrCurvePluginData
 from . import tensor
-from .value import Value, check_size, metadata
+from .value import Value, check_size, metadata, refusal
 
 KIND = "pr_curve"
 
@@ -19,24 +19,20 @@ def encode(
 
     count = to_number(tag, num_thresholds, "number of thresholds")
     if not count >= 2 or count % 1:
-        raise ValueError(f"tag {tag!r}: num_thresholds must be a whole number from 2, not {count}")
+        raise refusal(tag, f"num_thresholds must be a whole number from 2, not {count}")
     count = int(count)
     check_size(tag, 24 * count)
     truth, scores = to_real_array(tag, labels), to_real_array(tag, predictions)
     if truth.squeeze().shape != scores.squeeze().shape:
-        raise ValueError(
-            f"tag {tag!r}: labels of shape {truth.shape}, predictions of {scores.shape}"
-        )
+        raise refusal(tag, f"labels of shape {truth.shape}, predictions of {scores.shape}")
     with np.errstate(invalid="ignore"):
         if not ((truth >= 0) & (truth <= 1)).all() or ((scores < 0) | (scores > 1)).any():
-            raise ValueError(f"tag {tag!r}: labels and predictions must lie between 0 and 1")
+            raise refusal(tag, "labels and predictions must lie between 0 and 1")
     factors = to_real_array(tag, 1.0 if weights is None else weights).astype(float)
     try:
         factors = np.broadcast_to(factors.squeeze(), scores.squeeze().shape).ravel()
     except ValueError:
-        raise ValueError(
-            f"tag {tag!r}: weights of shape {factors.shape} fit no prediction"
-        ) from None
+        raise refusal(tag, f"weights of shape {factors.shape} fit no prediction") from None
 
     scores = scores.ravel().astype(np.promote_types(scores.dtype, np.float32))
     missing = np.isnan(scores)
@@ -63,6 +59,6 @@ def from_columns(tag: str, columns: Sequence[Any]) -> Value:
     arrays = [to_real_array(tag, column) for column in columns]
     shapes = [array.shape for array in arrays]
     if len(set(shapes)) > 1 or len(shapes[0]) != 1 or shapes[0][0] < 2:
-        raise ValueError(f"tag {tag!r}: expected six vectors of one length, got shapes {shapes}")
+        raise refusal(tag, f"expected six vectors of one length, got shapes {shapes}")
     info = metadata("pr_curves", proto.integer(PrCurvePluginData.NUM_THRESHOLDS, shapes[0][0]))
     return Value(tag, KIND, tensor.of_array(np.array(arrays, np.float32)) + info)

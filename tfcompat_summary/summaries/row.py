@@ -6,7 +6,7 @@ from ..errors import WarnOnce
 from ..tables import rows
 from ..values import MAX_DEPTH, NUMBER_TYPES, check_tag, to_array
 from . import histogram, scalar, text
-from .value import Value
+from .value import Value, refusal
 
 
 def flatten(row: Mapping[Any, Any]) -> Dict[str, Any]:
@@ -15,11 +15,9 @@ def flatten(row: Mapping[Any, Any]) -> Dict[str, Any]:
     for path, value in rows.leaves(row):
         tag = check_tag(rows.joined(path))
         if type(value) not in NUMBER_TYPES and isinstance(value, Mapping):
-            raise ValueError(
-                f"tag {str(path[0])!r}: cyclic, or nested deeper than {MAX_DEPTH} levels"
-            )
+            raise refusal(str(path[0]), f"cyclic, or nested deeper than {MAX_DEPTH} levels")
         if tag in flat:
-            raise ValueError(f"tag {tag!r}: the row holds it twice")
+            raise refusal(tag, "the row holds it twice")
         flat[tag] = value
     return flat
 

@@ -42,10 +42,12 @@ def summary_field(values: Iterable[Value]) -> bytes:
     return proto.nested(fields.Event.SUMMARY, b"".join(entries))
 
 
+def refusal(tag: str, cause: str) -> ValueError:
+    return ValueError(f"tag {tag!r}: {cause}")
+
+
 def check_size(tag: str, size: int) -> None:
     """Refuse what cannot fit into an event. Encoders call this before their slow part."""
     if size > event.MAX_SIZE:
-        raise ValueError(
-            f"tag {tag!r}: {size >> 20} MiB in one event is more than "
-            f"the limit of {event.MAX_SIZE >> 20} MiB"
-        )
+        limit = event.MAX_SIZE >> 20
+        raise refusal(tag, f"{size >> 20} MiB in one event is more than the limit of {limit} MiB")

@@ -6,12 +6,6 @@ from . import proto
 from .fields import Event, SessionLog, SessionStatus
 from .proto import varint
 
-# The fields of Event
-WALL_TIME, STEP, FILE_VERSION, GRAPH_DEF, SUMMARY = 1, 2, 3, 4, 5
-LOG_MESSAGE, SESSION_LOG, RUN_METADATA, META_GRAPH_DEF = 6, 7, 8, 9
-# The fields of Summary.Value
-TAG, SIMPLE_VALUE, IMAGE, HISTO, AUDIO, NODE_NAME, TENSOR, METADATA = 1, 2, 4, 5, 6, 7, 8, 9
-
 # The content of the event which says that a run starts again from its step.
 RESTART = proto.nested(Event.SESSION_LOG, proto.integer(SessionLog.STATUS, SessionStatus.START))
 

@@ -1,23 +1,22 @@
 """The `logger_factory` of an Acme experiment: terminal, CSV and TensorBoard together."""
 
+import functools
 import math
 import os
 import sys
 import time
-from typing import Any, Callable, Mapping, NamedTuple, Optional
+from typing import Any, Callable, Mapping, Optional
 
 from ...backends.base import BackendName
 from ...environment.quirks import not_converted
+from ...logger.formats import fit, show
 from ...system import paths
 from ...system.processes import ProcessLock
 from ...system.terminal import emit, printable
 from ...tables.csv_table import CsvTable
 from ...tables.plain import plain_row
-from ...values import NUMBER_TYPES
 from .._folders import make_new
 from ._summary import TFSummaryLogger
-
-_CELL_WIDTH = 60
 
 
 def make_logger_factory(
@@ -26,11 +25,12 @@ def make_logger_factory(
     time_delta: float = 1.0,
     print_fn: Optional[Callable[[str], Any]] = None,
     backend: BackendName = "auto",
-) -> "LoggerFactory":
+) -> Callable[..., "CombinedLogger"]:
     """A `logger_factory(label, steps_key, instance)`, which can be pickled.
 
     Each logger that it makes has a new folder `<logdir>/<label>_<instance>`, with an event
-    file and `logs.csv`, so no two mix their curves.
+    file and `logs.csv`, so no two mix their curves. Without a `steps_key`, it is
+    `<label>_steps` if the first row has that.
 
     Args:
         logdir: A local folder.
@@ -38,31 +38,27 @@ def make_logger_factory(
         print_fn: Takes each of those lines; by default they go to standard output.
         backend: As for SummaryWriter.
     """
-    return LoggerFactory(paths.local_path(logdir), time_delta, print_fn, backend)
-
-
-class LoggerFactory(NamedTuple):
-    logdir: str
-    time_delta: float
-    print_fn: Optional[Callable[[str], Any]]
-    backend: BackendName
-
-    def __call__(
-        self, label: str, steps_key: Optional[str] = None, instance: Optional[int] = None
-    ) -> "CombinedLogger":
-        """Without a `steps_key`, it is `<label>_steps` if the first row has that."""
-        return CombinedLogger(self, label, steps_key, instance)
+    return functools.partial(
+        CombinedLogger, paths.local_path(logdir), time_delta, print_fn, backend
+    )
 
 
 class CombinedLogger(TFSummaryLogger):
     def __init__(
-        self, factory: LoggerFactory, label: str, steps_key: Optional[str], instance: Optional[int]
+        self,
+        logdir: str,
+        time_delta: float,
+        print_fn: Any,
+        backend: BackendName,
+        label: str,
+        steps_key: Optional[str] = None,
+        instance: Optional[int] = None,
     ) -> None:
         self._name = label if instance is None else f"{label}_{instance}"
-        self.logdir = make_new(os.path.join(factory.logdir, paths.safe_name(self._name)))
-        super().__init__(self.logdir, label, steps_key, backend=factory.backend)
+        self.logdir = make_new(os.path.join(logdir, paths.safe_name(self._name)))
+        super().__init__(self.logdir, label, steps_key, backend=backend)
         self._table = CsvTable(os.path.join(self.logdir, "logs.csv"))
-        self._factory, self._lock = factory, ProcessLock()
+        self._time_delta, self._print_fn, self._lock = time_delta, print_fn, ProcessLock()
         self._printed_at = -math.inf
 
     @not_converted
@@ -78,7 +74,7 @@ class CombinedLogger(TFSummaryLogger):
                 self._steps_key = usual_key
             self._table.write(row)
             super()._write(flat)
-            if time.monotonic() - self._printed_at >= self._factory.time_delta:
+            if time.monotonic() - self._printed_at >= self._time_delta:
                 self._printed_at = time.monotonic()
                 self._print(row)
 
@@ -87,18 +83,13 @@ class CombinedLogger(TFSummaryLogger):
         super().close()
 
     def _print(self, row: Mapping[str, Any]) -> None:
-        cells = " | ".join(f"{_words(key)} = {_show(row[key])}" for key in sorted(row))
+        cells = " | ".join(f"{_words(key)} = {fit(show(row[key]), 60)}" for key in sorted(row))
         line = printable(f"[{_words(self._name)}] {cells}")
-        if self._factory.print_fn is None:
+        if self._print_fn is None:
             emit(sys.stdout, line + "\n")
         else:
-            self._factory.print_fn(line)
+            self._print_fn(line)
 
 
 def _words(key: str) -> str:
     return key.replace("_", " ").title()
-
-
-def _show(value: Any) -> str:
-    text = f"{value:.6g}" if NUMBER_TYPES.get(type(value)) is float else str(value)
-    return text if len(text) <= _CELL_WIDTH else text[: _CELL_WIDTH - 3] + "..."

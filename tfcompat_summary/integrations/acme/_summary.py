@@ -1,5 +1,6 @@
 """Acme's rows, under Acme's tags, in TensorBoard."""
 
+import re
 import sys
 from typing import Any, Dict, Mapping, Optional, TypeVar
 
@@ -9,13 +10,15 @@ from ...errors import WarnOnce, warn
 from ...graphs.symbolic import must_defer
 from ...system import paths
 from ...system.processes import ProcessLock
-from ...tables.rows import unique_key
+from ...tables import rows
 from ...values import to_step
 from ...writer import SummaryWriter, run_writer_of
-from ._keys import Keys
-from ._swapped import look_swapped
 
 _Self = TypeVar("_Self", bound="TFSummaryLogger")
+
+_USUAL_LABEL = r"(?i)(actor|learner|evaluator|(environment|train|eval)_loop)([_-]?\d+)?"
+_SURE_PATH = r"[/\\~]|\.\.?([/\\]|$)|[A-Za-z]:[/\\]|[\w+.-]+://"
+_USUAL_FOLDER = r"(logs?|logdir|runs?|results|tb|tensorboard|tmp)([/\\]|$)"
 
 _counting = ProcessLock()  # A graph runs its ops in several threads.
 
@@ -41,7 +44,8 @@ class TFSummaryLogger:
         acme_class: Any = getattr(sys.modules.get("acme.utils.loggers.base"), "Logger", None)
         if hasattr(acme_class, "register"):  # This lets it pass Acme's isinstance checks.
             acme_class.register(TFSummaryLogger)
-        if look_swapped(logdir, label):
+        # Acme's other loggers take the label first.
+        if _likeness_to_a_folder(label) > _likeness_to_a_folder(logdir):
             warn(
                 f"logdir={logdir!r} and label={label!r} look swapped: the folder comes first, "
                 f"so events go to {paths.resolve(logdir)}"
@@ -50,7 +54,7 @@ class TFSummaryLogger:
         self.summary = SummaryWriter(logdir, backend=backend)
         self._steps_key = steps_key
         self._next_step = 0
-        self._keys = Keys()
+        self._renamed: Dict[rows.KeyPath, str] = {}
         self._tags: Dict[str, str] = {}
         self._warn = WarnOnce()
 
@@ -61,7 +65,7 @@ class TFSummaryLogger:
         In a `tf.function`, or given the tensors of a graph, this returns an op, as
         `SummaryWriter.log` does. Each run of the op writes a row and takes a step.
         """
-        flat = self._keys.flatten(values)
+        flat = self._flatten(values)
         if not must_defer(self.label, flat, 0):
             return self._write(flat)
         name = f"{self.label}/{next(iter(flat), '')}"
@@ -76,6 +80,18 @@ class TFSummaryLogger:
 
     def __exit__(self, *_: Any) -> None:
         self.close()
+
+    def _flatten(self, row: Mapping[Any, Any]) -> Dict[str, Any]:
+        """Keys like `eval/acc`, with duplicates renamed. Only the outermost Nones stay."""
+        flat: Dict[str, Any] = {}
+        for path, value in rows.leaves(row):
+            usual = self._renamed.get(path) or _joined(path)
+            name = rows.unique_key(usual, flat)
+            if name != usual:
+                warn(f"a row holds {usual!r} twice, so the second becomes {name!r}")
+                self._renamed[path] = name
+            flat[name] = "{...}" if isinstance(value, Mapping) else value
+        return {**{_joined((key,)): None for key in row if row[key] is None}, **flat}
 
     def _write(self, flat: Mapping[str, Any]) -> None:
         """Write a flat row whose values are all known."""
@@ -118,8 +134,22 @@ class TFSummaryLogger:
     def _tag(self, key: str) -> str:
         if key not in self._tags:
             usual = f"{self.label}/{key.title().replace('_', '')}"
-            tag = unique_key(usual, self._tags.values())  # `loss_1` and `loss1` are two curves.
+            tag = rows.unique_key(usual, self._tags.values())  # as for `loss_1` and `loss1`
             if tag != usual:
                 warn(f"tag {usual!r} is taken by another key, so {key!r} goes to {tag!r}")
             self._tags[key] = tag
         return self._tags[key]
+
+
+def _joined(path: rows.KeyPath) -> str:
+    # A tag cannot hold lone surrogates.
+    return rows.joined(path).encode("utf-8", "backslashreplace").decode()
+
+
+def _likeness_to_a_folder(argument: Any) -> int:
+    """What is on the disk does not count: an earlier run with this mistake has put it there."""
+    if hasattr(argument, "__fspath__") or re.match(_SURE_PATH, str(argument)):
+        return 3
+    if re.match(_USUAL_FOLDER, str(argument)):
+        return 2
+    return 0 if re.fullmatch(_USUAL_LABEL, str(argument)) else 1

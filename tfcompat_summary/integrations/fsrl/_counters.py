@@ -64,7 +64,10 @@ class Counters:
             return 0
         if not math.isfinite(point.value):
             raise ValueError(f"{self._folder}: tag {tag!r} ends in {point.value}, not in a count")
-        exact = [*self._in_notes(tag, point)] or [*self._in_progress(tag, point)]
+        exact = [*self._in_notes(tag, point)]
+        for path in () if exact else progress_tables(self._progress_path):
+            with contextlib.suppress(ValueError):  # It may have been set aside for being no text.
+                exact += _in_table(path, tag, point)
         if not exact and point.value >= 2**24:
             warn(f"{tag!r} is restored only as a float32; {self._progress_path} does not tell more")
         return round(exact[-1] if exact else point.value)
@@ -78,11 +81,6 @@ class Counters:
                     yield +row[tag]["last"]
         except (KeyError, TypeError, ValueError, struct.error) as error:
             warn(f"{self._notes_path} is damaged, so {tag!r} may come out as a mean ({error})")
-
-    def _in_progress(self, tag: str, point: last.Point) -> Iterator[float]:
-        for path in progress_tables(self._progress_path):
-            with contextlib.suppress(ValueError):  # It may have been set aside for being no text.
-                yield from _in_table(path, tag, point)
 
 
 def _in_table(path: str, tag: str, point: last.Point) -> Iterator[float]:

@@ -71,8 +71,7 @@ class MetaParameterRecorder:
         return self.summary_merged
 
     def _markdown(self) -> Dict[str, str]:
-        entries = sorted(self.meta_params.items(), key=lambda entry: entry[0])
-        return {key: _convert(key, value, _MARKDOWN) for key, value in entries}
+        return {k: _convert(k, self.meta_params[k], _MARKDOWN) for k in sorted(self.meta_params)}
 
     def convert_data_to_string(
         self,
@@ -85,16 +84,7 @@ class MetaParameterRecorder:
         """Any value as Markdown or, with another `format_type` than 0, as one plain line."""
         return _convert("data", data, format_type).replace("\n", eol or "\n")
 
-    def convert_dictionary_to_string(
-        self,
-        data: Mapping[Any, Any],
-        indent: int = 0,
-        format_type: int = 0,
-        separator: Optional[str] = None,
-        eol: Optional[str] = None,
-    ) -> str:
-        """Tensorforce's name for `convert_data_to_string` of this type."""
-        return self.convert_data_to_string(data, format_type=format_type, eol=eol)
+    convert_dictionary_to_string = convert_data_to_string
 
     def convert_list_to_string(
         self,

@@ -46,7 +46,12 @@ class AgentSummaries:
         writes = self.labels & {"configuration", "gradients"}
         if writes and not spec.get("directory"):
             raise ValueError(f"summary_spec needs a 'directory' for {', '.join(sorted(writes))}")
-        self._pace, self._warn = _Pace(spec), WarnOnce()
+        given = [key for key in ("steps", "seconds") if spec.get(key) is not None]
+        if len(given) > 1:
+            raise ValueError("summary_spec takes 'steps' or 'seconds', not both")
+        self._by_clock = given == ["seconds"]
+        self._distance = to_float(given[0], spec[given[0]]) if given else 0
+        self._last_written, self._warn = -math.inf, WarnOnce()
 
         self.recorder: Optional[MetaParameterRecorder] = None
         if self.labels & {"configuration", "print_configuration"}:
@@ -66,7 +71,8 @@ class AgentSummaries:
         In a graph this returns an op, which does nothing if the label is not set.
         """
         if self.writer is None or "gradients" not in self.labels:
-            return imported("tensorflow").no_op() if _in_graph() else None
+            tf = imported("tensorflow")
+            return None if tf is None or eager_test(tf)() else tf.no_op()
         run, gradients = run_writer_of(self.writer), by_tag(grads_and_vars, self._warn)
         if must_defer("gradients", gradients, step):
             return run.defer("gradients", self._write_if_due, run, gradients, step)
@@ -74,32 +80,13 @@ class AgentSummaries:
 
     def _write_if_due(self, run: RunWriter, gradients: Dict[str, Any], step: Any) -> None:
         step = to_step("gradients", step, self._warn)
-        if self._pace.is_due(step):
+        now = time.monotonic() if self._by_clock else step
+        # Steps go back when a model is restored.
+        if not 0 <= now - self._last_written < self._distance:
+            self._last_written = now
             write_gradients(run, gradients, step, None)
 
     def close(self) -> None:
         """Release the event file, if there is one."""
         if self.writer is not None:
             self.writer.close()
-
-
-def _in_graph() -> bool:
-    tf = imported("tensorflow")
-    return tf is not None and not eager_test(tf)()
-
-
-class _Pace:
-    def __init__(self, spec: Mapping[str, Any]) -> None:
-        given = [key for key in ("steps", "seconds") if spec.get(key) is not None]
-        if len(given) > 1:
-            raise ValueError("summary_spec takes 'steps' or 'seconds', not both")
-        self._by_clock = given == ["seconds"]
-        self._distance = to_float(given[0], spec[given[0]]) if given else 0
-        self._last = -math.inf
-
-    def is_due(self, step: int) -> bool:
-        now = time.monotonic() if self._by_clock else step
-        if 0 <= now - self._last < self._distance:  # Steps go back when a model is restored.
-            return False
-        self._last = now
-        return True
