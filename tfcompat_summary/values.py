@@ -134,10 +134,6 @@ def to_number(tag: str, value: Any, role: str = "value") -> Number:
         except Exception as error:  # The slower path below explains what is wrong.
             if is_interruption(error):
                 raise
-    return _to_number(tag, value, role)
-
-
-def _to_number(tag: str, value: Any, role: str) -> Number:
     item = value
     if isinstance(value, (list, tuple)) or hasattr(value, "shape"):
         array = to_array(tag, value)

@@ -53,7 +53,7 @@ class TestFsspec:
         assert judge.scalars(download(url, run)) == {"x": [(0, 1), (1, 2)]}
 
     def test_unbuffered_and_past_the_size_that_is_resent(self, url, run, monkeypatch):
-        monkeypatch.setattr("tfcompat_summary.backends.remote.MAX_RESENT", 200)
+        monkeypatch.setattr("tfcompat_summary.backends.python.MAX_RESENT", 200)
         writer = SummaryWriter(url, buffered=False)
         for step in range(20):
             writer.add_scalar("x", step)

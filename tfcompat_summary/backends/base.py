@@ -1,8 +1,9 @@
 """What a back end provides."""
 
 import abc
-from typing import TYPE_CHECKING, Callable, NamedTuple, Sequence
+from typing import TYPE_CHECKING, Callable, NamedTuple, Optional, Sequence
 
+from ..system.disk import DiskFile
 from ..system.folders import Folder
 
 if TYPE_CHECKING:  # Python 3.6 has no Literal.
@@ -18,6 +19,8 @@ class EventFile(abc.ABC):
 
     folder: Folder
     name: str
+    disk: Optional[DiskFile] = None
+    """The file itself, while it is held open on a local disk."""
 
     @abc.abstractmethod
     def write_all(self, events: Sequence[bytes]) -> None:
@@ -30,9 +33,11 @@ class EventFile(abc.ABC):
     def write(self, event: bytes) -> None:
         self.write_all((event,))
 
-    @abc.abstractmethod
     def close(self) -> None:
         """Release the file. Nothing is left to flush."""
+        disk, self.disk = self.disk, None
+        if disk is not None:
+            disk.close()
 
     def suspend(self) -> bool:
         """Hold nothing open until `resume`, and tell whether this file can do that."""
@@ -43,21 +48,17 @@ class EventFile(abc.ABC):
 
     def exists(self) -> bool:
         """Whether the file is still where it was made."""
-        return self.folder.size(self.name) is not None
+        return self.disk.in_place() if self.disk else self.folder.size(self.name) is not None
 
     def restore(self) -> bool:
         """Put a deleted file back with all that it held, and tell whether that was done."""
-        return False
-
-
-MakeFile = Callable[[Folder, str], EventFile]
+        return self.disk is not None and self.disk.restore()
 
 
 class Backend(NamedTuple):
-    """A back end whose parts were found in this environment."""
+    """A back end whose parts were found in this environment, and its way to one folder."""
 
     name: BackendName
-    folder: Callable[[str], Folder]
-    """The folder at a path, as this back end reaches it."""
-    create: MakeFile
-    """A new file in a folder, with a name that ends in the given suffix."""
+    folder: Folder
+    create: Callable[[Folder, str], EventFile]
+    """A new file in the folder, with a name that ends in the given suffix."""

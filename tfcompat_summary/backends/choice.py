@@ -4,6 +4,7 @@ Probes find out which writers TensorFlow has. Its version only sets their order.
 """
 
 import contextlib
+import functools
 import importlib
 import os
 import sys
@@ -12,17 +13,16 @@ from typing import Any, Callable, Dict, List, Optional, Tuple
 from ..environment import quirks
 from ..environment.optional import imported
 from ..errors import BackendError, WarnOnce, describe
-from ..system import paths
-from ..system.folders import TensorFlowFolder
-from . import python, tensorflow_file, tf1, tf2_events, tf2_summary
-from .base import Backend, BackendName, MakeFile
+from ..system import folders
+from . import python, tf1, tf2_events, tf2_summary
+from .base import Backend, BackendName
 
 ENVIRONMENT_VARIABLE = "TFCOMPAT_SUMMARY_BACKEND"
 
-_PROBES: Dict[Any, Callable[[Any], MakeFile]] = {
-    "tf1": tf1.probe,
-    "tf2-events": tf2_events.probe,
-    "tf2-summary": tf2_summary.probe,
+_PROBES: Dict[Any, Tuple[Callable[[Any], Any], Any]] = {
+    "tf1": (tf1.probe, tf1.FileWriterFile),
+    "tf2-events": (tf2_events.probe, tf2_events.EventsWriterFile),
+    "tf2-summary": (tf2_summary.probe, tf2_summary.ResourceWriterFile),
 }
 BACKENDS: Tuple[BackendName, ...] = (*_PROBES, "python")
 NAMES = ("auto", "tensorflow", *BACKENDS)
@@ -105,24 +105,21 @@ def import_tensorflow() -> Any:
 def _from_tensorflow(name: str, path: str) -> List[Backend]:
     tf = import_tensorflow()
     version = str(getattr(tf, "__version__", "of unknown version"))
-    if name != "tensorflow":
-        order: List[Any] = [name]
-    elif quirks.is_tf1(tf):
-        order = ["tf1", "tf2-events"]
-    else:
-        order = ["tf2-events", "tf2-summary"]
+    best_first = ["tf1", "tf2-events"] if quirks.is_tf1(tf) else ["tf2-events", "tf2-summary"]
+    order: List[Any] = best_first if name == "tensorflow" else [name]
 
-    usable, reasons = [], []
+    folder, usable, reasons = folders.through_tensorflow(tf, path), [], []
     for backend_name in order:
+        probe, file_class = _PROBES[backend_name]
         try:
-            usable.append(tensorflow_file.backend(backend_name, tf, _PROBES[backend_name](tf)))
+            usable.append(Backend(backend_name, folder, functools.partial(file_class, probe(tf))))
         except BackendError as error:
             reasons.append(str(error))
     if not usable:
         raise BackendError(f"TensorFlow {version} cannot serve {name!r}: {'; '.join(reasons)}")
-    if paths.is_remote(path):
+    if not folder.is_local:
         try:
-            TensorFlowFolder(tf, path).size("tfevents")
+            folder.size("tfevents")
         except tf.errors.UnimplementedError:
             raise _UnknownScheme(f"TensorFlow {version} has no file system for {path}") from None
         except tf.errors.OpError:

@@ -2,7 +2,7 @@
 
 TensorFlow's writers make the part up to the host, and truncate a file that has the same
 name. The rest makes the name unique, and later names sort later, which is the order in
-which TensorBoard reads.
+which TensorBoard reads. A writer shares its id with its copies in other processes.
 """
 
 import os
@@ -13,11 +13,6 @@ from ..system.paths import host_name
 
 _PREFIX = "events.out.tfevents."
 _last_moment = 0
-
-
-def new_writer_id() -> str:
-    """A mark shared by the files of a writer and of its copies in other processes."""
-    return os.urandom(4).hex()
 
 
 def _next_moment() -> int:

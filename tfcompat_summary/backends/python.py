@@ -1,22 +1,26 @@
-"""The `python` back end on a local disk: one system call for each write, and no buffer."""
+"""The `python` back end: no buffer, and no TensorFlow. Remote folders need fsspec."""
 
 import time
 from typing import Sequence
 
-from ..system import paths
+from ..system import folders, paths
 from ..system.disk import DiskFile
-from ..system.folders import Folder, FsspecFolder, LocalFolder
+from ..system.folders import Folder
 from ..wire import event
 from ..wire.records import frame
 from . import names
 from .base import Backend, EventFile
-from .remote import RemoteFile
+
+# Where a write cannot append, it sends the whole file again, so past this size a new one begins.
+MAX_RESENT = 4 * 2**20
 
 
 class LocalFile(EventFile):
+    """Each write is one system call."""
+
     def __init__(self, folder: Folder, suffix: str) -> None:
         self.folder, self.name = folder, names.file_name(suffix)
-        self._disk = DiskFile(folder.join(self.name), "x+")
+        self._disk = self.disk = DiskFile(folder.join(self.name), "x+")
         try:
             self.write(event.file_version(time.time()))
         except BaseException:
@@ -32,26 +36,44 @@ class LocalFile(EventFile):
     def write_all(self, events: Sequence[bytes]) -> None:
         self._disk.append(b"".join(map(frame, events)))
 
-    def close(self) -> None:
-        self._disk.close()
-
     def suspend(self) -> bool:
-        self._disk.close()
+        self.close()
         return True
 
     def resume(self) -> None:
-        if self._disk.closed:
-            self._disk = DiskFile(self._disk.name, "a+")
+        if self.disk is None:
+            self._disk = self.disk = DiskFile(self._disk.name, "a+")
 
-    def exists(self) -> bool:
-        return super().exists() if self._disk.closed else self._disk.in_place()
 
-    def restore(self) -> bool:
-        return not self._disk.closed and self._disk.restore()
+class RemoteFile(EventFile):
+    """No file stays open between writes, as many file systems store nothing until it is closed."""
+
+    def __init__(self, folder: Folder, suffix: str) -> None:
+        self.folder, self._suffix = folder, suffix
+        self._begin(names.file_name(suffix))
+
+    def _begin(self, name: str) -> None:
+        content = frame(event.file_version(time.time()))
+        self.folder.write(name, content)
+        self.name, self._content = name, content
+
+    def write_all(self, events: Sequence[bytes]) -> None:
+        data = b"".join(map(frame, events))
+        if self.folder.can_append:
+            if not self.exists():  # Appending would make a file without a version record.
+                raise FileNotFoundError("the file is gone")
+            self.folder.write(self.name, data, "ab")
+            return
+        if len(self._content) > MAX_RESENT:
+            self._begin(names.file_name(names.unique_suffix("next") + self._suffix))
+        self.folder.write(self.name, self._content + data)
+        self._content += data
+
+    def suspend(self) -> bool:
+        return True
 
 
 def load(path: str) -> Backend:
-    if not paths.is_remote(path):
-        return Backend("python", LocalFolder, LocalFile)
-    FsspecFolder(path)  # Raises if fsspec has no file system for it.
-    return Backend("python", FsspecFolder, RemoteFile)
+    if paths.is_remote(path):
+        return Backend("python", folders.through_fsspec(path), RemoteFile)
+    return Backend("python", Folder(path), LocalFile)

@@ -6,15 +6,14 @@ Its writers can hide a full disk, so a write counts only once the file is seen t
 import abc
 import contextlib
 import os
-from typing import Any, List, Optional, Sequence
+from typing import Any, List, Sequence
 
 from ..errors import is_interruption
-from ..system import paths
 from ..system.disk import DiskFile
-from ..system.folders import Folder, LocalFolder, TensorFlowFolder
+from ..system.folders import Folder
 from ..system.processes import ProcessLock
 from ..wire import records
-from .base import Backend, BackendName, EventFile, MakeFile
+from .base import EventFile
 
 # A child forked in mid-write would write the unflushed bytes again as it exits.
 _no_fork = ProcessLock()
@@ -26,7 +25,6 @@ if hasattr(os, "register_at_fork"):
 # HDFS reports a file's length only as of its last finished block.
 _SIZE_LAGS = ("hdfs://", "viewfs://")
 
-
 _abandoned: List[Any] = []  # These writers would hang if they were closed or collected.
 
 
@@ -36,14 +34,18 @@ class TensorFlowFile(EventFile):
     _has_python_locks = False
     """Whether an exception from a signal handler can leave it locked, so that closing hangs."""
 
-    def __init__(self, folder: Folder, suffix: str) -> None:
-        self.folder = folder
-        self._disk: Optional[DiskFile] = None
+    def __init__(self, api: Any, folder: Folder, suffix: str) -> None:
+        """`api` is the part of TensorFlow that the subclass's `probe` has found."""
+        self._api, self.folder, self._size = api, folder, 0
         with _no_fork():
             self._writer = self._make_writer(suffix)
             try:
                 self._flush()
-                self._find_file(suffix)
+                self.name = next((name for name in folder.names() if suffix in name), "")
+                if not self.name:
+                    raise OSError("TensorFlow made no file; is the folder writable?")
+                self.disk = DiskFile(folder.join(self.name), "r+") if folder.is_local else None
+                self._confirm(count=1, expected=0)
             except BaseException:
                 self.close()
                 raise
@@ -62,15 +64,6 @@ class TensorFlowFile(EventFile):
     def _release(self, writer: Any) -> None:
         writer.close()
 
-    def _find_file(self, suffix: str) -> None:
-        self.name = next((name for name in self.folder.names() if suffix in name), "")
-        if not self.name:
-            raise OSError("TensorFlow made no file; is the folder writable?")
-        self._size = 0
-        if isinstance(self.folder, LocalFolder):
-            self._disk = DiskFile(self.folder.join(self.name), "r+")
-        self._confirm(count=1, expected=0)
-
     def write_all(self, events: Sequence[bytes]) -> None:
         expected = self._size
         with _no_fork():
@@ -86,15 +79,15 @@ class TensorFlowFile(EventFile):
                     self._writer = None
                     raise
                 self._close_writer()  # Closing after the cut would append its leftovers.
-                if self._disk is not None:
-                    self._disk.cut(self._size)
+                if self.disk is not None:
+                    self.disk.cut(self._size)
                 raise
 
     def _confirm(self, count: int, expected: int) -> None:
-        if self._disk is not None:
-            size = self._disk.size()
+        if self.disk is not None:
+            size = self.disk.size()
             # Two of the writers encode events anew, which can change their length.
-            whole = size == expected > 0 or _holds_records(self._disk, self._size, count)
+            whole = size == expected > 0 or _holds_records(self.disk, self._size, count)
         else:
             size = self.folder.size(self.name) or 0
             whole = size > self._size or self.folder.path.startswith(_SIZE_LAGS)
@@ -111,14 +104,7 @@ class TensorFlowFile(EventFile):
 
     def close(self) -> None:
         self._close_writer()
-        if self._disk is not None:
-            self._disk.close()
-
-    def exists(self) -> bool:
-        return super().exists() if self._disk is None else self._disk.in_place()
-
-    def restore(self) -> bool:
-        return self._disk is not None and self._disk.restore()
+        super().close()
 
 
 def _holds_records(file: DiskFile, start: int, count: int) -> bool:
@@ -127,10 +113,3 @@ def _holds_records(file: DiskFile, start: int, count: int) -> bool:
         file.seek(start)
         start += int.from_bytes(file.read(8), "little") + records.OVERHEAD
     return start == file.size()
-
-
-def backend(name: BackendName, tf: Any, make_file: MakeFile) -> Backend:
-    def folder(path: str) -> Folder:
-        return TensorFlowFolder(tf, path) if paths.is_remote(path) else LocalFolder(path)
-
-    return Backend(name, folder, make_file)

@@ -1,24 +1,17 @@
 """The `tf2-events` back end: TensorFlow's C++ `EventsWriter`."""
 
-import functools
 import os
 from typing import Any
 
 from ..environment import quirks
 from ..errors import BackendError
 from ..system import paths
-from ..system.folders import Folder
-from .base import MakeFile
 from .tensorflow_file import TensorFlowFile
 
 
 class EventsWriterFile(TensorFlowFile):
-    def __init__(self, writer_class: Any, folder: Folder, suffix: str) -> None:
-        self._writer_class = writer_class
-        super().__init__(folder, suffix)
-
     def _make_writer(self, suffix: str) -> Any:
-        writer = self._writer_class(os.fsencode(paths.join(self.folder.path, "events")))
+        writer = self._api(os.fsencode(paths.join(self.folder.path, "events")))
         _check(writer.InitWithSuffix(os.fsencode(suffix)))
         return writer
 
@@ -37,12 +30,12 @@ def _check(result: Any) -> None:
         raise OSError("TensorFlow's EventsWriter reported a failure; is the disk full?")
 
 
-def probe(tf: Any) -> MakeFile:
+def probe(tf: Any) -> Any:
     for home in quirks.EVENTS_WRITER_HOMES:
         try:
             writer_class = quirks.import_submodule(home).EventsWriter
         except (ImportError, AttributeError):
             continue
         if hasattr(writer_class, "_WriteSerializedEvent"):
-            return functools.partial(EventsWriterFile, writer_class)
+            return writer_class
     raise BackendError("it has no EventsWriter in any of the known places")

@@ -73,7 +73,7 @@ def _from_tf_config() -> Optional[Rank]:
         tasks = [
             (name, number)
             for name in (*_LEADING_JOBS, *others)
-            for number in _task_numbers(cluster.get(name, ()))
+            for number in range(_task_count(cluster.get(name, ())))
         ]
     except (AttributeError, TypeError, ValueError) as error:
         raise ValueError(f"TF_CONFIG is not the JSON of a cluster and a task ({error})") from None
@@ -84,9 +84,9 @@ def _from_tf_config() -> Optional[Rank]:
     return Rank(tasks.index((job, index)))
 
 
-def _task_numbers(addresses: object) -> Tuple[int, ...]:
+def _task_count(addresses: object) -> int:
     if isinstance(addresses, dict):  # A sparse job lists only some tasks, by number.
-        return tuple(range(max(map(int, addresses), default=-1) + 1))
+        return max(map(int, addresses), default=-1) + 1
     if not isinstance(addresses, (list, tuple)):
         raise TypeError(f"a job is a list of addresses, not {addresses!r}")
-    return tuple(range(len(addresses)))
+    return len(addresses)

@@ -33,10 +33,8 @@ class Buffer:
             self._log.write(event)
             return
         with self._log.lock():
-            full = (
-                len(self._events) + 1 >= self._max_events or self._bytes + len(event) > _MAX_BYTES
-            )
-            if full or self._failed:
+            is_last = len(self._events) + 1 >= self._max_events
+            if is_last or self._bytes + len(event) > _MAX_BYTES or self._failed:
                 self._send([event])
                 return
             self._events.append(event)

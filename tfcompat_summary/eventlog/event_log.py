@@ -29,9 +29,9 @@ _inherited_files: List[EventFile] = []
 
 
 class EventLog:
-    def __init__(self, path: str, backends: List[Backend], suffix: str, writer_id: str) -> None:
+    def __init__(self, backends: List[Backend], suffix: str, writer_id: str) -> None:
         """`backends` are tried in order, until one has made the first file."""
-        self.path, self.writer_id = path, writer_id
+        self.path, self.writer_id = backends[0].folder.path, writer_id
         self._backends, self._suffix = backends, suffix
         self._pid, self._forked = getpid(), False
         self._lock = threading.RLock()  # It is reentrant, since signal handlers log too.
@@ -80,11 +80,11 @@ class EventLog:
         with self.lock():
             return self._spare_log().open() if self._busy else self._open(restore)
 
-    def check(self, restore: bool = True) -> None:
+    def check(self) -> None:
         """Warn if the current file has disappeared."""
         with self.lock():
             if not self._busy:
-                self._check(restore)
+                self._check(restore=True)
 
     def suspend(self) -> None:
         """Release the file's descriptor. The next write goes on in the same file, if it can."""
@@ -106,7 +106,7 @@ class EventLog:
     def copies_wrote(self) -> bool:
         """Whether a forked child or a pickled copy has made a file in the folder."""
         try:
-            file_names = self._backends[0].folder(self.path).names()
+            file_names = self._backends[0].folder.names()
         except Exception:
             return False
         return any(names.made_by_copy(name, self.writer_id) for name in file_names)
@@ -115,7 +115,7 @@ class EventLog:
         """The log for a signal handler, since the interrupted write may hold TensorFlow's lock."""
         if self._spare is None:
             backends = self._backends if paths.is_remote(self.path) else [python.load(self.path)]
-            self._spare = EventLog(self.path, backends, self._suffix, self.writer_id)
+            self._spare = EventLog(backends, self._suffix, self.writer_id)
         self._next_check = -math.inf
         return self._spare
 
@@ -164,9 +164,8 @@ class EventLog:
             try:
                 self._backends = [python.load(self.path)]
             except BackendError as error:
-                raise OSError(
-                    f"a forked child cannot use its parent's TensorFlow; {error}"
-                ) from None
+                cause = "a forked child cannot use its parent's TensorFlow"
+                raise OSError(f"{cause}; {error}") from None
         failures = []
         for backend in self._backends:
             try:
@@ -183,7 +182,7 @@ class EventLog:
         raise _as_os_error(failures[-1], self.path)
 
     def _create_with(self, backend: Backend, may_wait: bool = True) -> EventFile:
-        folder = backend.folder(self.path)
+        folder = backend.folder
         folder.make()
         older_names = folder.names()
         suffix = names.unique_suffix(self.writer_id)
@@ -204,6 +203,13 @@ class EventLog:
             time.sleep(1.01 - time.time() % 1)
             return self._create_with(backend, may_wait=False)
         return file
+
+
+class DiscardingLog(EventLog):
+    """The log of a writer that stores nothing. It never has a file."""
+
+    def write(self, event: Any, is_batch: bool = False) -> None:
+        pass
 
 
 def _as_os_error(error: BaseException, path: str) -> BaseException:

@@ -9,7 +9,7 @@ import os
 import weakref
 from typing import List, MutableMapping, Optional, Tuple
 
-from ..backends import choice, names
+from ..backends import choice
 from ..system import paths
 from ..system.processes import ProcessLock
 from .event_log import EventLog
@@ -32,22 +32,18 @@ def join(user: object, path: str, backend: str, suffix: str, writer_id: Optional
             if log is not None and log.users:
                 break
         else:
-            log = EventLog(path, candidates, suffix, writer_id or names.new_writer_id())
+            log = EventLog(candidates, suffix, writer_id or os.urandom(4).hex())
             _logs[place, candidates[0].name] = log
+            # A pickled copy's file stays open, or a pool's worker would make one for each task.
             if writer_id is not None:
-                _keep(log)
+                log.users.add(_release)
+                _kept.append(log)
+                _release(keep=_MAX_KEPT)
         log.users.add(user)
         return log
-
-
-def _keep(log: EventLog) -> None:
-    """Hold a pickled copy's file open, or a pool's worker would make one for each task."""
-    log.users.add(_keep)
-    _kept.append(log)
-    _release(keep=_MAX_KEPT)
 
 
 @atexit.register
 def _release(keep: int = 0) -> None:
     while len(_kept) > keep:
-        _kept.pop(0).leave(_keep)
+        _kept.pop(0).leave(_release)

@@ -128,7 +128,7 @@ class RecordFile:
         return offset < self.size and self.length_at(offset) is not None
 
     def _is_live(self) -> bool:
-        if isinstance(self._folder, folders.LocalFolder) and os.path.exists(self.path):
+        if self._folder.is_local and os.path.exists(self.path):
             self._file.close()  # On macOS and Windows, our own handle would look like a writer's.
             has_writer = is_being_written(self.path)
             self._file = self._folder.open(self._name)

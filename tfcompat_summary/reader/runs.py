@@ -24,7 +24,7 @@ def run_in(path: str) -> Run:
     """The event files directly in a folder; perhaps none."""
     folder = folders.at(path)
     names = sorted(name for name in folder.names() if "tfevents" in name)
-    if isinstance(folder, folders.LocalFolder):  # Skip pipes and dangling links as well.
+    if folder.is_local:  # Skip pipes and dangling links as well.
         return Run(folder, [name for name in names if os.path.isfile(folder.join(name))])
     return Run(folder, [name for name in names if not folder.is_folder(name)])
 

@@ -1,6 +1,6 @@
 """A run's events one by one, in constant memory and without numpy."""
 
-from typing import Callable, Iterable, Iterator, List, NamedTuple, Union
+from typing import Callable, Iterable, Iterator, NamedTuple, Union
 
 from .damage import DamageCollector, Watcher
 from .event_index import EventIndex, may_restart
@@ -28,7 +28,7 @@ def tag_filter(tags: Tags) -> Callable[[str], bool]:
 
 def stream(run: Run, watcher: Watcher, find_purged: bool = True) -> Iterator[Record]:
     """Each event of `run`. Knowing which are purged takes a quick pass beforehand."""
-    limits = purge_limits(run, _restarts(run) if find_purged else [])[::-1]
+    limits = purge_limits(run, list(_restarts(run)) if find_purged else [])[::-1]
     for index, file in enumerate(run.files(watcher)):
         for offset, payload in file.records():
             event = file.index(offset, payload)
@@ -39,11 +39,9 @@ def stream(run: Run, watcher: Watcher, find_purged: bool = True) -> Iterator[Rec
             yield Record(file, offset, payload, event, purged=event.step >= limits[-1][2])
 
 
-def _restarts(run: Run) -> List[Restart]:
-    restarts = []
+def _restarts(run: Run) -> Iterator[Restart]:
     for index, file in enumerate(run.files(DamageCollector())):
         for offset, payload in file.records():
             event = file.index(offset, payload) if may_restart(payload) else None
             if event is not None and event.restarts:
-                restarts.append(Restart(index, offset, event.step, event.wall_time))
-    return restarts
+                yield Restart(index, offset, event.step, event.wall_time)

@@ -4,7 +4,7 @@ import math
 from typing import Any, Optional, Sequence, Tuple
 
 from ..errors import WarnOnce, describe
-from ..values import Array, to_real_array
+from ..values import Array, to_float, to_real_array
 from ..wire import fields, proto
 from ..wire.fields import HistogramProto
 from .value import Value
@@ -34,6 +34,18 @@ def encode(
     counts, edges = _trim(counts, edges, max_bins)
     # Only right edges are stored, so an empty bucket in front marks the left one.
     return from_buckets(tag, statistics, edges.tolist(), [0, *counts.tolist()])
+
+
+def encode_raw(tag: str, statistics: Sequence[Any], limits: Any, counts: Any) -> Value:
+    """As `from_buckets`, for the values of any framework."""
+    limits, counts = to_real_array(tag, limits), to_real_array(tag, counts)
+    if limits.ndim != 1 or limits.shape != counts.shape:
+        raise ValueError(
+            f"tag {tag!r}: each bucket has one limit and one count, "
+            f"but the shapes are {limits.shape} and {counts.shape}"
+        )
+    numbers = [to_float(tag, number) for number in statistics]
+    return from_buckets(tag, numbers, limits.tolist(), counts.tolist())
 
 
 def from_buckets(

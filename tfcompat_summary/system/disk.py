@@ -19,7 +19,8 @@ class DiskFile(io.FileIO):
         try:
             while written < len(data):  # A full disk takes what fits, and raises the next time.
                 written += self.write(data[written:])
-        except OSError:
+        except OSError as error:
+            error.filename = self.name
             if written:
                 self.cut(self.tell() - written)
             raise

@@ -16,10 +16,11 @@ def is_live(paths: Sequence[str], if_unknown: bool = False) -> bool:
 
 def set_aside(paths: Sequence[str]) -> Dict[str, str]:
     """Rename the non-empty paths with one number (`progress.1.csv`, `tb.1`); map old to new."""
-    number = next(
-        n for n in itertools.count(1) if not any(os.path.lexists(_numbered(p, n)) for p in paths)
-    )
-    moved = {path: _numbered(path, number) for path in paths if holds_anything(path)}
+    for number in itertools.count(1):
+        numbered = {path: with_infix(path, f".{number}") for path in paths}
+        if not any(map(os.path.lexists, numbered.values())):
+            break
+    moved = {path: aside for path, aside in numbered.items() if holds_anything(path)}
     for path, aside in moved.items():
         os.rename(path, aside)
     return moved
@@ -33,10 +34,6 @@ def was_set_aside(path: str) -> bool:
 def with_infix(path: str, infix: str) -> str:
     stem, extension = os.path.splitext(path)
     return path + infix if extension not in (".csv", ".json", ".txt") else stem + infix + extension
-
-
-def _numbered(path: str, number: int) -> str:
-    return with_infix(path, f".{number}")
 
 
 def holds_anything(path: str) -> bool:

@@ -62,13 +62,6 @@ def safe_name(text: str) -> str:
     return re.sub(r"[^ -~]", "_", name[:40]) + "%" + hashlib.sha256(name.encode()).hexdigest()[:16]
 
 
-def below(folder: str, path: PathLike) -> str:
-    """`path` relative to `folder`, if it is given as an absolute path within it."""
-    text = os.fsdecode(path)
-    prefix = join(folder, "")
-    return text[len(prefix) :] if text.startswith(prefix) else text
-
-
 def host_name() -> str:
     if sys.platform == "win32":
         import socket

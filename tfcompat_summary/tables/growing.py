@@ -47,10 +47,7 @@ class GrowingFile:
         return True
 
     def append(self, text: str) -> None:
-        try:
-            self._file.append(text.encode("utf-8", "backslashreplace"))
-        except OSError as error:
-            raise OSError(error.errno, error.strerror, self.path) from None
+        self._file.append(text.encode("utf-8", "backslashreplace"))
 
     def drop_torn_end(self, whole_size: int) -> None:
         """Cut off a row that a kill left unfinished, or the next would be glued to it."""

@@ -2,13 +2,16 @@
 
 from typing import Any
 
-from ..summaries.embedding import CONFIG_NAME, Embedding
+from ..summaries.embedding import CONFIG_NAME, encode
 from ..system import folders, paths
-from ..values import to_step
+from ..values import check_tag, to_step
 from .run_writer import RunWriter
 
 
-def write_embedding(run: RunWriter, tag: str, embedding: Embedding, step: Any) -> None:
+def write_embedding(
+    run: RunWriter, tag: str, step: Any, points: Any, labels: Any, images: Any, header: Any
+) -> None:
+    embedding = encode(check_tag(tag), points, labels, images, header, run.warn)
     key = f"\0embedding {tag}"  # This is no tag of the event file, but it counts steps like one.
     with run.lock():
         step = run.next_step([key]) if step is None else step

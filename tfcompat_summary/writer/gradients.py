@@ -11,9 +11,8 @@ from .run_writer import RunWriter
 def write_gradients(run: RunWriter, by_tag: Mapping[str, Any], step: Any, wall_time: Any) -> Any:
     """Write all gradients as one event, or in a graph return an op that does."""
     if must_defer("gradients", by_tag, step):
-        return run.defer(
-            next(iter(by_tag), "gradients"), write_gradients, run, by_tag, step, wall_time
-        )
+        first_tag = next(iter(by_tag), "gradients")
+        return run.defer(first_tag, write_gradients, run, by_tag, step, wall_time)
     import numpy as np
 
     values = []

@@ -7,13 +7,14 @@ import weakref
 from sys import modules
 from typing import Any, Callable, Dict, Mapping, NamedTuple, Optional, Sequence, Tuple, Union
 
+from ..backends import python
 from ..backends.base import BackendName
 from ..environment import quirks
 from ..environment.optional import imported
 from ..errors import warn
 from ..eventlog import sharing
 from ..eventlog.buffer import Buffer
-from ..eventlog.event_log import EventLog
+from ..eventlog.event_log import DiscardingLog, EventLog
 from ..graphs import symbolic
 from ..graphs.symbolic import must_defer
 from ..summaries import row, scalar
@@ -67,18 +68,18 @@ class RunWriter:
         self._row_templates: Dict[Tuple[Any, ...], scalar.RowTemplate] = {}
         self._ops_never_run: Dict[object, str] = {}
         self._warn_if_empty = False
-        self._log: Optional[EventLog] = None
-        if options is not None:
-            self._log = sharing.join(
-                self, logdir, options.backend, options.filename_suffix, writer_id
-            )
+        if options is None:
+            self._log: EventLog = DiscardingLog([python.load(os.curdir)], "", "")
+        else:
+            suffix = options.filename_suffix
+            self._log = sharing.join(self, logdir, options.backend, suffix, writer_id)
             at_end(owner, self.end)
-        self._sink: Union[EventLog, Buffer, None] = self._log
+        self._sink: Union[EventLog, Buffer] = self._log
 
     def open(self) -> None:
         """Make the file now, so that a bad folder fails before the training, not after it."""
         log, options = self._log, self.options
-        if log is None or options is None:
+        if options is None:
             return
         try:
             if options.purge_step is not None:
@@ -100,21 +101,20 @@ class RunWriter:
 
     def snapshot(self) -> Tuple[Any, ...]:
         """The arguments after `owner` that make a copy of this writer. They can be pickled."""
-        return self.logdir, self.options, self.tags.copy(), self._log and self._log.writer_id
+        return self.logdir, self.options, self.tags.copy(), self._log.writer_id
 
     @property
     def backend(self) -> BackendName:
-        return "python" if self._log is None else self._log.backend
+        return self._log.backend
 
     def file_path(self) -> str:
         """The file that the next write goes to."""
-        assert self._log is not None
         file = self._log.open()
         return file.folder.join(file.name)
 
     def lock(self) -> "threading.RLock":
         """The lock to hold when several actions must not be interleaved with other threads'."""
-        return threading.RLock() if self._log is None else self._log.lock()
+        return self._log.lock()
 
     def allow_empty(self) -> None:
         """Skip the warning that nothing was written, as when the data went to other files."""
@@ -124,14 +124,12 @@ class RunWriter:
         """Write what a buffer holds, and check that the event file is still there."""
         if isinstance(self._sink, Buffer):
             self._sink.flush()
-        if self._log is not None:
-            self._log.check()
+        self._log.check()
 
     def suspend(self) -> None:
         """Flush, and release the open file until the next write."""
         self.flush()
-        if self._log is not None:
-            self._log.suspend()
+        self._log.suspend()
 
     def close(self) -> None:
         self.flush()
@@ -146,13 +144,12 @@ class RunWriter:
             self._leave()
 
     def _leave(self) -> None:
-        if self._log is None:
-            return
         is_empty, self._warn_if_empty = self._warn_if_empty, False
         self._log.leave(self)
         tags = ", ".join(map(repr, sorted(set(self._ops_never_run.values()))))
         self._ops_never_run.clear()
-        if self._pid != os.getpid():  # A forked child leaves the warnings to its parent.
+        # A forked child leaves the warnings to its parent.
+        if self.options is None or self._pid != os.getpid():
             return
         who = f"the SummaryWriter for {self.logdir}"
         if tags:
@@ -198,10 +195,7 @@ class RunWriter:
         if type(step) is not int or wall_time is not None or not MIN_STEP <= step <= MAX_STEP:
             return self._stamp_and_send((tag,), template + packed, step, wall_time)
         # The usual point has nothing to convert, and skipping the call above shows in benchmarks.
-        if self._sink is not None:
-            self._sink.write(
-                event.encode(self.default_time or time.time(), step, template + packed)
-            )
+        self._sink.write(event.encode(self.default_time or time.time(), step, template + packed))
         self._warn_if_empty, self._steps[tag] = False, step
         return None
 
@@ -267,7 +261,9 @@ class RunWriter:
 
     def next_step(self, tags: Sequence[str]) -> int:
         """The step for a call that gives none. Hold the lock until it is used."""
-        return self.tags.next_step(tags) if self.default_step is None else self.default_step
+        if self.default_step is not None:
+            return self.default_step
+        return max([self._steps.get(tag, -1) for tag in tags] or [-1]) + 1
 
     def _stamp_and_send(self, tags: Sequence[str], content: bytes, step: Any, when: Any) -> None:
         if step is None:
@@ -279,8 +275,7 @@ class RunWriter:
             seconds = self.default_time or time.time()
         else:
             seconds = to_wall_time(_first(tags), when)
-        if self._sink is not None:
-            self._sink.write(event.encode(seconds, step, content))
+        self._sink.write(event.encode(seconds, step, content))
         self._warn_if_empty = False
         steps = self._steps
         for tag in tags:

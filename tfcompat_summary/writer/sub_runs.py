@@ -16,6 +16,7 @@ class SubRuns:
         self._writers: Dict[str, RunWriter] = {}
         self._open: Dict[str, RunWriter] = {}  # The most recently used one comes last.
         self._first_pid: Optional[int] = None
+        self.hparam_sets: Dict[Optional[str], Any] = {}  # None stands for the run itself.
 
     def writers(self) -> List[RunWriter]:
         return list(self._writers.values())
@@ -48,12 +49,12 @@ class SubRuns:
 
     def __getstate__(self) -> Any:
         snapshots = {name: writer.snapshot() for name, writer in list(self._writers.items())}
-        return self._first_pid, list(self._open), snapshots
+        return self._first_pid, self.hparam_sets, snapshots
 
     def __setstate__(self, state: Any) -> None:
-        self._first_pid, open_names, snapshots = state
+        self._first_pid, self.hparam_sets, snapshots = state
         self._writers = {name: RunWriter(self, *saved) for name, saved in snapshots.items()}
-        self._open = {name: self._writers[name] for name in open_names}
+        self._open = {}
 
     def write_scalars(
         self, parent: RunWriter, tag: str, curves: Mapping[Any, Any], step: Any, wall_time: Any
@@ -75,13 +76,9 @@ class SubRuns:
 
         from ..reader.events import read_events
 
-        curves = {
-            run.logdir: [
-                [e.wall_time, e.step, e.value]
-                for e in read_events(run.logdir)
-                if e.kind == "scalar"
-            ]
-            for run in self.writers()
-        }
+        curves = {}
+        for run in self.writers():
+            scalars = (event for event in read_events(run.logdir) if event.kind == "scalar")
+            curves[run.logdir] = [[point.wall_time, point.step, point.value] for point in scalars]
         with open(paths.resolve(path), "w") as file:
             json.dump(curves, file)

@@ -12,28 +12,18 @@ from ..environment.ranks import place
 from ..errors import warn
 from ..graphs import models
 from ..graphs.gradients import by_tag
-from ..summaries import (
-    audio,
-    config_tables,
-    custom_scalars,
-    embedding,
-    histogram,
-    image,
-    mesh,
-    pr_curve,
-    scalar,
-    serialized,
-    text,
-)
+from ..summaries import audio, custom_scalars, histogram, image, mesh, pr_curve, scalar, text
 from ..summaries.config import to_tree
+from ..summaries.config_tables import render as render_config
+from ..summaries.serialized import of_event, of_summary
 from ..summaries.tensor import encode as encode_tensor
 from ..system import paths
 from ..system.paths import PathLike
-from ..values import check_tag, to_float, to_real_array, to_step, to_wall_time
+from ..values import to_step, to_wall_time
 from .arguments import ArrayLike, Image, Message, Ranks, Row, Scalar, Seconds, Step, Text
 from .embeddings import write_embedding
 from .gradients import write_gradients
-from .hparam_sets import HparamSets
+from .hparam_sets import write_hparams
 from .run_writer import Options, RunWriter
 from .sub_runs import SubRuns
 
@@ -107,17 +97,16 @@ class SummaryWriter:
         if comet_config and not comet_config.get("disabled", False):
             warn("comet_config is ignored: nothing is sent to Comet")
 
-        folder = paths.resolve(logdir or log_dir or _default_folder(comment))
+        dated = f"{time.strftime('%b%d_%H-%M-%S')}_{paths.host_name()}{comment or ''}"
+        folder = paths.resolve(logdir or log_dir or os.path.join("runs", dated))
         sub_run, writes = place(ranks)
         self.logdir = self.log_dir = paths.join(folder, sub_run) if sub_run else folder
         requested = choice.requested(backend)
         options = Options(requested, suffix, purge_step, resume, buffered, max_queue, flush_secs)
-        self._run_writer = RunWriter(
-            self, self.logdir, options if write_to_disk and writes else None
-        )
+        stores = write_to_disk and writes
+        self._run_writer = RunWriter(self, self.logdir, options if stores else None)
         self._run_writer.open()
         self._sub_runs = SubRuns()
-        self._hparam_sets = HparamSets(self._sub_runs)
         self._charts: custom_scalars.Charts = {}
 
     @property
@@ -291,14 +280,8 @@ class SummaryWriter:
         Raises:
             ValueError: The limits and the counts are not two vectors of one length.
         """
-        limits, counts = to_real_array(tag, bucket_limits), to_real_array(tag, bucket_counts)
-        if limits.ndim != 1 or limits.shape != counts.shape:
-            raise ValueError(
-                f"tag {tag!r}: each bucket has one limit and one count, "
-                f"but the shapes are {limits.shape} and {counts.shape}"
-            )
-        statistics = [to_float(tag, number) for number in (min, max, num, sum, sum_squares)]
-        value = histogram.from_buckets(tag, statistics, limits.tolist(), counts.tolist())
+        statistics = min, max, num, sum, sum_squares
+        value = histogram.encode_raw(tag, statistics, bucket_limits, bucket_counts)
         self._run_writer.write_values([value], global_step, walltime)
 
     @not_converted
@@ -545,10 +528,7 @@ class SummaryWriter:
             ValueError: The shapes do not fit, or the images are too large for one sprite.
         """
         run = self._run_writer
-        files = embedding.encode(
-            check_tag(tag), mat, metadata, label_img, metadata_header, run.warn
-        )
-        write_embedding(run, tag, files, global_step)
+        write_embedding(run, tag, global_step, mat, metadata, label_img, metadata_header)
 
     @not_converted
     def add_gradients(
@@ -637,7 +617,7 @@ class SummaryWriter:
         if run_name is not None and not isinstance(run_name, (str, os.PathLike)):
             global_step, run_name = run_name, None  # tensorboardX has the step in this position.
         run = self._run_writer
-        self._hparam_sets.write(run, hparam_dict, metric_dict, run_name or name, global_step)
+        write_hparams(run, self._sub_runs, hparam_dict, metric_dict, run_name or name, global_step)
 
     def add_config(
         self,
@@ -653,7 +633,7 @@ class SummaryWriter:
         Raises:
             TypeError: It is none of those.
         """
-        tables = config_tables.render(to_tree(tag, config))
+        tables = render_config(to_tree(tag, config))
         self._run_writer.write_values([text.encode(tag, tables)], global_step, walltime)
 
     def add_custom_scalars(self, layout: Mapping[str, Mapping[str, Any]]) -> None:
@@ -703,7 +683,7 @@ class SummaryWriter:
         Raises:
             TypeError, ValueError: It is something else, or is damaged.
         """
-        parts = serialized.of_summary(summary)
+        parts = of_summary(summary)
         self._run_writer.write_serialized(parts.tags, parts.content, global_step, walltime)
 
     def add_event(self, event: Message, step: Step = None, walltime: Seconds = None) -> None:
@@ -714,7 +694,7 @@ class SummaryWriter:
         Raises:
             TypeError, ValueError: It is something else, or is damaged.
         """
-        parts = serialized.of_event(event)
+        parts = of_event(event)
         step = parts.step if step is None else step
         walltime = parts.wall_time if walltime is None else walltime
         self._run_writer.write_serialized(parts.tags, parts.content, step, walltime)
@@ -723,8 +703,3 @@ class SummaryWriter:
 def run_writer_of(writer: SummaryWriter) -> RunWriter:
     """The internal writer, for the package's other fronts. A method would be public API."""
     return writer._run_writer  # noqa: SLF001
-
-
-def _default_folder(comment: Optional[str]) -> str:
-    name = f"{time.strftime('%b%d_%H-%M-%S')}_{paths.host_name()}{comment or ''}"
-    return os.path.join("runs", name)

@@ -16,9 +16,6 @@ class TagRegistry:
         self._kinds: Dict[str, str] = {}
         self.warn = WarnOnce()
 
-    def next_step(self, tags: Iterable[str]) -> int:
-        return max([self.steps.get(tag, -1) for tag in tags] or [-1]) + 1
-
     def resolve(self, tag: str, kind: str) -> str:
         """The tag under which to store a value of this kind.
 
