@@ -2,6 +2,7 @@
 
 import os
 import sys
+import threading
 import warnings
 from typing import Optional, Set
 
@@ -53,6 +54,11 @@ def is_interruption(error: BaseException) -> bool:
                 return True
         trace = trace.tb_next
     return False
+
+
+def program_is_failing() -> bool:
+    """Whether an uncaught exception is ending the program. A warning would bury its traceback."""
+    return hasattr(sys, "last_value") and not threading.main_thread().is_alive()
 
 
 def describe(error: BaseException) -> str:

@@ -11,7 +11,7 @@ from ..backends import python
 from ..backends.base import BackendName
 from ..environment import quirks
 from ..environment.optional import imported
-from ..errors import warn
+from ..errors import program_is_failing, warn
 from ..eventlog import sharing
 from ..eventlog.buffer import Buffer
 from ..eventlog.event_log import DiscardingLog, EventLog
@@ -149,7 +149,7 @@ class RunWriter:
         tags = ", ".join(map(repr, sorted(set(self._ops_never_run.values()))))
         self._ops_never_run.clear()
         # A forked child leaves the warnings to its parent.
-        if self.options is None or self._pid != os.getpid():
+        if self.options is None or self._pid != os.getpid() or program_is_failing():
             return
         who = f"the SummaryWriter for {self.logdir}"
         if tags:
