@@ -23,28 +23,11 @@ if TYPE_CHECKING:
     from .reader.scalars import read_dataframe, read_runs, read_scalars
     from .reader.series import Scalars
 
-__all__ = [
-    "BackendError",
-    "DamagedFileError",
-    "Detection",
-    "Event",
-    "FrozenGraph",
-    "Scalars",
-    "SummaryWarning",
-    "SummaryWriter",
-    "__version__",
-    "available_backends",
-    "detect",
-    "export_frozen_graph",
-    "last_step",
-    "logger",
-    "patch",
-    "read_dataframe",
-    "read_events",
-    "read_runs",
-    "read_scalars",
-    "unpatch",
-]
+__all__ = ["SummaryWriter", "__version__", "available_backends", "logger", "patch", "unpatch"]
+__all__ += ["BackendError", "DamagedFileError", "SummaryWarning"]
+__all__ += ["Detection", "FrozenGraph", "detect", "export_frozen_graph"]
+__all__ += ["Event", "Scalars", "last_step"]
+__all__ += ["read_dataframe", "read_events", "read_runs", "read_scalars"]
 
 # Imported on first use, so that a program that only writes starts quickly.
 _LAZY_NAMES = {

@@ -19,16 +19,11 @@ _OPTIONS = ("v1", "replace_logger")
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s [--v1] [--replace-logger] (SCRIPT | -m MODULE | -- COMMAND) [ARGS]"
-    parser.add_argument(
-        "--v1", action="store_true", help="make tensorflow behave as tf.compat.v1, for tf.Session"
-    )
-    parser.add_argument(
-        "--replace-logger", action="store_true", help="use our logger as baselines.logger"
-    )
-    parser.add_argument("-m", action="store_true", help="run a module, as python -m does")
-    parser.add_argument(
-        "program", nargs=argparse.REMAINDER, metavar="ARGS", help="passed on as they are"
-    )
+    add = parser.add_argument
+    add("--v1", action="store_true", help="make tensorflow behave as tf.compat.v1, for tf.Session")
+    add("--replace-logger", action="store_true", help="use our logger as baselines.logger")
+    add("-m", action="store_true", help="run a module, as python -m does")
+    add("program", nargs=argparse.REMAINDER, metavar="ARGS", help="passed on as they are")
 
 
 def run(args: argparse.Namespace) -> int:

@@ -5,10 +5,12 @@ their place. All the files are imported whenever a patched program starts, so th
 libraries only inside functions.
 """
 
+import sys
+
 from ..patching import stand_in
 from ..patching.journal import Journal
 from ..patching.layers import Patch, unpatch
-from ..patching.modules import add_explaining_finder
+from ..patching.modules import ExplainingFinder
 from ..patching.restore import restore
 from . import catalogue, v1_mode
 
@@ -30,7 +32,7 @@ def patch(*, v1: bool = False, replace_logger: bool = False) -> Patch:
 
 
 def _restore_names(journal: Journal) -> None:
-    add_explaining_finder(journal)
+    journal.insert(sys.meta_path, len(sys.meta_path), ExplainingFinder())
     for library in catalogue.libraries():
         restore(library, journal)
     stand_in.offer(catalogue.libraries(), journal)

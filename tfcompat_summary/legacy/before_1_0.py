@@ -6,13 +6,10 @@ from ..environment import quirks
 from ..environment.optional import require
 from ..patching.rows import Row
 
-_KINDS = ("scalar", "histogram", "image", "audio")
+_KINDS = ("scalar", "histogram", "image", "audio", "merge")
+_NAMES = (*(f"{kind}_summary" for kind in _KINDS), "merge_all_summaries")
 
-ROWS = [
-    *(Row(f"tensorflow.{kind}_summary", (f"{__name__}:{kind}_summary",)) for kind in _KINDS),
-    Row("tensorflow.merge_summary", (f"{__name__}:merge_summary",)),
-    Row("tensorflow.merge_all_summaries", (f"{__name__}:merge_all_summaries",)),
-]
+ROWS = [Row(f"tensorflow.{name}", (f"{__name__}:{name}",)) for name in _NAMES]
 
 _Name = Optional[str]
 

@@ -2,7 +2,7 @@
 
 from ..patching.rows import Row
 
-_OPS = "tensorflow.python.ops.summary_ops_v2"
+_OLD, _OPS = "tensorflow.contrib.summary", "tensorflow.python.ops.summary_ops_v2"
 _NAMES = """
     SummaryWriter all_summary_ops always_record_summaries audio create_file_writer
     create_summary_file_writer eval_dir flush generic graph histogram image import_event initialize
@@ -17,9 +17,5 @@ _NEW_NAMES = {
 }
 
 ROWS = [
-    Row(
-        f"tensorflow.contrib.summary.{name}",
-        (f"{_OPS}:{_NEW_NAMES.get(name, name)}", f"{_OPS}:{name}"),
-    )
-    for name in _NAMES
+    Row(f"{_OLD}.{old}", (f"{_OPS}:{_NEW_NAMES.get(old, old)}", f"{_OPS}:{old}")) for old in _NAMES
 ]

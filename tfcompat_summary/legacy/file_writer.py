@@ -145,7 +145,9 @@ class FileWriterCache:
         """In graph mode, a new writer starts with the default graph."""
         with FileWriterCache._lock():
             if logdir not in FileWriterCache._cache:
-                FileWriterCache._cache[logdir] = FileWriter(logdir, _default_graph())
+                tf = imported("tensorflow")
+                graph = None if tf is None or eager_test(tf)() else v1(tf).get_default_graph()
+                FileWriterCache._cache[logdir] = FileWriter(logdir, graph)
             return FileWriterCache._cache[logdir]
 
     @staticmethod
@@ -160,13 +162,6 @@ def _serialized(message: Any, name: str) -> bytes:
     if not is_message(message, name):
         raise TypeError(f"expected a {name} message, got {type(message).__name__}")
     return bytes(message.SerializeToString())
-
-
-def _default_graph() -> Any:
-    tf = imported("tensorflow")
-    if tf is None or eager_test(tf)():
-        return None
-    return v1(tf).get_default_graph()
 
 
 def _write_plugin_assets(graph: Any, logdir: str) -> None:

@@ -10,16 +10,11 @@ from typing import Any, Callable, Mapping, Sequence
 from ..environment import quirks
 from ..patching.rows import WRAP, Row
 
-ROWS = [
-    *(
-        Row(f"tensorflow.summary.{name}", (f"{__name__}:{name}",), when=WRAP)
-        for name in ("scalar", "histogram", "image", "audio", "text")
-    ),
-    *(
-        Row(f"tensorflow.summary.{name}", (f"tensorflow:compat.v1.summary.{name}",))
-        for name in ("tensor_summary", "merge", "merge_all")
-    ),
-]
+_IN_BOTH = ("scalar", "histogram", "image", "audio", "text")
+_ONLY_IN_V1 = ("summary.tensor_summary", "summary.merge", "summary.merge_all")
+
+ROWS = [Row(f"tensorflow.summary.{name}", (f"{__name__}:{name}",), when=WRAP) for name in _IN_BOTH]
+ROWS += [Row(f"tensorflow.{name}", (f"tensorflow:compat.v1.{name}",)) for name in _ONLY_IN_V1]
 
 _Function = Callable[..., Any]
 
@@ -38,9 +33,8 @@ def _means_v1(
         return False
     # Version 2 works in graphs too, but only with a step.
     step = args[step_at] if len(args) > step_at else None
-    if step is not None and (
-        tf.is_tensor(step) or not has_max_outputs or "max_outputs" in keywords
-    ):
+    could_be_max_outputs = has_max_outputs and "max_outputs" not in keywords
+    if step is not None and (tf.is_tensor(step) or not could_be_max_outputs):
         return False
     # No graph can use an eager writer, such as that of Keras's callback, so its step is not ours.
     return tf.compat.v2.summary.experimental.get_step() is None or quirks.default_writer_is_eager()

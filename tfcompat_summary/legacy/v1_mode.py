@@ -34,7 +34,7 @@ def _switch(tf: Any, journal: Journal) -> None:
     packages -= set(own_code) - {"keras"}  # In 2.2 and 2.4, that folder is only the v2 API.
     for name in _loaded_from(packages):
         journal.forget(name)
-    journal.on_undo(_unload, packages)
+    journal.on_undo(lambda: [sys.modules.pop(name) for name in _loaded_from(packages)])
     for name in packages:
         if not is_lazy_module(values[name]):
             sys.modules[f"tensorflow.{name}"] = values[name]
@@ -47,11 +47,6 @@ def _switch(tf: Any, journal: Journal) -> None:
 def _loaded_from(packages: Set[str]) -> List[str]:
     loaded = [name for name in list(sys.modules) if name.startswith("tensorflow.")]
     return [name for name in loaded if name.split(".")[1] in packages]
-
-
-def _unload(packages: Set[str]) -> None:
-    for name in _loaded_from(packages):
-        del sys.modules[name]
 
 
 def _disable_v2_behavior(v1: Any, journal: Journal) -> None:

@@ -8,7 +8,6 @@ from typing import Any, Callable, Dict, List, Sequence
 
 from ..environment import quirks
 from ..environment.optional import require
-from .journal import Journal
 
 
 def resolve(sources: Sequence[str]) -> Any:
@@ -56,11 +55,7 @@ class MadeModule(types.ModuleType):
         return sorted({*vars(self), *self._sources})
 
 
-def add_explaining_finder(journal: Journal) -> None:
-    journal.insert(sys.meta_path, len(sys.meta_path), _ExplainingFinder())
-
-
-class _ExplainingFinder:
+class ExplainingFinder:
     """The last finder. An import of what a MadeModule lacks fails with that module's reason."""
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> None:

@@ -23,7 +23,8 @@ def is_probe(importer: FrameType, by_name: bool, probing_packages: Sequence[str]
         return True
     importing = True
     for frame in _library_frames(importer):
-        caught = _caught_at(frame.f_code.co_filename, frame.f_lineno)
+        guards = _guards(frame.f_code.co_filename)
+        caught = {name for lines, names in guards if frame.f_lineno in lines for name in names}
         # Further out, `except Exception` is about the whole job and not about this import.
         if by_name or caught & _IMPORT_ERRORS or (importing and caught & _ANY_ERROR):
             return True
@@ -39,18 +40,12 @@ def _library_frames(frame: Optional[FrameType]) -> Iterator[FrameType]:
     """The callers, from the inside out, up to the first that is not an installed library."""
     while frame is not None:
         file = frame.f_code.co_filename
-        if not file.startswith("<frozen") and _package(frame) not in (
-            "importlib",
-            "tfcompat_summary",
-        ):
+        is_plumbing = _package(frame) in ("importlib", "tfcompat_summary")
+        if not (is_plumbing or file.startswith("<frozen")):
             if not re.search(_INSTALLED, file):
                 return
             yield frame
         frame = frame.f_back
-
-
-def _caught_at(file: str, line: int) -> Set[str]:
-    return {name for lines, caught in _guards(file) if line in lines for name in caught}
 
 
 @functools.lru_cache(maxsize=64)

@@ -20,11 +20,8 @@ _roots: Dict[str, "_StandIn"] = {}
 
 def offer(libraries: Sequence[Library], journal: Journal) -> None:
     """Stand in for those libraries that are missing, and that have rows for the purpose."""
-    missing = {
-        library.name: library
-        for library in libraries
-        if any(row.stand_in for row in library.rows) and _is_missing(library.name)
-    }
+    able = [library for library in libraries if any(row.stand_in for row in library.rows)]
+    missing = {library.name: library for library in able if _is_missing(library.name)}
     if missing:
         importer = _Importer(missing, journal)
         journal.on_undo(importer.retire)
@@ -38,9 +35,8 @@ def _is_missing(name: str) -> bool:
         return False  # The program has put a mock there.
     spec = importlib.util.find_spec(name)
     # A mere folder of that name is a namespace package, over which the real one would win.
-    return spec is None or (
-        spec.origin in (None, "namespace") and bool(spec.submodule_search_locations)
-    )
+    is_namespace = spec and spec.origin in (None, "namespace") and spec.submodule_search_locations
+    return spec is None or bool(is_namespace)
 
 
 class _Importer:
@@ -102,12 +98,6 @@ class _StandIn(MadeModule):
         """Let cloudpickle send the module along with a function that uses it."""
         return load, (self._library, self.__name__)
 
-    def make_submodule(self, child: str) -> "_StandIn":
-        if child not in vars(self):
-            setattr(self, child, _StandIn(f"{self.__name__}.{child}", self._library))
-            self.__all__.append(child)
-        return vars(self)[child]  # type: ignore[no-any-return]
-
 
 def load(library: Library, name: str) -> Any:
     """The stand-in for the module `name` of `library`."""
@@ -126,7 +116,10 @@ def _build(library: Library) -> _StandIn:
         if row.stand_in:
             home, (*packages, name) = root, row.path.split(".")[1:]
             for package in packages:
-                home = home.make_submodule(package)
+                if package not in vars(home):
+                    setattr(home, package, _StandIn(f"{home.__name__}.{package}", library))
+                    home.__all__.append(package)
+                home = getattr(home, package)
             if row.stand_in == library.name:
                 setattr(home, name, root)
             else:
