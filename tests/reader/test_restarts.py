@@ -1,6 +1,7 @@
 """purge_step and resume."""
 
 import random
+import time
 
 import board
 import judge
@@ -8,11 +9,12 @@ import pytest
 from helpers import needs, one_warning, our_warnings, script
 
 import tfcompat_summary as tfs
-from tfcompat_summary import SummaryWriter, last_step, read_events
+from tfcompat_summary import SummaryWriter, cli, last_step, read_events
+from tfcompat_summary.wire import event
 
 
 def steps(folder, tag, **options):
-    return [event.step for event in read_events(folder, tag, **options)]
+    return [point.step for point in read_events(folder, tag, **options)]
 
 
 def restarted_run(folder, backend="python", **options):
@@ -29,8 +31,38 @@ def test_purging_happens_on_request(run, backend):
     restarted_run(run, backend, purge_step=100)
     assert steps(run, "a") == list(range(120)) and steps(run, "b") == [*range(100), 110]
     assert steps(run, "b", include_purged=True) == [*range(151), 110]
-    starts = [event["step"] for event in judge.events(run) if "session_log" in event]
+    starts = [stored["step"] for stored in judge.events(run) if "session_log" in stored]
     assert starts == [100, 100]
+
+
+def started_again(folder, starts=(0,)):
+    """A run with single markers, as TensorFlow 1's MonitoredTrainingSession writes them."""
+    with SummaryWriter(folder) as writer:
+        for step in range(100):
+            writer.log({"once": 0, "again": 0}, step)
+    for start in starts:
+        with SummaryWriter(folder) as writer:
+            writer.add_event(event.encode(time.time(), start, event.RESTART))
+            writer.add_scalar("again", 1, start + 10)
+
+
+@needs("numpy")
+@pytest.mark.parametrize(
+    "starts, once, again",
+    [
+        ([0], range(100), range(11)),
+        ([50], range(100), range(61)),
+        ([20, 70], range(70), [*range(31), 80]),
+        ([70, 20], range(20), [*range(20), 30]),
+    ],
+)
+def test_a_runs_first_start_purges_only_what_is_written_again(run, starts, once, again):
+    started_again(run, starts)
+    for tag, expected in (("once", list(once)), ("again", list(again))):
+        assert steps(run, tag) == tfs.read_scalars(run)[tag].steps.tolist() == expected
+        assert last_step(run, tag) == expected[-1]
+    assert cli.main(["convert", str(run), str(run.parent / "copy")]) == 0
+    assert [point.step for point in judge.points(run.parent / "copy", "once")] == list(once)
 
 
 def test_and_only_on_request(run):
@@ -58,12 +90,16 @@ def test_all_readers_agree_after_many_restarts(run, seed):
 @pytest.mark.parametrize("loader", board.LOADERS)
 def test_in_tensorboard(run, loader):
     restarted_run(run / "restarted", purge_step=100)
+    started_again(run / "started", [50])
     first, second = SummaryWriter(run / "live"), SummaryWriter(run / "live")
     with board.serving(run, loader) as served:
         board.eventually(lambda: served.steps("restarted", "a"), list(range(120)))
         # The Rust loader goes by repeated steps alone, so it keeps what lies below a tag's new one.
         kept = range(110 if loader == "rust" else 100)
         board.eventually(lambda: served.steps("restarted", "b"), [*kept, 110])
+        board.eventually(lambda: served.steps("started", "once"), list(range(100)))
+        again = [*range(60 if loader == "rust" else 100), 60]
+        board.eventually(lambda: served.steps("started", "again"), again)
         for step in range(2):
             first.add_scalar("first", 0)
             second.add_scalar("second", 0)

@@ -41,21 +41,37 @@ def holds_values(run: runs.Run) -> bool:
 def _last_event(run: runs.Run, tag: Optional[str], strict: bool) -> Optional[EventIndex]:
     """Between files that were written side by side, as by forks, the wall time decides."""
     best: Optional[EventIndex] = None
-    restarts: List[Restart] = []
+    # The earliest restart so far may be the run's first, so it is kept apart from the others.
+    earliest: List[Restart] = []
+    others: List[Restart] = []
     watcher = Watcher(strict)
     for index in reversed(range(len(run.names))):
         with RecordFile(run.folder, run.names[index], watcher) as file:
             if best is not None and not last_wall_time(file) > best.wall_time:
                 continue
-            purge_limit = purge_limit_of_file(run, index, restarts)
+            purge_limit = purge_limit_of_file(run, index, others)
+            unsure_limit = purge_limit_of_file(run, index, earliest)
             for event in backwards(file, tag):
                 if event.entries and event.step < purge_limit:
+                    if event.step >= unsure_limit:
+                        return _last_event_from_the_start(run, tag)
                     best = event if best is None or event.wall_time > best.wall_time else best
                     break
                 if event.restarts:
-                    purge_limit = min(purge_limit, event.step)
-                    restarts.append(Restart(index, 0, event.step, event.wall_time))
+                    purge_limit, unsure_limit = min(purge_limit, unsure_limit), event.step
+                    others += earliest
+                    earliest = [Restart(index, 0, event.step, event.wall_time)]
     return best
+
+
+def _last_event_from_the_start(run: runs.Run, tag: Optional[str]) -> Optional[EventIndex]:
+    last_by_file: Dict[str, EventIndex] = {}
+    for record in stream(run, DamageCollector()):
+        entries = [entry for entry in record.event.entries if tag in (None, entry.tag)]
+        if entries and not record.purged:
+            last_by_file[record.file.path] = record.event._replace(entries=entries)
+    latest_file_first = list(last_by_file.values())[::-1]
+    return max(latest_file_first, key=lambda event: event.wall_time, default=None)
 
 
 def last_steps(run: runs.Run) -> Dict[str, Tuple[int, str]]:

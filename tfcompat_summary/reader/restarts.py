@@ -3,12 +3,15 @@
 A restart purges the points from its step on that come before it: in its own file, and in
 files with earlier names. But the ranks of a job all restart together, so a file that
 begins with a restart, and is still written after another's, is not purged by that one.
+
+TensorBoard takes a run's first restart for a mere start. It hides a point only as its Rust loader
+does in any case: when the tag is written again, at that point's step or an earlier one.
 """
 
 import contextlib
 import itertools
 import math
-from typing import Iterable, List, NamedTuple, Tuple
+from typing import Iterable, List, NamedTuple, Optional, Tuple
 
 from ..wire import proto
 from .backwards import last_wall_time
@@ -17,6 +20,8 @@ from .event_index import index_event
 from .records import RecordFile
 from .runs import Run
 
+_MAX_RESTART_SIZE = 48  # This leaves no room for a value between two restarts.
+
 
 class Restart(NamedTuple):
     file: int
@@ -24,6 +29,19 @@ class Restart(NamedTuple):
     offset: int
     step: int
     wall_time: float
+
+
+def split_first(restarts: List[Restart]) -> Tuple[Optional[Restart], List[Restart]]:
+    """The run's first restart, unless the next one repeats it as ours do, and the others."""
+    if not restarts:
+        return None, []
+    first, *others = sorted(restarts)
+    is_repeated = any(
+        (other.file, other.step) == (first.file, first.step)
+        and other.offset - first.offset <= _MAX_RESTART_SIZE
+        for other in others[:1]
+    )
+    return None if is_repeated else first, others
 
 
 def purge_limit_of_file(run: Run, index: int, restarts: Iterable[Restart]) -> float:

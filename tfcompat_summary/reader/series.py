@@ -11,7 +11,7 @@ from .event_index import SCALAR, EventIndex
 from .fast import bulk
 from .fast.record_scanner import scan
 from .records import RecordFile
-from .restarts import Restart, purge_limits
+from .restarts import Restart, purge_limits, split_first
 from .runs import Run
 
 _BLOCK_SIZE = 2**20
@@ -44,8 +44,7 @@ def read_series(
     collector = _PointCollector(wanted, only_scalars)
     for file in run.files(watcher):
         collector.read(file)
-    purging = collector.restarts and not include_purged
-    return collector.finish(purge_limits(run, collector.restarts) if purging else [])
+    return collector.finish(run, [] if include_purged else collector.restarts)
 
 
 class _PointCollector:
@@ -125,21 +124,34 @@ class _PointCollector:
             if pieces and kind not in ("tensor", SCALAR):
                 pieces += self._pieces.pop((tag, "tensor"), None) or []
 
-    def finish(self, stretches: List[Tuple[int, float, float]]) -> Dict[Key, Scalars]:
-        self._pack_singles()
-        self._join_bare_tensors()
+    def _purge_test(self, run: Run, restarts: List[Restart]) -> Callable[[Array, Array], Array]:
+        """A function that tells which points, by position and step, lie under these restarts."""
+        stretches = purge_limits(run, restarts)
         ends = [min(self._bases[file] + end, self._bases[file + 1]) for file, end, _ in stretches]
         last_kept = [max(MIN_STEP, min(limit - 1, MAX_STEP)) for _, _, limit in stretches]
         highest = np.array(last_kept, np.int64)
+        return lambda positions, steps: steps > highest[np.searchsorted(ends, positions)]
+
+    def finish(self, run: Run, restarts: List[Restart]) -> Dict[Key, Scalars]:
+        self._pack_singles()
+        self._join_bare_tensors()
+        first, others = split_first(restarts)
+        under_first = self._purge_test(run, [first] if first else [])
+        under_others = self._purge_test(run, others)
         kept = []
         while self._pieces:
             key, pieces = self._pieces.popitem()
             if pieces:
                 positions, *columns = _merged(pieces)
                 series = Scalars(*columns)
-                if ends:
-                    keep = series.steps <= highest[np.searchsorted(ends, positions)]
-                    series = Scalars(*(column[keep] for column in columns))
+                if restarts:
+                    steps = series.steps
+                    purged = under_others(positions, steps)
+                    if first:
+                        again = steps[positions > self._bases[first.file] + first.offset]
+                        if again.size:
+                            purged |= under_first(positions, steps) & (steps >= again.min())
+                    series = Scalars(*(column[~purged] for column in columns))
                 if series.steps.size:
                     kept.append((positions[0], key, series))
         return {key: series for _, key, series in sorted(kept, key=lambda item: item[0])}
