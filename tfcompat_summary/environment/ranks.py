@@ -8,8 +8,9 @@ from typing import NamedTuple, Optional, Tuple
 
 # The two that baselines reads, on which the logger's file names depend.
 _BASELINES_VARIABLES = ("PMI_RANK", "OMPI_COMM_WORLD_RANK")
-# Slurm comes last: `mpirun` in a Slurm job hands one SLURM_PROCID to many ranks.
-_VARIABLES = (*_BASELINES_VARIABLES, "PMIX_RANK", "MV2_COMM_WORLD_RANK", "SLURM_PROCID")
+# Schedulers come last: `mpirun` in a Slurm job hands one SLURM_PROCID to many ranks.
+_SCHEDULER_VARIABLES = ("SLURM_PROCID", "TPU_WORKER_ID", "JOB_COMPLETION_INDEX")
+_VARIABLES = (*_BASELINES_VARIABLES, "PMIX_RANK", "MV2_COMM_WORLD_RANK", *_SCHEDULER_VARIABLES)
 _LEADING_JOBS = ("chief", "master", "worker")
 
 
@@ -27,11 +28,7 @@ def mpi_rank(default: int = 0) -> int:
 
 def current() -> Rank:
     """This process's rank; 0 if it is alone. Of nested launchers, the usual inner one counts."""
-    # RANK alone is too common a name to trust.
-    number = _first_number("RANK") if os.environ.get("WORLD_SIZE") else None
-    if number is not None:
-        return Rank(number)
-    return _from_tf_config() or Rank(_first_number(*_VARIABLES) or 0)
+    return _from_torch() or _from_tf_config() or Rank(_first_number(*_VARIABLES) or 0)
 
 
 def place(ranks: Optional[str]) -> Tuple[Optional[str], bool]:
@@ -54,6 +51,22 @@ def _first_number(*variables: str) -> Optional[int]:
                 raise ValueError(f"{variable} must be a rank, such as 0, but is {text!r}")
             return int(text)
     return None
+
+
+def _from_torch() -> Optional[Rank]:
+    if not os.environ.get("WORLD_SIZE"):  # RANK alone is too common a name to trust.
+        return None
+    number = _first_number("RANK")
+    if number is not None:
+        return Rank(number)
+    # Lightning's launcher gives only the node, and the place on it.
+    node = _first_number("NODE_RANK", "GROUP_RANK")
+    local = _first_number("LOCAL_RANK") if node is not None else None
+    if node is None or local is None:
+        return None
+    # One of several nodes has at most half of the ranks, so this guess keeps the numbers apart.
+    per_node = _first_number("LOCAL_WORLD_SIZE") or (_first_number("WORLD_SIZE") or 0) // 2
+    return Rank(node * per_node + local)
 
 
 def _from_tf_config() -> Optional[Rank]:
