@@ -4,6 +4,7 @@ Frameworks are recognised by what their values can do, and are never imported.
 Every error names the tag. Plain Python numbers need no numpy.
 """
 
+import contextlib
 import math
 import numbers
 import sys
@@ -48,18 +49,16 @@ def to_array(tag: str, value: Any) -> Array:
     if type(value) is np.ndarray and value.dtype.kind != "V":
         return value
     try:
-        array = np.asanyarray(_on_host(tag, value))
+        array = np.asarray(_on_host(tag, value))
     except Exception as error:
         if isinstance(error, SymbolicValueError) or is_interruption(error):
             raise
         raise ValueError(
             f"tag {tag!r}: this {type(value).__name__} is not an array ({describe(error)})"
         ) from error
-    if hasattr(array, "mask"):
-        array = array.astype(np.float64).filled(np.nan)
     if array.dtype.kind == "V" and np.can_cast(array.dtype, np.float32):  # bfloat16 and kin
         array = array.astype(np.float32)
-    return np.asarray(array)
+    return array
 
 
 def is_tensorflow_value(value: Any) -> bool:
@@ -78,6 +77,8 @@ def _on_host(tag: str, value: Any) -> Any:
         if NUMBER_TYPES.keys() >= set(map(type, value)):
             return value
         return [_on_host(tag, item) for item in value]
+    if hasattr(value, "mask") and hasattr(value, "filled"):
+        return value.astype(float).filled(math.nan)
     if hasattr(value, "detach") and hasattr(value, "is_sparse"):
         return _from_torch(value)
     if hasattr(value, "__cuda_array_interface__") and hasattr(value, "get"):  # CuPy
@@ -154,6 +155,9 @@ def to_number(tag: str, value: Any, role: str = "value") -> Number:
         if array.dtype.kind in "mM":  # Times come out as bare integers of some unit.
             item = None
 
+    if isinstance(value, str) and role == "value":  # torch takes "0.5".
+        with contextlib.suppress(ValueError):
+            return float(value)
     if isinstance(item, numbers.Real):
         return item
     if not isinstance(item, (numbers.Complex, str, bytes)):

@@ -89,7 +89,7 @@ def test_beyond_float32_is_infinite_with_one_warning(writer, huge):
 @pytest.mark.parametrize(
     "value, error, cause",
     [
-        ("0.5", TypeError, "str"),
+        ("half", TypeError, "str"),
         (b"1", TypeError, "bytes"),
         (None, TypeError, "NoneType"),
         (1j, TypeError, "complex"),
@@ -102,6 +102,25 @@ def test_bad_values_name_the_tag_and_leave_the_writer_usable(writer, value, erro
         writer.add_scalar("loss", value)
     writer.add_scalar("loss", 2)
     assert judge.scalars(writer.logdir) == {"loss": [(0, 2)]}
+
+
+def test_a_number_as_text_and_a_wall_time_of_zero(writer):
+    with writer.use_metadata(walltime=0):
+        writer.add_scalar("x", "0.5", 1)
+        writer.add_scalar("x", 2)
+    assert judge.scalars(writer.logdir) == {"x": [(1, 0.5), (2, 2)]}
+    assert [point.wall_time for point in judge.points(writer.logdir)] == [0, 0]
+
+
+@needs("numpy")
+def test_masked_values_inside_a_list_are_left_out(writer):
+    import numpy as np
+
+    masked = np.ma.array([1, 99], mask=[False, True])
+    with one_warning("left out"):
+        writer.add_histogram("x", [masked, masked])
+    histogram = judge.points(writer.logdir)[0].value["histo"]
+    assert (histogram["num"], histogram["max"]) == (2, 1)
 
 
 def test_whole_steps(writer):

@@ -1,5 +1,6 @@
 """Users' text inside TensorBoard's Markdown, shown letter for letter."""
 
+import functools
 import re
 from typing import Sequence
 
@@ -11,9 +12,20 @@ _COLLAPSIBLE = r"(?m)^ | $|(?<= ) "
 _CONTROL = r"[\x00-\x08\x0b-\x1f\x7f]"
 
 
+@functools.lru_cache(maxsize=None)  # Millions of matches must share their strings.
+def _entity(character: str) -> str:
+    return f"&#{ord(character)};"
+
+
 def _entities(pattern: str, text: str) -> str:
     text = re.sub(_CONTROL, lambda match: printable(match.group()), text.replace("\r\n", "\n"))
-    return re.sub(pattern, lambda match: f"&#{ord(match.group())};", text)
+    return re.sub(pattern, lambda match: _entity(match.group()), text)
+
+
+def least_block_size(text: str) -> int:
+    """A quick lower bound on the length of `block(text)`."""
+    entities = sum(map(text.count, "&<>`~\t"))
+    return len(text) - text.count("\r\n") + 3 * entities + 3 * text.count("\0")
 
 
 def inline(text: str) -> str:

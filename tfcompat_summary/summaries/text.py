@@ -4,7 +4,7 @@ from typing import Any
 
 from ..values import to_array, to_text
 from . import markdown, tensor
-from .value import Value, metadata
+from .value import Value, check_size, metadata
 
 KIND = "text"
 
@@ -21,6 +21,7 @@ def encode(tag: str, text: Any, verbatim: bool = False) -> Value:
             raise ValueError(f"tag {tag!r}: a table of text has two axes, not shape {array.shape}")
         texts, shape = [to_text(tag, item) for item in array.ravel().tolist()], array.shape
     if verbatim:
+        check_size(tag, sum(map(markdown.least_block_size, texts)))
         texts = list(map(markdown.block, texts))
     encoded = [item.encode("utf-8", "backslashreplace") for item in texts]
     return Value(tag, KIND, tensor.of_strings(encoded, shape) + _METADATA)

@@ -195,7 +195,8 @@ class RunWriter:
         if type(step) is not int or wall_time is not None or not MIN_STEP <= step <= MAX_STEP:
             return self._stamp_and_send((tag,), template + packed, step, wall_time)
         # The usual point has nothing to convert, and skipping the call above shows in benchmarks.
-        self._sink.write(event.encode(self.default_time or time.time(), step, template + packed))
+        seconds = time.time() if self.default_time is None else self.default_time
+        self._sink.write(event.encode(seconds, step, template + packed))
         self._warn_if_empty, self._steps[tag] = False, step
         return None
 
@@ -272,7 +273,7 @@ class RunWriter:
         if type(step) is not int or not MIN_STEP <= step <= MAX_STEP:
             step = to_step(_first(tags), step, self.warn)
         if when is None:
-            seconds = self.default_time or time.time()
+            seconds = time.time() if self.default_time is None else self.default_time
         else:
             seconds = to_wall_time(_first(tags), when)
         self._sink.write(event.encode(seconds, step, content))
