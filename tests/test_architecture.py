@@ -11,13 +11,14 @@ PACKAGE = pathlib.Path(tfcompat_summary.__file__).parent
 LAYERS = [
     "_version errors",
     "environment values wire",
-    "patching system",
+    "patching scanning system",
     "tables",
     "backends reader summaries",
     "eventlog graphs",
     "writer",
     "logger",
-    "integrations legacy tools",
+    "integrations legacy",
+    "tools",
     "cli",
     "__init__ __main__",
 ]

@@ -10,8 +10,8 @@ import sys
 from tfcompat_summary import patch, unpatch
 from tfcompat_summary.legacy import catalogue
 
-(TENSORFLOW,) = [library for library in catalogue.libraries() if library.name == "tensorflow"]
-ROWS = [row for row in TENSORFLOW.rows if row.sources]
+TENSORFLOW = catalogue.libraries()["tensorflow"]
+ROWS = [row for row in TENSORFLOW.rows if row.sources and row.when != "on use"]
 
 SPELLINGS = """
 from tensorflow.summary import FileWriter, scalar
@@ -154,13 +154,18 @@ def check_v1(tf):
 
 def check_what_is_gone(tf):
     for statement, kind, name in [
-        ("tf.contrib.layers", AttributeError, "layers"),
-        ("import tensorflow.contrib.slim", ModuleNotFoundError, "slim"),
-        ("from tensorflow.contrib import layers", ImportError, "layers"),
-        ("from tensorflow.contrib.slim.nets import vgg", ModuleNotFoundError, "slim"),
+        ("tf.contrib.seq2seq", AttributeError, "seq2seq"),
+        ("import tensorflow.contrib.crf", ModuleNotFoundError, "crf"),
+        ("from tensorflow.contrib import crf", ImportError, "crf"),
+        ("from tensorflow.contrib.eager.python import tfe", ModuleNotFoundError, "eager"),
         ("from tensorflow.contrib.summary import absent", ImportError, "summary.absent"),
     ]:
         assert f"tensorflow.contrib.{name} is gone" in error_of(statement, kind, tf), statement
+    for statement, kind in [
+        ("tf.Session", AttributeError),
+        ("from tensorflow import Session", ImportError),
+    ]:
+        assert "--v1" in error_of(statement, kind, tf), statement
     assert not hasattr(tf.contrib, "slim")
     assert importlib.util.find_spec("tensorflow.contrib.slim") is None
 

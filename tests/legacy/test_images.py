@@ -3,7 +3,7 @@
 import pytest
 from helpers import needs, script
 
-from tfcompat_summary.legacy.scipy_misc import toimage
+from tfcompat_summary.legacy.replacements.scipy_images import toimage
 
 pytestmark = needs("no-tensorflow", "numpy", "PIL")
 
@@ -58,7 +58,10 @@ def test_bad_input(array, options, words):
 
 @pytest.mark.parametrize(
     "misc, expected",
-    [(None, "tfcompat_summary.legacy.scipy_misc"), ("def toimage(): 0", "scipy.misc")],
+    [
+        (None, "tfcompat_summary.legacy.replacements.scipy_images"),
+        ("def toimage(): 0", "scipy.misc"),
+    ],
 )
 def test_a_scipy_without_misc_or_with_its_own_toimage(tmp_path, misc, expected):
     (tmp_path / "scipy").mkdir()

@@ -9,6 +9,7 @@ import pytest
 from helpers import needs, python, script
 
 from tfcompat_summary import patching
+from tfcompat_summary.environment.optional import distribution_of
 from tfcompat_summary.legacy import catalogue
 
 HERE = os.path.dirname(__file__)
@@ -67,12 +68,20 @@ def test_the_docs_list_exactly_the_restored_names():
     with open(os.path.join(HERE, "..", "..", "docs", "patching.md"), encoding="utf-8") as file:
         section = file.read().split("## Restored names")[1].split("\n## ")[0]
     listed = {}
-    for module, cell, alone in re.findall(r"(?m)^\| `(\S+)` \| (.+) \| (yes|no|only) \|$", section):
-        for name in re.findall(r"`(\w+)`", cell):
-            listed[f"{module}.{name}"] = alone
-    rows = [row for library in catalogue.libraries() for row in library.rows]
+    for line in re.findall(r"(?m)^\| `.*", section):
+        module, names, needs, alone = [cell.strip() for cell in line.split("|")[1:-1]]
+        for name in re.findall(r"`([\w.*]+)`", names):
+            listed[f"{module.strip('`')}.{name}"] = needs, alone
     assert listed == {
-        row.path: "no" if not row.stand_in else "yes" if row.sources else "only" for row in rows
+        row.path: (
+            ", ".join(
+                ["graph mode"] * (row.option == "v1") + list(map(distribution_of, row.needs))
+            ),
+            "" if not row.stand_in else "yes" if row.sources else "only",
+        )
+        for library in catalogue.libraries().values()
+        for row in library.rows
+        if row.sources or row.stand_in
     }
 
 

@@ -14,10 +14,10 @@ from typing import Any, Optional, Sequence
 
 from .._version import __version__
 from ..errors import BackendError, SummaryWarning
-from . import convert, demo, doctor, export, matrix, run, show
+from . import check, convert, demo, doctor, export, matrix, run, show
 from .output import Progress, complain
 
-_COMMANDS: Any = (demo, doctor, run, show, export, convert, matrix)
+_COMMANDS: Any = (demo, doctor, run, check, show, export, convert, matrix)
 
 
 def make_parser() -> argparse.ArgumentParser:

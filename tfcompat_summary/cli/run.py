@@ -1,6 +1,7 @@
-"""Run a program with TensorFlow 1's summary API restored.
+"""Run a program that was written for TensorFlow 1, unedited.
 
-The patch reaches every Python process that the program starts.
+It reads the program, and turns on graph mode and Keras 2 if the program needs them. The patch
+reaches every Python process that the program starts.
 
 Example: tfcompat-summary run train.py --epochs 3
 """
@@ -14,13 +15,21 @@ from typing import Dict, List
 from ..patching import startup
 from .output import complain
 
-_OPTIONS = ("v1", "replace_logger")
+_CHOICES = {
+    "v1": "graph mode and Keras 2 are on, because {} (--no-v1 turns graph mode off)",
+    "keras_2": "Keras 2 is on, because {} (--v1 adds graph mode)",
+    None: "graph mode stays off: {} (--v1 turns it on)",
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.usage = "%(prog)s [--v1] [--replace-logger] (SCRIPT | -m MODULE | -- COMMAND) [ARGS]"
+    parser.usage = "%(prog)s [OPTIONS] (SCRIPT | -m MODULE | -- COMMAND) [ARGS]"
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument(
+        "--v1", action="store_true", help="turn on graph mode and Keras 2 in any case"
+    )
+    mode.add_argument("--no-v1", action="store_true", help="never turn on graph mode")
     add = parser.add_argument
-    add("--v1", action="store_true", help="make tensorflow behave as tf.compat.v1, for tf.Session")
     add("--replace-logger", action="store_true", help="use our logger as baselines.logger")
     add("-m", action="store_true", help="run a module, as python -m does")
     add("program", nargs=argparse.REMAINDER, metavar="ARGS", help="passed on as they are")
@@ -28,12 +37,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     command = _command(args.program, args.m)
-    environment = startup.environment(name for name in _OPTIONS if getattr(args, name))
+    options = ["v1"] if args.v1 else _decided_options(command, may_use_v1=not args.no_v1)
+    options += ["replace_logger"] * args.replace_logger
+    environment = startup.environment(options, withdrawn=["v1"] * args.no_v1)
     try:
         return _become(command, environment)
     except OSError as error:
         complain("error", f"cannot run {command[0]}: {error.strerror}")
         return 127 if isinstance(error, FileNotFoundError) else 126  # As a shell does.
+
+
+def _decided_options(command: List[str], may_use_v1: bool) -> List[str]:
+    from ..tools.deciding import decide
+
+    option, reason = decide(command, may_use_v1)
+    if reason:
+        complain("note", _CHOICES[option].format(reason))
+    return [option] if option else []
 
 
 def _command(words: List[str], is_module: bool) -> List[str]:

@@ -1,10 +1,11 @@
 """Optional packages: whether the program has imported them, and importing them when needed."""
 
 import importlib
+import re
 import sys
 from typing import Any
 
-_DISTRIBUTIONS = {"PIL": "Pillow", "absl": "absl-py"}
+_DISTRIBUTIONS = {"PIL": "Pillow", "absl": "absl-py", "tf_keras": "tf-keras"}
 
 
 def imported(name: str) -> Any:
@@ -12,6 +13,16 @@ def imported(name: str) -> Any:
     module = sys.modules.get(name)
     half_done = getattr(getattr(module, "__spec__", None), "_initializing", False)
     return None if half_done else module
+
+
+def is_installed_file(path: str) -> bool:
+    """Whether it belongs to an installed package, and not to the user's own code."""
+    return re.search(r"[\\/](site|dist)-packages[\\/]", path) is not None
+
+
+def distribution_of(package: str) -> str:
+    """The name by which pip knows a package."""
+    return _DISTRIBUTIONS.get(package, package)
 
 
 def require(module: str) -> Any:
@@ -22,6 +33,6 @@ def require(module: str) -> Any:
     except ModuleNotFoundError as error:
         if error.name != top:
             raise
-        package = _DISTRIBUTIONS.get(top, top)
+        package = distribution_of(top)
         message = f"this needs {package}: pip install {package}"
         raise ModuleNotFoundError(message, name=top) from None

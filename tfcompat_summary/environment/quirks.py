@@ -22,6 +22,33 @@ def is_tf1(tf: Any) -> bool:
     return str(getattr(tf, "__version__", "")).startswith(("0.", "1."))
 
 
+def includes_keras(release: Tuple[int, ...]) -> bool:
+    """Whether `tf.keras` is TensorFlow's own code. From 2.6 it is the `keras` package."""
+    return release < (2, 6)
+
+
+def keras_has_old_modules(release: Tuple[int, ...]) -> bool:
+    """Whether the `keras` package still has modules such as `keras.engine`."""
+    return (2, 6) <= release < (2, 13)
+
+
+def brings_keras_3(release: Tuple[int, ...]) -> bool:
+    """From then on Keras 2 is the tf-keras package, and Estimator is gone."""
+    return release >= (2, 16)
+
+
+def tensor_class(tf: Any) -> Any:
+    """The class of which `type(tensor) is tf.Tensor` holds. From 2.13 graphs have a subclass."""
+    ops = sys.modules["tensorflow.python.framework.ops"]
+    return tf.Tensor if is_eager_outside_functions() else getattr(ops, "SymbolicTensor", tf.Tensor)
+
+
+def records_nothing_by_default() -> bool:
+    """Whether `tf.contrib.summary` has a writer, but has not been told when to record."""
+    state = getattr(sys.modules["tensorflow.python.ops.summary_ops_v2"], "_summary_state", None)
+    return getattr(state, "writer", None) is not None and state.is_recording is None  # type: ignore[union-attr]
+
+
 def v1(tf: Any) -> Any:
     """The TensorFlow 1 API. Up to 1.12, `tf.compat.v1` is missing or incomplete."""
     candidate = getattr(getattr(tf, "compat", None), "v1", tf)

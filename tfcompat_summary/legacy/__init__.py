@@ -2,40 +2,55 @@
 
 Each file beside this one restores one API. It lists its names in `ROWS`, and holds what takes
 their place. All the files are imported whenever a patched program starts, so they import their
-libraries only inside functions.
+libraries only inside functions, and keep long replacements in `replacements/`.
 """
 
-import sys
+import functools
+from typing import Collection
 
 from ..patching import stand_in
+from ..patching.hooks import after_import
 from ..patching.journal import Journal
 from ..patching.layers import Patch, unpatch
-from ..patching.modules import ExplainingFinder
 from ..patching.restore import restore
-from . import catalogue, v1_mode
+from . import catalogue, keras_2, v1_mode
 
 __all__ = ["patch", "unpatch"]
 
 
 def patch(*, v1: bool = False, replace_logger: bool = False) -> Patch:
-    """Bring back TensorFlow 1's summary API in this process. Never imports TensorFlow.
+    """Bring back TensorFlow 1's names in this process. Never imports TensorFlow.
 
     It may be called before or after TensorFlow is imported, and more than once. Without
     TensorFlow, `import tensorflow` then gives a stand-in that can write summaries.
 
     Args:
-        v1: Also make `tensorflow` behave as `tf.compat.v1`, with v2 behaviour off.
+        v1: Also turn on graph mode and Keras 2. To the program, `tensorflow` is then
+            `tf.compat.v1`; libraries that were written for TensorFlow 2 still see that.
         replace_logger: Also do `logger.install()`.
     """
-    options = ((v1, v1_mode.switch_on), (replace_logger, _replace_logger))
-    return Patch([_restore_names, *(layer for is_wanted, layer in options if is_wanted)])
+    options = {"v1": v1, "replace_logger": replace_logger}
+    return apply([name for name, is_wanted in options.items() if is_wanted])
+
+
+def apply(options: Collection[str]) -> Patch:
+    """As `patch`, with the options by name. `run` can also choose Keras 2 without graph mode."""
+    layers = (
+        (_restore_names, True),
+        (keras_2.switch_on, catalogue.V1 in options or catalogue.KERAS_2 in options),
+        (v1_mode.switch_on, catalogue.V1 in options),
+        (_replace_logger, "replace_logger" in options),
+    )
+    return Patch([layer for layer, is_wanted in layers if is_wanted])
 
 
 def _restore_names(journal: Journal) -> None:
-    journal.insert(sys.meta_path, len(sys.meta_path), ExplainingFinder())
-    for library in catalogue.libraries():
+    libraries = list(catalogue.libraries().values())
+    for library in libraries:
         restore(library, journal)
-    stand_in.offer(catalogue.libraries(), journal)
+    for module, change in catalogue.import_hooks():
+        after_import(module, functools.partial(change, journal=journal), journal)  # type: ignore[call-arg]
+    stand_in.offer(libraries, journal)
 
 
 def _replace_logger(journal: Journal) -> None:

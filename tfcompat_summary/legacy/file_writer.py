@@ -3,13 +3,16 @@
 Messages are recognised by their names, so TensorFlow's and tensorboard's both serve.
 """
 
+import contextlib
 import os
 import sys
 from typing import Any, ClassVar, Dict, Optional, Set, TypeVar
 
 from ..environment.optional import imported
-from ..environment.quirks import eager_test, v1
+from ..environment.quirks import eager_test, is_tf1, v1
+from ..patching.journal import Journal
 from ..patching.rows import REPLACE, Row
+from ..patching.sources import resolve
 from ..system.processes import ProcessLock
 from ..values import is_message
 from ..wire import proto
@@ -156,6 +159,18 @@ class FileWriterCache:
         with FileWriterCache._lock():
             while FileWriterCache._cache:
                 FileWriterCache._cache.popitem()[1].close()
+
+
+def _share_cache(tf: Any, journal: Journal) -> None:
+    """Make TensorFlow's hooks use our cache. A second live file would hide the first."""
+    if not is_tf1(tf):
+        with contextlib.suppress(AttributeError, ImportError):
+            theirs = resolve(["tensorflow.python.summary.writer.writer_cache:FileWriterCache"])
+            for method in ("get", "clear"):
+                journal.set(theirs, method, vars(FileWriterCache)[method])
+
+
+AFTER_IMPORT = {"tensorflow": _share_cache}
 
 
 def _serialized(message: Any, name: str) -> bytes:

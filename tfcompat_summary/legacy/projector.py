@@ -3,14 +3,25 @@
 from typing import Any
 
 from ..environment.optional import require
-from ..patching.rows import LAZY, Row
+from ..patching.rows import ON_USE, Row
 from ..writer import SummaryWriter, run_writer_of
 
 _OLD, _NEW = "tensorflow.contrib.tensorboard.plugins.projector", "tensorboard.plugins.projector"
 _MOVED = ("EmbeddingInfo", "ProjectorConfig", "SpriteMetadata", "projector_config_pb2")
 
-ROWS = [Row(f"{_OLD}.visualize_embeddings", (f"{__name__}:visualize_embeddings",))]
-ROWS += [Row(f"{_OLD}.{name}", (f"{_NEW}:{name}", f"{_NEW}.{name}"), when=LAZY) for name in _MOVED]
+ROWS = [
+    Row(f"{_OLD}.visualize_embeddings", (f"{__name__}:visualize_embeddings",)),
+    Row(
+        f"{_OLD}.projector_config_pb2",
+        (f"{_NEW}.projector_config_pb2",),
+        when=ON_USE,
+        needs=("tensorboard",),
+    ),
+    *(
+        Row(f"{_OLD}.{name}", (f"{_NEW}:{name}",), when=ON_USE, needs=("tensorboard",))
+        for name in ("EmbeddingInfo", "ProjectorConfig", "SpriteMetadata")
+    ),
+]
 
 
 def visualize_embeddings(summary_writer: Any, config: Any) -> None:

@@ -1,64 +1,18 @@
-"""`scipy.misc.toimage`, with which loggers turned arrays into PNG files until scipy 1.3."""
+"""`scipy.misc`, with which programs read, resized and saved images until scipy 1.3."""
 
-from typing import Any, Optional
+from ..patching.rows import ON_USE, Row
 
-from ..environment.optional import require
-from ..patching.rows import Row
-from ..values import Array, to_real_array
+_OURS = f"{__package__}.replacements.scipy_images"
 
-ROWS = [Row("scipy.misc.toimage", (f"{__name__}:toimage",))]
-
-_CHANNELS = {"L": 1, "RGB": 3, "YCbCr": 3, "RGBA": 4, "CMYK": 4}
-_DEFAULT_MODES = {1: "L", 3: "RGB", 4: "RGBA"}
-
-
-def toimage(
-    arr: Any,
-    high: float = 255,
-    low: float = 0,
-    cmin: Optional[float] = None,
-    cmax: Optional[float] = None,
-    pal: Any = None,
-    mode: Optional[str] = None,
-    channel_axis: Optional[int] = None,
-) -> Any:
-    """A Pillow image of a 2-D array, or of a 3-D one with 3 or 4 channels on any axis.
-
-    uint8 values are kept. Others are stretched from `cmin`..`cmax`, by default their own
-    range, to `low`..`high`.
-    """
-    if pal is not None or mode not in (None, *_CHANNELS):
-        raise ValueError(f"this toimage has no palettes, and only the modes {', '.join(_CHANNELS)}")
-    pixels = _channels_last(to_real_array("toimage", arr), channel_axis)
-    height, width, channels = pixels.shape
-    mode = mode or _DEFAULT_MODES[channels]
-    if _CHANNELS[mode] != channels:
-        raise ValueError(f"mode {mode} needs {_CHANNELS[mode]} channels, not {channels}")
-    if pixels.dtype.name != "uint8":
-        pixels = _stretch(pixels, cmin, cmax, low, high)
-    return require("PIL.Image").frombytes(mode, (width, height), pixels.tobytes())
-
-
-def _channels_last(array: Array, axis: Optional[int]) -> Array:
-    import numpy as np
-
-    if array.ndim == 2:
-        return array[:, :, None]
-    if axis is None:
-        axis = next((array.shape.index(size) for size in (3, 4) if size in array.shape), 0)
-    if array.ndim != 3 or array.shape[axis] not in (3, 4):
-        raise ValueError(f"an image has 2 axes, or 3 with 3 or 4 channels, not shape {array.shape}")
-    return np.moveaxis(array, axis, -1)
-
-
-def _stretch(
-    array: Array, cmin: Optional[float], cmax: Optional[float], low: float, high: float
-) -> Array:
-    if array.dtype.kind != "f":
-        array = array.astype(float)
-    cmin = array.min() if cmin is None else cmin
-    cmax = array.max() if cmax is None else cmax
-    if not 0 <= low <= high <= 255 or cmax < cmin:
-        raise ValueError("toimage needs 0 <= low <= high <= 255, and cmin <= cmax")
-    scaled = (array - cmin) * (float(high - low) / float(cmax - cmin or 1)) + low
-    return (scaled.clip(low, high) + 0.5).astype("uint8")
+ROWS = [
+    Row("scipy.misc.toimage", (f"{_OURS}:toimage",), needs=("PIL",)),
+    *(
+        Row(f"scipy.misc.{name}", (f"{_OURS}:{name}",), when=ON_USE, needs=("PIL",))
+        for name in ("bytescale", "fromimage", "imread", "imresize", "imrotate", "imsave")
+    ),
+    Row("scipy.ndimage.imread", (f"{_OURS}:imread",), when=ON_USE, needs=("PIL",)),
+    *(
+        Row(f"scipy.misc.{name}", (f"scipy.special:{name}",), when=ON_USE)
+        for name in ("comb", "factorial", "logsumexp")
+    ),
+]

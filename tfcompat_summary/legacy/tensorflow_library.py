@@ -1,14 +1,14 @@
 """How rows are put into TensorFlow, and what its stand-in needs."""
 
-import contextlib
 import importlib.util
 import sys
 from typing import Any, List, Optional
 
 from ..environment import quirks
-from ..patching.journal import Journal
-from ..patching.modules import resolve
-from ..patching.rows import IF_MISSING, WRAP, Library, Row
+from ..patching.rows import IF_MISSING, REPLACE, WRAP, Library, Row
+from ..patching.sources import resolve
+from . import packages
+from .graph_api import NEEDS_1_15
 
 # Programs choose between the old API and the new by this number.
 STAND_IN_VERSION = "1.15.0"
@@ -36,27 +36,28 @@ class TensorFlow(Library):
         if not hasattr(root, "summary"):  # It is some other module of that name.
             return []
         rows = super().rows_for(root)
+        at_once = [row for row in rows if row.when in (IF_MISSING, REPLACE, WRAP)]
         twins = [
             row._replace(path=row.path.replace("tensorflow", v1_root, 1))
-            for row in rows
+            for row in at_once
             if row.when != WRAP and not row.path.startswith(_OUTSIDE_THE_API)
             for v1_root in _V1_ROOTS
         ]
         if not quirks.is_tf1(root):
             return rows + twins
         # TensorFlow 1 keeps all that it has. Its `contrib` would take seconds to load.
-        return [row._replace(when=IF_MISSING) for row in rows + twins if "contrib." not in row.path]
+        rows = [row for row in at_once + twins if not row.path.startswith("tensorflow.contrib")]
+        return [row._replace(when=IF_MISSING) for row in rows]
 
-    def finish(self, root: Any, journal: Journal) -> None:
-        """Make TensorFlow's hooks use our writer cache. A second file would hide the first."""
-        from .file_writer import FileWriterCache
+    def explain_needs(self, row: Row) -> Optional[str]:
+        cure = packages.install_command(row.needs)
+        return cure and f"needs a package that is not installed: {cure}"
 
-        journal.restored[:] = [path for path in journal.restored if path.count(".compat.") < 2]
-        if not quirks.is_tf1(root):
-            with contextlib.suppress(AttributeError, ImportError):
-                theirs = resolve(["tensorflow.python.summary.writer.writer_cache:FileWriterCache"])
-                for method in ("get", "clear"):
-                    journal.set(theirs, method, vars(FileWriterCache)[method])
+    def explain_gone(self, path: str) -> str:
+        return f"{path} {NEEDS_1_15}"
+
+    def reports(self, row: Row) -> bool:
+        return row.path.count(".compat.") < 2
 
     def submodule(self, parent: Any, path: str) -> Any:
         # TensorFlow deletes the attribute `python`, but keeps the module.

@@ -1,61 +1,149 @@
-"""The `v1` option: `tensorflow` takes on the names of `tf.compat.v1`, and its behaviour.
+"""The `v1` option: graph mode, and the names of `tf.compat.v1` under `tensorflow`.
 
-The module is changed in place rather than swapped, so that earlier imports of it follow,
-and `tensorflow.python` and `tf.compat` stay where TensorFlow's own code looks for them.
+There is one `tensorflow` module, so that earlier imports of it follow. But each name that the
+two versions disagree on is looked up by who asks, so libraries such as Keras keep seeing
+TensorFlow 2.
 """
 
+import functools
 import os
 import sys
 import types
-from typing import Any, List, Set
+from importlib.machinery import ModuleSpec
+from typing import Any, Callable, Dict, List, Set
 
-from ..environment.quirks import is_eager_outside_functions, is_lazy_module, is_tf1
+from ..environment import quirks
+from ..patching import layers
 from ..patching.hooks import after_import
 from ..patching.journal import Journal
+from ..patching.modules import LastFinder, LazyNames, MadeModule
+from ..patching.on_use import PicklableModule
+from ..patching.probes import calling_frame, tests_for
+from ..patching.rows import RowIndex
+from . import catalogue, packages
+
+_ABSENT = object()
 
 
 def switch_on(journal: Journal) -> None:
-    after_import("tensorflow", lambda tf: _switch(tf, journal), journal)
+    after_import("tensorflow", functools.partial(_switch, journal), journal)
 
 
-def _switch(tf: Any, journal: Journal) -> None:
-    if is_tf1(tf) or not hasattr(tf, "compat"):
+def is_on() -> bool:
+    return layers.is_applied(switch_on)
+
+
+def _switch(journal: Journal, tf: Any) -> None:
+    if quirks.is_tf1(tf) or not hasattr(tf, "compat"):
         return
     v1 = tf.compat.v1
     _disable_v2_behavior(v1, journal)
+    journal.set(catalogue.libraries()["tensorflow"], "answers_probes", True)
     journal.set(v1.train, "summary_iterator", tf.train.summary_iterator)
     values = {name: getattr(v1, name) for name in dir(v1) if name[0] != "_" and name != "compat"}
-    for name, value in values.items():
-        journal.set(tf, name, value)
-
-    # The rest is for `from tensorflow.nn import x`. Folders with TensorFlow's own code stay.
-    own_code = os.listdir(os.path.dirname(sys.modules["tensorflow.python"].__path__[0]))
-    packages = {name for name, value in values.items() if isinstance(value, types.ModuleType)}
-    packages -= set(own_code) - {"keras"}  # In 2.2 and 2.4, that folder is only the v2 API.
-    for name in _loaded_from(packages):
-        journal.forget(name)
-    journal.on_undo(lambda: [sys.modules.pop(name) for name in _loaded_from(packages)])
-    for name in packages:
-        if not is_lazy_module(values[name]):
-            sys.modules[f"tensorflow.{name}"] = values[name]
-    # Keras and Estimator are loaded lazily, from folders of their own.
-    for folder in reversed(v1.__path__):
-        if folder not in tf.__path__ and not folder.endswith(os.path.join("compat", "v1")):
-            journal.insert(tf.__path__, 0, folder)
-
-
-def _loaded_from(packages: Set[str]) -> List[str]:
-    loaded = [name for name in list(sys.modules) if name.startswith("tensorflow.")]
-    return [name for name in loaded if name.split(".")[1] in packages]
+    cure = packages.install_command(["tf_keras"])
+    if cure:
+        values["layers"] = _module_without_keras_2("tensorflow.layers", cure)
+        journal.set(v1.nn, "rnn_cell", _module_without_keras_2("tensorflow.nn.rnn_cell", cure))
+    _choose_by_caller(tf, values, journal)
+    _redirect_imports(tf, values, journal)
 
 
 def _disable_v2_behavior(v1: Any, journal: Journal) -> None:
     from tensorflow.python import tf2
 
     if tf2.enabled():
-        if not is_eager_outside_functions():
+        if not quirks.is_eager_outside_functions():
             journal.on_undo(v1.disable_eager_execution)
         journal.on_undo(v1.enable_v2_behavior)
         # Eager execution refuses to start once there is a default graph.
         journal.on_undo(v1.reset_default_graph)
     v1.disable_v2_behavior()
+
+
+def _module_without_keras_2(path: str, cure: str) -> MadeModule:
+    return MadeModule(path, LazyNames(RowIndex([]), lambda name: f"{name} needs Keras 2: {cure}"))
+
+
+def _choose_by_caller(tf: Any, v1_values: Dict[str, Any], journal: Journal) -> None:
+    members: Dict[str, Any] = {
+        name: _TwoValues(name, lambda value=value: value, vars(tf).get(name, _ABSENT))  # type: ignore[misc]
+        for name, value in v1_values.items()
+        if vars(tf).get(name, _ABSENT) is not value
+    }
+    members["Tensor"] = _TwoValues(
+        "Tensor", functools.partial(quirks.tensor_class, tf.compat.v1), tf.Tensor
+    )
+    names = sorted({*dir(tf), *v1_values})
+    members["__dir__"] = lambda _: names
+    members["__all__"] = property(lambda _: [name for name in names if name[0] != "_"])
+    bases = (PicklableModule,) if type(tf) is types.ModuleType else (type(tf),)
+    journal.set_class(tf, type("module", bases, members))
+
+
+class _TwoValues:
+    """An attribute of `tensorflow` with one value for old code, and one for TensorFlow 2's."""
+
+    def __init__(self, name: str, get_old: Callable[[], Any], new: Any) -> None:
+        self._name, self._get_old, self._new = name, get_old, new
+
+    def __get__(self, module: Any, owner: type) -> Any:
+        from .evidence import is_tf2_library
+
+        caller = calling_frame(__name__)
+        if not is_tf2_library(caller):
+            return self._get_old()
+        if self._new is not _ABSENT:
+            return self._new
+        if tests_for(caller, self._name):
+            raise AttributeError(self._name)
+        return self._get_old()
+
+    def __set__(self, module: Any, value: Any) -> None:
+        from .evidence import is_tf2_library
+
+        if is_tf2_library(calling_frame(__name__)):
+            self._new = value
+        else:
+            self._get_old = lambda: value
+
+
+def _redirect_imports(tf: Any, v1_values: Dict[str, Any], journal: Journal) -> None:
+    """Make `from tensorflow.nn import x` give what `tf.nn.x` gives."""
+    # Folders with TensorFlow's own code stay. In 2.2 and 2.4, `keras` holds only the v2 API.
+    own_code = set(os.listdir(os.path.dirname(sys.modules["tensorflow.python"].__path__[0])))
+    redirected = {name for name, value in v1_values.items() if isinstance(value, types.ModuleType)}
+    redirected -= own_code - {"keras"}
+    for name in _loaded_from(redirected):
+        journal.forget(name)
+    for name in redirected:
+        journal.register(f"tensorflow.{name}", _Forwarder(f"tensorflow.{name}"))
+    LastFinder(lambda parent, _: isinstance(parent, _Forwarder), journal, _Forwarder)
+
+
+def _loaded_from(subpackages: Set[str]) -> List[str]:
+    loaded = [name for name in list(sys.modules) if name.startswith("tensorflow.")]
+    return [name for name in loaded if name.split(".")[1] in subpackages]
+
+
+class _Forwarder(PicklableModule):
+    """An entry of `sys.modules` that looks each name up from `tensorflow` downwards."""
+
+    def __init__(self, path: str) -> None:
+        super().__init__(path)
+        self.__spec__ = ModuleSpec(path, None, origin="tfcompat_summary", is_package=True)
+        self.__path__ = []
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__") and name != "__all__":  # Tools look at every loaded module.
+            raise AttributeError(name)
+        module = sys.modules["tensorflow"]
+        for child in self.__name__.split(".")[1:]:
+            module = getattr(module, child)
+        if name == "__all__":
+            return [name for name in dir(module) if name[0] != "_"]
+        return getattr(module, name)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if not isinstance(value, _Forwarder):  # An import binds each module in its parent.
+            super().__setattr__(name, value)

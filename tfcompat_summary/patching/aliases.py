@@ -10,8 +10,8 @@ from .journal import Journal
 
 def alias(name: str, module: Any, journal: Journal) -> None:
     """Make `name` import as `module`, even if its parent packages are not installed."""
-    if not any(isinstance(finder, _Alias) and finder.name == name for finder in sys.meta_path):
-        journal.insert(sys.meta_path, 0, _Alias(name, module))
+    if not any(isinstance(finder, AliasLoader) and finder.name == name for finder in sys.meta_path):
+        journal.insert(sys.meta_path, 0, AliasLoader(name, module))
         journal.insert(sys.meta_path, len(sys.meta_path), _MissingParents(name))
     if sys.modules.get(name) is not module:
         journal.on_undo(_bind, name, sys.modules.get(name))
@@ -53,7 +53,7 @@ def _bind(name: str, module: Any) -> None:
         sys.modules[name] = parent[child] = module
 
 
-class _Alias:
+class AliasLoader:
     """Finds and loads `name`. The import system then binds it in its parent, as for any module."""
 
     def __init__(self, name: str, module: Any) -> None:

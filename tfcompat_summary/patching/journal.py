@@ -2,6 +2,7 @@
 
 import contextlib
 import sys
+import types
 from typing import Any, Callable, List
 
 from ..environment import quirks
@@ -22,7 +23,7 @@ class Journal:
         self._undo.callback(action, *arguments)
 
     def set(self, module: Any, name: str, value: Any) -> None:
-        """Bind `name` in `module`, also for `from module import *`."""
+        """Bind `name` in a module, class or object; in a module also for `from module import *`."""
         exported = vars(module).get("__all__")
         if isinstance(exported, list) and name not in exported and name[0] != "_":
             self.insert(exported, len(exported), name)
@@ -32,6 +33,10 @@ class Journal:
         else:
             self.on_undo(setattr, module, name, old)
         setattr(module, name, value)
+
+    def set_class(self, module: Any, new_class: type) -> None:
+        self.on_undo(object.__setattr__, module, "__class__", type(module))
+        object.__setattr__(module, "__class__", new_class)
 
     def register(self, name: str, module: Any) -> None:
         """Make `name` import as `module`."""
@@ -58,5 +63,6 @@ def _discard(items: List[Any], item: Any) -> None:
 def _delete(module: Any, name: str) -> None:
     with contextlib.suppress(AttributeError):
         delattr(module, name)
-    quirks.forget_attribute(module, name)
-    _discard(vars(module).get("__all__", []), name)
+    if isinstance(module, types.ModuleType):
+        quirks.forget_attribute(module, name)
+        _discard(vars(module).get("__all__", []), name)

@@ -47,6 +47,10 @@ class Patch:
         return f"<tfcompat_summary patch: {len(self.restored)} names restored>"
 
 
+def is_applied(layer: Layer) -> bool:
+    return layer in _applied
+
+
 def unpatch() -> None:
     """Take back all that `patch` did. Objects that the program already holds go on working."""
     _remove(list(_applied.values()))

@@ -1,69 +1,106 @@
-"""Modules that `patch()` makes, and the way from a source in a row to its value."""
+"""Modules that the patch makes, and the import of what they hold."""
 
-import functools
 import sys
 import types
 from importlib.machinery import ModuleSpec
-from typing import Any, Callable, Dict, List, Sequence
+from typing import Any, Callable, List, Optional, Set
 
-from ..environment import quirks
-from ..environment.optional import require
+from .aliases import AliasLoader
+from .journal import Journal
+from .rows import RowIndex
+from .sources import member, resolve
 
 
-def resolve(sources: Sequence[str]) -> Any:
-    """The first of `sources` that exists."""
-    for source in sources[:-1]:
+class LazyNames:
+    """The names in some rows, loaded on first use. `explain` gives the error for any other."""
+
+    def __init__(self, index: RowIndex, explain: Callable[[str], str]) -> None:
+        self.index, self.explain = index, explain
+
+    def make_module(self, path: str) -> "MadeModule":
+        return MadeModule(path, self)
+
+    def get(self, module: Any, home: str, name: str) -> Any:
+        """Load `name` into `module`, whose path is `home`; or raise AttributeError."""
+        value = vars(module)[name] = self.load(home, name)
+        return value
+
+    def load(self, home: str, name: str) -> Any:
+        path, rows = f"{home}.{name}", self.index.by_path
+        if path in rows:
+            sources = rows[path].sources
+        elif path in self.index.modules:
+            return self.make_module(path)
+        elif f"{home}.*" in rows and not name.startswith("__"):
+            sources = tuple(member(source, name) for source in rows[f"{home}.*"].sources)
+        else:
+            sources = ()
+        if not sources:
+            raise AttributeError(self.explain(path))
         try:
-            return _resolve(source)
-        except (AttributeError, ImportError):
-            continue
-    return _resolve(sources[-1])
+            return resolve(sources)
+        except AttributeError as error:
+            raise AttributeError(self.explain(path)) from error
+        except ImportError as error:
+            raise AttributeError(f"{path} cannot be restored: {error}") from error
 
-
-def _resolve(source: str) -> Any:
-    name, _, attributes = source.partition(":")
-    library = name.partition(".")[0]
-    module = sys.modules.get(library) or require(library)
-    if name != library:
-        module = quirks.import_submodule(name)
-    return functools.reduce(getattr, attributes.split("."), module) if attributes else module
+    def names_in(self, home: str) -> Set[str]:
+        paths = (*self.index.modules, *(p for p, row in self.index.by_path.items() if row.sources))
+        names = {path.rpartition(".")[2] for path in paths if path.rpartition(".")[0] == home}
+        for source in self.index.by_path[f"{home}.*"].sources if "*" in names else ():
+            try:
+                names.update(dir(resolve([source])))
+            except (AttributeError, ImportError):
+                continue
+        return names - {"*"}
 
 
 class MadeModule(types.ModuleType):
     """A package whose names are loaded on first use, and which explains those that it lacks."""
 
-    def __init__(self, name: str, explain: Callable[[str], str]) -> None:
+    def __init__(self, name: str, lazy_names: LazyNames) -> None:
         super().__init__(name)
         self.__spec__ = ModuleSpec(name, None, origin="tfcompat_summary", is_package=True)
         self.__package__ = name
         self.__path__ = []
-        self.__all__: List[str] = []
-        self._sources: Dict[str, Sequence[str]] = {}
-        self.explain_missing = explain
-
-    def offer_lazily(self, name: str, sources: Sequence[str]) -> None:
-        self._sources[name] = sources
-        self.__all__.append(name)
+        self._lazy_names = lazy_names
 
     def __getattr__(self, name: str) -> Any:
-        if name not in self._sources:
-            raise AttributeError(self.explain_missing(f"{self.__name__}.{name}"))
-        value = vars(self)[name] = resolve(self._sources[name])
-        return value
+        if name == "__all__":
+            return [name for name in dir(self) if name[0] != "_" and hasattr(self, name)]
+        return self._lazy_names.get(self, self.__name__, name)
 
     def __dir__(self) -> List[str]:
-        return sorted({*vars(self), *self._sources})
+        return sorted({*vars(self), *self._lazy_names.names_in(self.__name__)})
 
 
-class ExplainingFinder:
-    """The last finder. An import of what a MadeModule lacks fails with that module's reason."""
+class LastFinder:
+    """Imports a module that is only an attribute of its parent, or says why there is none."""
 
-    def find_spec(self, name: str, path: Any = None, target: Any = None) -> None:
+    def __init__(
+        self,
+        handles: Callable[[Any, str], bool],
+        journal: Journal,
+        make_module: Optional[Callable[[str], Any]] = None,
+    ) -> None:
+        """`handles(parent, name)` picks the imports. `make_module(name)` replaces the attribute."""
+        self._handles, self._journal, self._make_module = handles, journal, make_module
+        journal.insert(sys.meta_path, len(sys.meta_path), self)
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
         package, _, child = name.rpartition(".")
         parent = sys.modules.get(package)
-        if not isinstance(parent, MadeModule) or child in dir(parent):
-            return
-        # `importlib.util.find_spec` comes here too, and must still get None.
-        if sys._getframe(2).f_code.co_name == "_find_and_load_unlocked":
+        # `importlib.util.find_spec` comes here too. It only asks, and so must still get None.
+        is_import = sys._getframe(2).f_code.co_name == "_find_and_load_unlocked"
+        if not (is_import and self._handles(parent, name)):
+            return None
+        try:
+            module = getattr(parent, child)
+        except AttributeError as error:
             # Under the child's name, `from package import child` would swallow this error.
-            raise ModuleNotFoundError(parent.explain_missing(name), name=package)
+            raise ModuleNotFoundError(str(error), name=package) from error.__cause__
+        if not isinstance(module, types.ModuleType):
+            return None
+        self._journal.forget(name)
+        module = self._make_module(name) if self._make_module else module
+        return ModuleSpec(name, AliasLoader(name, module))  # type: ignore[arg-type]

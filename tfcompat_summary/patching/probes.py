@@ -1,35 +1,64 @@
-"""Tells an import that needs a library from one that only asks whether it is there.
+"""Tells code that needs a library or a name from code that only asks whether it is there."""
 
-The program's own files always need it. An installed library is only asking if it is
-ready for the import to fail, or imports by a name given as a string.
-"""
-
-import ast
 import functools
-import linecache
-import re
+import opcode
+import sys
+import warnings
 from types import FrameType
-from typing import Iterator, List, Optional, Sequence, Set, Tuple
+from typing import Any, Iterator, List, Optional, Sequence, Set, Tuple
 
-_INSTALLED = r"[\\/](site|dist)-packages[\\/]"
+from ..environment.optional import is_installed_file
+
 _IMPORT_ERRORS = {"ImportError", "ModuleNotFoundError"}
 _ANY_ERROR = {"Exception", "BaseException"}
 
 
 def is_probe(importer: FrameType, by_name: bool, probing_packages: Sequence[str]) -> bool:
-    """`probing_packages` only ever ask, wherever they are installed."""
+    """Whether the import of a whole library only asks for it, as `probing_packages` always do.
+
+    The program's own files always need it. An installed library is only asking if it is ready
+    for the import to fail, or imports by a name given as a string.
+    """
     always = (*probing_packages, "tfcompat_summary")
     if _package(importer) in always and importer.f_globals.get("__package__"):
         return True
     importing = True
     for frame in _library_frames(importer):
-        guards = _guards(frame.f_code.co_filename)
-        caught = {name for lines, names in guards if frame.f_lineno in lines for name in names}
+        caught = _caught_at(frame.f_code.co_filename, frame.f_lineno)
         # Further out, `except Exception` is about the whole job and not about this import.
         if by_name or caught & _IMPORT_ERRORS or (importing and caught & _ANY_ERROR):
             return True
         importing = importing and frame.f_code.co_name == "<module>"
     return False
+
+
+def calling_frame(*also_skipped: str) -> FrameType:
+    """The innermost frame outside the import system, this engine and the modules named."""
+    skipped = ("importlib", "_frozen_importlib", f"{__package__}.", *also_skipped)
+    frame = sys._getframe(1)
+    while frame.f_back and str(frame.f_globals.get("__name__")).startswith(skipped):
+        frame = frame.f_back
+    return frame
+
+
+def tests_for(frame: FrameType, name: str) -> bool:
+    """Whether `frame` is looking up the attribute `name` only to see whether it is there."""
+    code, operation = frame.f_code, _operation(frame)
+    if "CALL" in operation:
+        return name in code.co_consts and not {"getattr", "hasattr"}.isdisjoint(code.co_names)
+    caught = _caught_at(code.co_filename, frame.f_lineno)
+    if operation.startswith("IMPORT"):
+        return bool(caught & (_IMPORT_ERRORS | _ANY_ERROR))
+    return "AttributeError" in caught
+
+
+def is_plain_use(frame: FrameType, name: str) -> bool:
+    """Whether `frame` spells out `something.name`, and counts on it to be there."""
+    return "CALL" not in _operation(frame) and not tests_for(frame, name)
+
+
+def _operation(frame: FrameType) -> str:
+    return opcode.opname[frame.f_code.co_code[frame.f_lasti]]
 
 
 def _package(frame: FrameType) -> str:
@@ -40,19 +69,30 @@ def _library_frames(frame: Optional[FrameType]) -> Iterator[FrameType]:
     """The callers, from the inside out, up to the first that is not an installed library."""
     while frame is not None:
         file = frame.f_code.co_filename
-        is_plumbing = _package(frame) in ("importlib", "tfcompat_summary")
-        if not (is_plumbing or file.startswith("<frozen")):
-            if not re.search(_INSTALLED, file):
+        if not file.startswith("<frozen") and _package(frame) not in (
+            "importlib",
+            "tfcompat_summary",
+        ):
+            if not is_installed_file(file):
                 return
             yield frame
         frame = frame.f_back
 
 
+def _caught_at(file: str, line: int) -> Set[str]:
+    return {name for lines, caught in _guards(file) if line in lines for name in caught}
+
+
 @functools.lru_cache(maxsize=64)
 def _guards(file: str) -> List[Tuple[range, Set[str]]]:
     """The lines of each `try` or `with suppress` block, and the errors that it catches."""
+    import ast
+    import linecache
+
     try:
-        tree = ast.parse("".join(linecache.getlines(file)))
+        with warnings.catch_warnings():  # Python has warned about this source already.
+            warnings.simplefilter("ignore")
+            tree = ast.parse("".join(linecache.getlines(file)))
     except SyntaxError:
         return []
     guards = []
@@ -68,5 +108,7 @@ def _guards(file: str) -> List[Tuple[range, Set[str]]]:
     return guards
 
 
-def _names(node: ast.AST) -> Set[str]:
+def _names(node: Any) -> Set[str]:
+    import ast
+
     return {getattr(inner, "id", "") or getattr(inner, "attr", "") for inner in ast.walk(node)}

@@ -14,8 +14,11 @@ from typing import Any, Dict, List, Optional
 
 from .hooks import after_import
 from .journal import Journal
-from .modules import MadeModule, resolve
-from .rows import IF_MISSING, LAZY, WRAP, Library, Row
+from .on_use import OnUseNames
+from .rows import IF_MISSING, REPLACE, WRAP, Library, Row
+from .sources import resolve
+
+_AT_ONCE = (IF_MISSING, REPLACE, WRAP)
 
 
 def restore(library: Library, journal: Journal) -> None:
@@ -24,19 +27,18 @@ def restore(library: Library, journal: Journal) -> None:
 
 
 def _apply(library: Library, journal: Journal, root: Any) -> None:
-    modules = _Modules(library, root, journal)
-    for row in library.rows_for(root):
+    rows = library.rows_for(root)
+    on_use = OnUseNames(library, [row for row in rows if row.when not in _AT_ONCE], journal)
+    modules = _Modules(library, root, on_use, journal)
+    for row in (row for row in rows if row.when in _AT_ONCE):
         home, _, name = row.path.rpartition(".")
         changed = [_put(module, name, row, journal) for module in modules.copies(home)]
-        if any(changed):
+        if any(changed) and library.reports(row):
             journal.restored.append(row.path)
-    library.finish(root, journal)
+    on_use.attach(root)
 
 
 def _put(module: Any, name: str, row: Row, journal: Journal) -> bool:
-    if row.when == LAZY:
-        module.offer_lazily(name, row.sources)
-        return True
     # `hasattr` would make some libraries print that the name is deprecated.
     if row.when == IF_MISSING and (name in vars(module) or name in dir(module)):
         return False
@@ -53,8 +55,8 @@ def _put(module: Any, name: str, row: Row, journal: Journal) -> bool:
 class _Modules:
     """A library's modules, by the paths under which programs know them."""
 
-    def __init__(self, library: Library, root: Any, journal: Journal) -> None:
-        self._library, self._journal = library, journal
+    def __init__(self, library: Library, root: Any, on_use: OnUseNames, journal: Journal) -> None:
+        self._library, self._on_use, self._journal = library, on_use, journal
         self._by_path = {library.name: root}
         self._loaded: Dict[Optional[str], List[Any]] = collections.defaultdict(list)
         for name, module in list(sys.modules.items()):
@@ -90,4 +92,4 @@ class _Modules:
         try:
             return importlib.import_module(path)
         except ImportError:
-            return MadeModule(path, self._library.explain_gone)
+            return self._on_use.make_module(path)

@@ -7,36 +7,28 @@ each time to an importer that is not just probing.
 
 import builtins
 import importlib
-import importlib.util
 import sys
 from typing import Any, Dict, Optional, Sequence
 
 from .journal import Journal
-from .modules import MadeModule
-from .rows import Library
+from .modules import LazyNames, MadeModule
+from .rows import Library, RowIndex
 
-_roots: Dict[str, "_StandIn"] = {}
+_roots: Dict[str, MadeModule] = {}
 
 
 def offer(libraries: Sequence[Library], journal: Journal) -> None:
-    """Stand in for those libraries that are missing, and that have rows for the purpose."""
-    able = [library for library in libraries if any(row.stand_in for row in library.rows)]
-    missing = {library.name: library for library in able if _is_missing(library.name)}
-    if missing:
-        importer = _Importer(missing, journal)
+    """Stand in for those libraries that need it, and that have rows for the purpose."""
+    served = {
+        library.name: library
+        for library in libraries
+        if library.stand_in_rows() and library.needs_stand_in()
+    }
+    if served:
+        importer = _Importer(served, journal)
         journal.on_undo(importer.retire)
         builtins.__import__ = importer.statement
         importlib.import_module = importer.function
-
-
-def _is_missing(name: str) -> bool:
-    module = sys.modules.get(name)
-    if module is not None and getattr(module, "__spec__", None) is None:
-        return False  # The program has put a mock there.
-    spec = importlib.util.find_spec(name)
-    # A mere folder of that name is a namespace package, over which the real one would win.
-    is_namespace = spec and spec.origin in (None, "namespace") and spec.submodule_search_locations
-    return spec is None or bool(is_namespace)
 
 
 class _Importer:
@@ -46,6 +38,8 @@ class _Importer:
 
     def retire(self) -> None:
         """Stop serving. A wrapper that was added on top of ours stays, and calls through ours."""
+        for name in self._libraries:
+            _roots.pop(name, None)
         self._libraries = {}
         if builtins.__import__ == self.statement:
             builtins.__import__ = self._statement
@@ -64,9 +58,11 @@ class _Importer:
         if library is None:
             return self._statement(name, globals, locals, fromlist, level)
         module = self._load(library, name)
-        for child in fromlist or ():
-            if child != "*" and not hasattr(module, child):  # Python's error would not say why.
-                raise ImportError(library.explain_not_installed(f"{name}.{child}"), name=name)
+        for child in set(fromlist or ()) - {"*"}:
+            try:
+                getattr(module, child)
+            except AttributeError as error:  # Python's own error would not say why.
+                raise ImportError(str(error), name=name) from error.__cause__
         return module if fromlist else load(library, library.name)
 
     def function(self, name: str, package: Optional[str] = None) -> Any:
@@ -75,53 +71,52 @@ class _Importer:
 
     def _library_to_serve(self, name: str, by_name: bool) -> Optional[Library]:
         library = self._libraries.get(str(name).partition(".")[0])
-        if library is None or not _is_missing(library.name):
+        if library is None or not library.needs_stand_in():
             return None
-        from .probes import is_probe
-
-        return None if is_probe(sys._getframe(2), by_name, library.probing_packages) else library
+        importer = sys._getframe()
+        while importer.f_globals is globals() and importer.f_back is not None:
+            importer = importer.f_back
+        return library if library.gives_stand_in_to(importer, by_name) else None
 
     def _load(self, library: Library, name: str) -> Any:
-        module = load(library, name)
-        paths = [row.path for row in library.rows if row.stand_in and row.sources]
-        if not set(paths) <= set(self._journal.restored):
-            self._journal.restored += paths
-        return module
-
-
-class _StandIn(MadeModule):
-    def __init__(self, name: str, library: Library) -> None:
-        super().__init__(name, library.explain_not_installed)
-        self._library = library
-
-    def __reduce__(self) -> Any:
-        """Let cloudpickle send the module along with a function that uses it."""
-        return load, (self._library, self.__name__)
+        if library.name not in _roots:
+            load(library, library.name)
+            self._journal.restored += [row.path for row in library.stand_in_rows()]
+        return load(library, name)
 
 
 def load(library: Library, name: str) -> Any:
     """The stand-in for the module `name` of `library`."""
-    module = _roots.get(library.name) or _roots.setdefault(library.name, _build(library))
+    if library.name not in _roots:
+        library.check_stand_in()
+        _roots.setdefault(library.name, _StandInNames(library).make_module(library.name))
+    module = _roots[library.name]
     for child in name.split(".")[1:]:
-        if not hasattr(module, child):
-            raise ModuleNotFoundError(library.explain_not_installed(name), name=name)
-        module = getattr(module, child)
+        try:
+            module = getattr(module, child)
+        except AttributeError:
+            raise ModuleNotFoundError(library.explain_not_installed(name), name=name) from None
     return module
 
 
-def _build(library: Library) -> _StandIn:
-    library.check_stand_in()
-    root = _StandIn(library.name, library)
-    for row in library.rows:
-        if row.stand_in:
-            home, (*packages, name) = root, row.path.split(".")[1:]
-            for package in packages:
-                if package not in vars(home):
-                    setattr(home, package, _StandIn(f"{home.__name__}.{package}", library))
-                    home.__all__.append(package)
-                home = getattr(home, package)
-            if row.stand_in == library.name:
-                setattr(home, name, root)
-            else:
-                home.offer_lazily(name, [row.stand_in])
-    return root
+class _StandInNames(LazyNames):
+    def __init__(self, library: Library) -> None:
+        super().__init__(RowIndex(library.stand_in_rows()), library.explain_not_installed)
+        self.library = library
+
+    def make_module(self, path: str) -> MadeModule:
+        return _StandIn(path, self)
+
+    def load(self, home: str, name: str) -> Any:
+        row = self.index.by_path.get(f"{home}.{name}")
+        if row is not None and row.sources == (self.library.name,):
+            return load(self.library, self.library.name)
+        return super().load(home, name)
+
+
+class _StandIn(MadeModule):
+    _lazy_names: _StandInNames
+
+    def __reduce__(self) -> Any:
+        """Let cloudpickle send the module along with a function that uses it."""
+        return load, (self._lazy_names.library, self.__name__)

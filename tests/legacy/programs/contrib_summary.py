@@ -1,3 +1,5 @@
+import warnings
+
 import tensorflow as tf
 from tensorflow.contrib import summary
 
@@ -8,7 +10,9 @@ with tf.Graph().as_default(), v1.Session() as session:
     advance = v1.assign_add(step, 1)
     writer = tf.contrib.summary.create_file_writer("contrib_summary")
     with writer.as_default():
-        summary.scalar("off_by_default", 1.0)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            summary.scalar("off_by_default", 1.0)
         with summary.record_summaries_every_n_global_steps(2):
             summary.scalar("even", tf.cast(step, tf.float32) / 2)
         with summary.always_record_summaries():

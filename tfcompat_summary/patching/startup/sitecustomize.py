@@ -36,9 +36,9 @@ def _patch():
         assert spec is not None and spec.loader is not None
         sys.modules[spec.name] = util.module_from_spec(spec)
         spec.loader.exec_module(sys.modules[spec.name])
-    from tfcompat_summary.legacy import patch
+    from tfcompat_summary.legacy import apply
 
-    patch(**dict.fromkeys(os.environ.get("TFCOMPAT_SUMMARY_PATCH", "").split(), True))
+    apply(os.environ.get("TFCOMPAT_SUMMARY_PATCH", "").split())
 
 
 if __name__ == "sitecustomize":

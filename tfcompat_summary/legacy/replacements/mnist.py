@@ -1,0 +1,144 @@
+"""`input_data` of TensorFlow's MNIST tutorial."""
+
+import gzip
+import os
+from typing import Any, NamedTuple, Optional, Tuple
+
+import numpy as np
+
+from ...environment.optional import require
+from ...system.paths import PathLike
+from ...values import Array
+
+NUM_CLASSES = 10
+IMAGE_SIZE = 28
+IMAGE_PIXELS = IMAGE_SIZE**2
+
+_FILES = (
+    *("train-images-idx3-ubyte", "train-labels-idx1-ubyte"),
+    *("t10k-images-idx3-ubyte", "t10k-labels-idx1-ubyte"),
+)
+
+
+class DataSet:
+    """Images of shape (N, height, width, 1) with their labels, handed out in batches."""
+
+    def __init__(
+        self,
+        images: Array,
+        labels: Array,
+        fake_data: bool = False,
+        one_hot: bool = False,
+        dtype: Any = np.float32,
+        reshape: bool = True,
+        seed: Optional[int] = None,
+    ) -> None:
+        if fake_data:  # White images of the digit 0, for trying a program out.
+            images = np.broadcast_to(np.uint8(255), (10_000, IMAGE_SIZE, IMAGE_SIZE, 1))
+            labels = np.zeros(len(images), np.uint8)
+            labels = dense_to_one_hot(labels, NUM_CLASSES) if one_hot else labels
+        if reshape:
+            images = images.reshape(len(images), int(np.prod(images.shape[1:])))
+        if np.dtype(getattr(dtype, "as_numpy_dtype", dtype)).kind == "f":
+            images = images.astype(np.float32) / 255
+        self._images, self._labels = images, labels
+        self._num_examples, self._epochs_completed, self._index_in_epoch = len(images), 0, 0
+        self._random = np.random if seed is None else np.random.RandomState(seed)
+
+    # Programs assign to the private names, to shuffle or cut a data set.
+    images = property(lambda self: self._images)
+    labels = property(lambda self: self._labels)
+    num_examples = property(lambda self: self._num_examples)
+    epochs_completed = property(lambda self: self._epochs_completed)
+
+    def next_batch(
+        self, batch_size: int, fake_data: bool = False, shuffle: bool = True
+    ) -> Tuple[Array, Array]:
+        """The next images and labels. A batch goes on into the next epoch if it has to."""
+        if not self._num_examples:
+            raise ValueError("this data set is empty")
+        images, labels, wanted = [], [], batch_size
+        while True:
+            if shuffle and self._index_in_epoch == 0:
+                order = self._random.permutation(self._num_examples)
+                self._images, self._labels = self._images[order], self._labels[order]
+            part = slice(
+                self._index_in_epoch, min(self._index_in_epoch + wanted, self._num_examples)
+            )
+            images.append(self._images[part])
+            labels.append(self._labels[part])
+            wanted, self._index_in_epoch = wanted - (part.stop - part.start), part.stop
+            if not wanted:
+                return np.concatenate(images), np.concatenate(labels)
+            self._epochs_completed, self._index_in_epoch = self._epochs_completed + 1, 0
+
+
+class Datasets(NamedTuple):
+    train: DataSet
+    validation: DataSet
+    test: DataSet
+
+
+def dense_to_one_hot(labels_dense: Array, num_classes: int) -> Array:
+    return np.eye(num_classes)[labels_dense.ravel()]
+
+
+def read_data_sets(
+    train_dir: PathLike,
+    fake_data: bool = False,
+    one_hot: bool = False,
+    dtype: Any = np.float32,
+    reshape: bool = True,
+    validation_size: int = 5000,
+    seed: Optional[int] = None,
+    source_url: Optional[str] = None,
+) -> Datasets:
+    """MNIST from the four files in `train_dir`; if it has none of them, from Keras's data set."""
+
+    def data_set(images: Array, labels: Array) -> DataSet:
+        labels = dense_to_one_hot(labels, NUM_CLASSES) if one_hot else labels
+        return DataSet(images[..., None], labels, fake_data, one_hot, dtype, reshape, seed)
+
+    if fake_data:
+        return Datasets(*(data_set(np.zeros(0), np.zeros(0, int)) for _ in range(3)))
+    images, labels, test_images, test_labels = _load(os.fspath(train_dir), source_url)
+    if not 0 <= validation_size <= len(images):
+        raise ValueError(f"validation_size must be from 0 to {len(images)}, not {validation_size}")
+    return Datasets(
+        data_set(images[validation_size:], labels[validation_size:]),
+        data_set(images[:validation_size], labels[:validation_size]),
+        data_set(test_images, test_labels),
+    )
+
+
+def _load(folder: str, source_url: Optional[str]) -> Tuple[Array, ...]:
+    paths = {name: _find(folder, name) for name in _FILES}
+    absent = [f"{name}.gz" for name, path in paths.items() if path is None]
+    if len(absent) == len(_FILES):
+        datasets = require("tensorflow").keras.datasets
+        # Fashion-MNIST's own instructions pass its address here.
+        is_fashion = "fashion" in (source_url or "")
+        train, test = (datasets.fashion_mnist if is_fashion else datasets.mnist).load_data()
+        return (*train, *test)
+    if absent:  # Filling the gap from Keras could mix two data sets.
+        raise FileNotFoundError(f"{folder} has some of MNIST's files, but not {', '.join(absent)}")
+    return tuple(_read_idx(path) for path in paths.values() if path)
+
+
+def _find(folder: str, name: str) -> Optional[str]:
+    """The file as it was downloaded, or as an archive tool has unpacked it."""
+    names = (f"{name}.gz", name, name.replace("-idx", ".idx"))
+    return next(filter(os.path.isfile, (os.path.join(folder, name) for name in names)), None)
+
+
+def _read_idx(path: str) -> Array:
+    """An IDX file is a type code, the number of axes, the size of each, and the bytes."""
+    try:
+        with (gzip.open if path.endswith(".gz") else open)(path, "rb") as file:
+            data = file.read()
+        if data[:3] != b"\0\0\x08":
+            raise ValueError("it does not start like one")
+        shape = np.frombuffer(data, ">u4", count=data[3], offset=4)
+        return np.frombuffer(data, np.uint8, offset=4 + shape.nbytes).reshape(shape).copy()
+    except (EOFError, OSError, ValueError) as error:
+        raise ValueError(f"{path} is not a whole MNIST file: {error}") from None

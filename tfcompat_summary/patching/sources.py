@@ -1,0 +1,38 @@
+"""From a source in a row to its value."""
+
+import sys
+from typing import Any, Sequence
+
+from ..environment import quirks
+from ..environment.optional import require
+
+
+def resolve(sources: Sequence[str]) -> Any:
+    """The first of `sources` that exists. An attribute that ends in `()` is called."""
+    for source in sources[:-1]:
+        try:
+            return _resolve(source)
+        except (AttributeError, ImportError):
+            continue
+    return _resolve(sources[-1])
+
+
+def member(source: str, name: str) -> str:
+    """The source of the attribute `name` of another source."""
+    return f"{source}{'.' if ':' in source else ':'}{name}"
+
+
+def _resolve(source: str) -> Any:
+    module, _, attributes = source.partition(":")
+    library = module.partition(".")[0]
+    value = sys.modules.get(library) or require(library)
+    if module != library:
+        value = quirks.import_submodule(module)
+    for name in attributes.split(".") if attributes else ():
+        if name.endswith("()"):
+            value = getattr(value, name[:-2])()
+        elif hasattr(value, "__path__") and not hasattr(value, name):
+            value = quirks.import_submodule(f"{value.__name__}.{name}")
+        else:
+            value = getattr(value, name)
+    return value
