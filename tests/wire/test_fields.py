@@ -19,6 +19,7 @@ TENSORBOARD_MODULES = """
     compat.proto.tensor_pb2 compat.proto.tensor_shape_pb2 compat.proto.meta_graph_pb2
     compat.proto.graph_pb2 compat.proto.node_def_pb2 plugins.pr_curve.plugin_data_pb2
     plugins.mesh.plugin_data_pb2 plugins.hparams.plugin_data_pb2 plugins.custom_scalar.layout_pb2
+    plugins.audio.plugin_data_pb2
 """.split()
 
 

@@ -15,24 +15,30 @@ _MAX_CHANNELS = 8
 
 
 def encode(tag: str, sound: Any, sample_rate: Any, warn: WarnOnce) -> Value:
+    samples = _by_frame(tag, to_real_array(tag, sound))
+    file = to_wav(tag, samples, sample_rate, warn)
+    frames, channels = samples.shape
+    message = proto.float32(Audio.SAMPLE_RATE, to_float(tag, sample_rate))
+    message += proto.integer(Audio.NUM_CHANNELS, channels)
+    message += proto.integer(Audio.LENGTH_FRAMES, frames)
+    message += proto.nested(Audio.ENCODED_AUDIO_STRING, file)
+    message += proto.string(Audio.CONTENT_TYPE, "audio/wav")
+    return Value(tag, KIND, proto.nested(fields.Value.AUDIO, message))
+
+
+def to_wav(tag: str, samples: Array, sample_rate: Any, warn: WarnOnce) -> bytes:
+    """`samples` has the shape (frames, channels)."""
     import wave
 
     rate = to_float(tag, sample_rate, "sample rate")
     if not 1 <= rate < 1e8:
         raise refusal(tag, f"{sample_rate} is not a sample rate")
-    array = to_real_array(tag, sound)
-    check_size(tag, 2 * array.size)
-    samples = _to_int16(tag, _by_frame(tag, array), warn)
-    frames, channels = samples.shape
+    check_size(tag, 2 * samples.size)
     file = io.BytesIO()
     with wave.open(file, "wb") as wav:
-        wav.setparams((channels, samples.itemsize, round(rate), frames, "NONE", ""))
-        wav.writeframes(samples.tobytes())
-    message = proto.float32(Audio.SAMPLE_RATE, rate) + proto.integer(Audio.NUM_CHANNELS, channels)
-    message += proto.integer(Audio.LENGTH_FRAMES, frames)
-    message += proto.nested(Audio.ENCODED_AUDIO_STRING, file.getvalue())
-    message += proto.string(Audio.CONTENT_TYPE, "audio/wav")
-    return Value(tag, KIND, proto.nested(fields.Value.AUDIO, message))
+        wav.setparams((samples.shape[1], 2, round(rate), len(samples), "NONE", ""))
+        wav.writeframes(_to_int16(tag, samples, warn).tobytes())
+    return file.getvalue()
 
 
 def _by_frame(tag: str, array: Array) -> Array:

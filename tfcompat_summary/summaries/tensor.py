@@ -1,6 +1,6 @@
 """The TensorProto message, in which newer kinds carry their data, and plain tensors."""
 
-from typing import Any, Sequence
+from typing import Any, Iterable, Sequence
 
 from ..values import Array, to_real_array
 from ..wire import dtypes, fields, proto
@@ -18,7 +18,7 @@ def _tensor(dtype: int, shape: Sequence[int], data: bytes) -> bytes:
     return proto.nested(fields.Value.TENSOR, head + data)
 
 
-def of_strings(strings: Sequence[bytes], shape: Sequence[int]) -> bytes:
+def of_strings(strings: Iterable[bytes], shape: Sequence[int]) -> bytes:
     data = b"".join(proto.nested(TensorProto.STRING_VAL, string) for string in strings)
     return _tensor(dtypes.STRING, shape, data)
 

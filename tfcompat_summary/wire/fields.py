@@ -33,6 +33,8 @@ TensorShapeProto = Numbers(DIM=2)
 Dim = Numbers(SIZE=1, NAME=2)
 
 # TensorBoard's plugins
+AudioPluginData = Numbers(ENCODING=2)
+Encoding = Numbers(WAV=11)  # the values of AudioPluginData.ENCODING
 PrCurvePluginData = Numbers(NUM_THRESHOLDS=2)
 MeshPluginData = Numbers(NAME=2, CONTENT_TYPE=3, JSON_CONFIG=5, SHAPE=6, COMPONENTS=7)
 HParamsPluginData = Numbers(SESSION_START_INFO=3)

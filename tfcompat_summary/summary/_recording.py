@@ -1,0 +1,71 @@
+"""The way of a `summary` call to the default writer."""
+
+from sys import modules
+from typing import Any, Callable
+
+from ..environment.optional import imported
+from ..environment.quirks import eager_test, v1
+from ..errors import WarnOnce
+from ..graphs.symbolic import must_defer
+from ..summaries.value import refusal
+from ..values import check_tag, is_tensorflow_value, to_number
+from ..writer import run_writer_of
+from ..writer.defaults import current
+
+_V2_OPS = "_SUMMARY_V2"  # the collection that `tf.compat.v1.summary.all_v2_summary_ops` returns
+
+_warn = WarnOnce()
+
+
+def condition() -> Any:
+    """Whether to record: a bool, or in a graph perhaps a tensor."""
+    if current.writer is None or run_writer_of(current.writer).options is None:
+        return False
+    given = current.condition
+    if callable(given):
+        given = given()
+    if type(given) is bool or (is_tensorflow_value(given) and _is_symbolic(given, 0)):
+        return given
+    return given is None or bool(to_number("record_if", given, "condition"))
+
+
+def record(write: Callable[..., Any], name: str, data: Any, step: Any, *options: Any) -> Any:
+    """Call `write(run, tag, data, step, *options)`, or in a graph return an op that does."""
+    is_wanted = condition()
+    if is_wanted is False:
+        if current.writer is None and current.condition is not False:
+            _warn(
+                f"tag {name!r}: nothing is written, because this thread has no default writer; "
+                "use `with writer.as_default():` or writer.set_as_default()",
+                "no writer",
+            )
+        # A TF 1 program needs something to give to `session.run`.
+        return _is_symbolic(data, step) and imported("tensorflow").constant(False)
+
+    run, tag = run_writer_of(current.writer), name
+    if step is None:
+        step = current.step
+        if step is None and run.default_step is None:
+            raise refusal(name, "no step is set; give step=, or as_default(step=), or set_step()")
+    ops = modules.get("tensorflow.python.framework.ops")
+    if ops is not None:
+        # Without eager mode, only the graph has a scope.
+        scopes = ops if hasattr(ops, "get_name_scope") else ops.get_default_graph()
+        scope = scopes.get_name_scope()
+        tag = f"{scope}/{check_tag(name)}" if scope else name
+        if is_wanted is not True or must_defer(tag, data, step):
+            op = run.defer(tag, _write_if, is_wanted, write, run, tag, data, step, *options)
+            v1(imported("tensorflow")).add_to_collection(_V2_OPS, op)
+            return op
+    write(run, tag, data, step, *options)
+    return True
+
+
+def _write_if(is_wanted: Any, write: Callable[..., Any], *arguments: Any) -> None:
+    if is_wanted:
+        write(*arguments)
+
+
+def _is_symbolic(value: Any, step: Any) -> bool:
+    tf = imported("tensorflow")
+    return tf is not None and not eager_test(tf)() and must_defer("", value, step)

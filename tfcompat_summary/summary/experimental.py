@@ -1,0 +1,21 @@
+"""The default step, under the names that TensorFlow gives it."""
+
+from typing import Any
+
+from ..environment.quirks import not_converted
+from ..writer.arguments import Step
+from ..writer.defaults import current
+
+__all__ = ["get_step", "set_step"]
+
+
+@not_converted
+def set_step(step: Step) -> None:
+    """Set the step of this thread's calls that give none. A variable is read at each call."""
+    current.step = step
+
+
+@not_converted
+def get_step() -> Any:
+    """This thread's default step, as it was given, or None."""
+    return current.step
