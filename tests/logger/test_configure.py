@@ -237,3 +237,22 @@ def test_a_forked_worker_keeps_the_run_live_only_once_it_writes(tmp_path):
     """
     process = script(code, cwd=tmp_path)
     assert process.stdout == "2\n1\n" and process.stderr.count("cannot resume") == 1
+
+
+def test_the_spellings_of_stable_baselines(logger, run, tmp_path):
+    logger.configure(folder=run, format_strs=["csv"])
+    with logger.ScopedConfigure(folder=tmp_path / "inner", format_strs=["csv"]):
+        with logger.ProfileKV(name="a"):
+            logger.profile(name="b")(logger.logkvs)(key_values={"x": 1})
+        assert set(logger.dumpkvs()) == {"x", "wait_a", "wait_b"}
+    dump(logger, y=2)
+    assert (run / "progress.csv").read_text() == "y\n2\n" and logger.get_level() == logger.INFO
+    assert logger.Logger(folder=None, output_formats=[]).get_dir() is None
+    with pytest.raises(TypeError, match="give only one"):
+        logger.configure(run, folder=tmp_path)
+
+
+@pytest.mark.parametrize("work", ["pass", "logger.logkv('x', 1)"])
+def test_no_warning_buries_an_uncaught_exception(tmp_path, work):
+    code = f"from tfcompat_summary import logger; logger.configure('run'); {work}; 1 / 0"
+    assert script(code, cwd=tmp_path, status=1).stderr.endswith("division by zero\n")

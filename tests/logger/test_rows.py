@@ -215,3 +215,39 @@ def test_a_symbolic_tensor_is_not_logged_in_silence(logger):
     with tf.Graph().as_default(), our_warnings() as texts:
         dump(logger, {"loss": tf.constant(1.0)})
     assert texts and all("'loss'" in text and "belongs to a graph" in text for text in texts)
+
+
+@needs("tensorboard", "no-tensorflow")
+@pytest.mark.parametrize("text", ["data/*/seed_*/__init__.py", "<Agent at 0x1>", "- 1", "ppo_v2"])
+def test_tensorboard_shows_text_letter_for_letter(fresh_logger, run, text):
+    import html
+    import re
+
+    from tensorboard.plugin_util import markdown_to_safe_html
+
+    fresh_logger.configure(run, "tensorboard")
+    fresh_logger.logkv("files", text)
+    fresh_logger.dumpkvs()
+    ((_, stored),) = judge.texts(run / "tb")["files"]
+    assert html.unescape(re.sub("<.*?>", "", markdown_to_safe_html(stored))).strip() == text
+
+
+@needs("numpy")
+def test_a_mean_leaves_out_masked_values(fresh_logger, run):
+    import numpy as np
+
+    fresh_logger.configure(run, [])
+    first, second = (
+        np.ma.array([1, 99, 99], mask=[0, 1, 1]),
+        np.ma.array([3, 4, 99], mask=[0, 0, 1]),
+    )
+    for vector, number in [(first, np.ma.masked), (second, 2), (first, first[1:2])]:
+        fresh_logger.logkv_mean("vector", vector)
+        fresh_logger.logkv_mean("list", [vector, second])
+        fresh_logger.logkv_mean("number", number)
+    row = fresh_logger.dumpkvs()
+    np.testing.assert_allclose(row["vector"], [5 / 3, 4, np.nan])
+    np.testing.assert_allclose(row["list"], [[5 / 3, 4, np.nan], [3, 4, np.nan]])
+    assert row["number"] == 2
+    fresh_logger.logkv_mean("vector", [7, 8, 9])
+    assert fresh_logger.dumpkvs()["vector"].tolist() == [7, 8, 9]

@@ -14,6 +14,7 @@ from typing import Any, Dict, Iterator, Mapping, Optional
 from ..writer import SummaryWriter
 from .configuration import (
     LOG_OUTPUT_FORMATS,
+    ScopedConfigure,
     configure,
     get_current,
     get_rank_without_mpi_import,
@@ -29,9 +30,10 @@ from .formats import (
     JSONOutputFormat,
     KVWriter,
     SeqWriter,
-    TensorBoardOutputFormat,
 )
 from .installing import install
+from .spellings import also_spelled
+from .tensorboard_format import TensorBoardOutputFormat, next_step
 
 __all__ = [
     "DEBUG",
@@ -46,6 +48,7 @@ __all__ = [
     "KVWriter",
     "Logger",
     "ProfileKV",
+    "ScopedConfigure",
     "SeqWriter",
     "TensorBoardOutputFormat",
     "configure",
@@ -55,6 +58,7 @@ __all__ = [
     "error",
     "get_current",
     "get_dir",
+    "get_level",
     "get_rank_without_mpi_import",
     "get_step",
     "get_summary_writer",
@@ -90,6 +94,7 @@ def logkv_mean(key: Any, val: Any) -> None:
     get_current().logkv_mean(key, val)
 
 
+@also_spelled("d", "key_values")
 def logkvs(d: Mapping[Any, Any]) -> None:
     """`logkv` for each item."""
     logger = get_current()
@@ -141,6 +146,11 @@ def set_level(level: int) -> None:
     get_current().set_level(level)
 
 
+def get_level() -> int:
+    """The level below which messages are hidden."""
+    return get_current().level
+
+
 def set_comm(comm: Any) -> None:
     """Average each row over this mpi4py communicator, or over none."""
     get_current().set_comm(comm)
@@ -166,8 +176,8 @@ def get_summary_writer() -> SummaryWriter:
 
 
 def get_step() -> int:
-    """The TensorBoard step that the next `dumpkvs` will get."""
-    return _tensorboard().step
+    """The TensorBoard step that the next `dumpkvs` will get, going by the row so far."""
+    return next_step(_tensorboard(), getkvs())
 
 
 @contextlib.contextmanager
@@ -183,6 +193,7 @@ def profile_kv(scopename: str) -> Iterator[None]:
 class ProfileKV:
     """`profile_kv` under its older name, and usable more than once."""
 
+    @also_spelled("n", "name")
     def __init__(self, n: str) -> None:
         self._name, self.n = n, f"wait_{n}"
 
@@ -194,6 +205,7 @@ class ProfileKV:
         self._scope.__exit__(*error)
 
 
+@also_spelled("n", "name")
 def profile(n: str) -> Any:
     """A decorator that runs a function under `profile_kv(n)`."""
     return profile_kv(n)

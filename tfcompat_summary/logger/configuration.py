@@ -12,7 +12,9 @@ from ..system.terminal import emit, printable
 from ..writer import run_writer_of
 from . import files
 from .core import Logger, state_of
-from .formats import HumanOutputFormat, TensorBoardOutputFormat
+from .formats import HumanOutputFormat
+from .spellings import also_spelled
+from .tensorboard_format import TensorBoardOutputFormat
 
 LOG_OUTPUT_FORMATS = ["stdout", "log", "csv"]
 
@@ -31,6 +33,7 @@ def get_rank_without_mpi_import() -> int:
     return ranks.mpi_rank()
 
 
+@also_spelled("format", "_format")
 def make_output_format(format: str, ev_dir: paths.PathLike, log_suffix: str = "") -> Any:
     """The format of that name, writing into the folder `ev_dir`."""
     (name,) = _known([format], _ARGUMENT)
@@ -43,6 +46,9 @@ def configure(
     comm: Any = None,
     log_suffix: str = "",
     resume: bool = False,
+    *,
+    step_key: Optional[str] = None,
+    folder: Optional[paths.PathLike] = None,
 ) -> None:
     """Start a run, and say where it goes.
 
@@ -54,10 +60,20 @@ def configure(
         comm: An mpi4py communicator, over which each row is averaged.
         log_suffix: Goes into the file names, as in `progress<suffix>.csv`.
         resume: Go on with the earlier run's files, rows and steps.
+        step_key: The key whose value is TensorBoard's step; else `TFCOMPAT_SUMMARY_STEP_KEY`,
+            else the rows are counted. A row without the key keeps the last step.
+        folder: stable-baselines' name for `dir`.
     """
-    _start(dir, format_strs, comm, log_suffix, resume, replaces=[Logger.CURRENT, Logger.DEFAULT])
+    if dir is not None and folder is not None:
+        raise TypeError(f"dir is {dir} and folder is {folder}; give only one")
+    replaced = [Logger.CURRENT, Logger.DEFAULT]
+    logger = _start(folder if dir is None else dir, format_strs, comm, log_suffix, resume, replaced)
+    for output in logger.output_formats:
+        if step_key is not None and isinstance(output, TensorBoardOutputFormat):
+            output.step_key = step_key
 
 
+@also_spelled("dir", "folder")
 @contextlib.contextmanager
 def scoped_configure(
     dir: Optional[paths.PathLike] = None, format_strs: FormatNames = None, comm: Any = None
@@ -70,6 +86,9 @@ def scoped_configure(
     finally:
         Logger.CURRENT = outer
         inner.close()
+
+
+ScopedConfigure = scoped_configure
 
 
 def get_current() -> Logger:

@@ -6,8 +6,8 @@ from typing import Any, Callable, DefaultDict, Dict, Iterable, List, Optional
 
 from .. import errors
 from ..system.processes import ProcessLock, at_end
-from ..values import to_float, to_real_array
-from . import averaging
+from . import averaging, means
+from .spellings import also_spelled
 
 DEBUG, INFO, WARN, ERROR, DISABLED = 10, 20, 30, 40, 50
 
@@ -18,9 +18,11 @@ class Logger:
     DEFAULT: Optional["Logger"] = None
     CURRENT: Optional["Logger"] = None
 
+    @also_spelled("dir", "folder")
     def __init__(self, dir: Optional[str], output_formats: List[Any], comm: Any = None) -> None:
         self.name2val: DefaultDict[Any, Any] = collections.defaultdict(float)
         self.name2cnt: DefaultDict[Any, int] = collections.defaultdict(int)
+        self._item_counts: Dict[Any, Any] = {}  # for the keys that have had masked arrays
         self.level = INFO
         self.dir = dir
         self.output_formats = output_formats
@@ -34,19 +36,21 @@ class Logger:
         self.name2val[key] = val
 
     def logkv_mean(self, key: Any, val: Any) -> None:
-        """As `logkv`, but the row gets the mean of all numbers or vectors for the key."""
-        if val is None:
+        """As `logkv`, but the row gets the mean of all numbers or vectors for the key.
+
+        None and masked values are left out.
+        """
+        new = None if val is None else means.sample(str(key), val)
+        if new is None or (isinstance(new.weight, int) and not new.weight):
             self.name2val.setdefault(key, None)
             return
-        if isinstance(val, (list, tuple)) or any(n != 1 for n in getattr(val, "shape", ())):
-            val = to_real_array(str(key), val).astype(float)
-        else:
-            val = to_float(str(key), val)
         with self._lock():
-            count = self.name2cnt[key]
-            if count:
-                val = self.name2val[key] * (count / (count + 1)) + val / (count + 1)
-            self.name2val[key], self.name2cnt[key] = val, count + 1
+            calls = self.name2cnt[key]
+            count = self._item_counts.get(key, calls)
+            self.name2val[key] = means.joined(self.name2val[key] if calls else 0.0, count, new)
+            self.name2cnt[key] = calls + 1
+            if not isinstance(count + new.weight, int):
+                self._item_counts[key] = count + new.weight
 
     def dumpkvs(self) -> Dict[Any, Any]:
         """Write the row to every format, return it, and begin the next."""
@@ -55,6 +59,7 @@ class Logger:
             row = {key: self.name2val.pop(key) for key in list(self.name2val)}
             counts = self.name2cnt.copy()
             self.name2cnt.clear()
+            self._item_counts.clear()
             if self.comm is not None:
                 row = averaging.over_ranks(self.comm, row, counts)
             if row or self.level == DISABLED:
@@ -140,6 +145,8 @@ class RunState:
         if self._pid != os.getpid():  # A forked child has only a copy of what is pending.
             return
         self._pid = -1
+        if errors.program_is_failing():
+            return
         if self._pending:
             keys = [repr(key) for key in self._pending]
             shown = ", ".join(keys[:5]) + (f" and {len(keys) - 5} more" if len(keys) > 5 else "")

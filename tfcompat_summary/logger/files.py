@@ -7,14 +7,8 @@ from typing import Any, Iterable, List, NamedTuple
 from ..errors import warn
 from ..system import earlier_runs, locks
 from ..writer import run_writer_of
-from .formats import (
-    AbslOutputFormat,
-    CSVOutputFormat,
-    HumanOutputFormat,
-    JSONOutputFormat,
-    TensorBoardOutputFormat,
-    align_steps,
-)
+from .formats import AbslOutputFormat, CSVOutputFormat, HumanOutputFormat, JSONOutputFormat
+from .tensorboard_format import TensorBoardOutputFormat, align_steps
 
 # Each format's class, and the name of its file or folder with {} for the suffix.
 FORMATS: Any = {

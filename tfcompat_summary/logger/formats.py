@@ -1,20 +1,17 @@
 """The output formats. Each copes with any value, and leaves the caller's row untouched."""
 
 import os
-from typing import IO, Any, Iterable, List, Mapping, Optional, Union, cast
+from typing import IO, Any, Iterable, List, Mapping, Union, cast
 
 from ..environment.optional import require
 from ..errors import WarnOnce, warn
-from ..summaries.lenient import for_tensorboard
 from ..system import earlier_runs, paths
-from ..system.locks import Mark
 from ..system.terminal import emit, printable
 from ..tables.csv_table import CsvTable
 from ..tables.growing import GrowingFile
 from ..tables.json_lines import JsonTable
 from ..tables.plain import plain_row
 from ..values import NUMBER_TYPES
-from ..writer import SummaryWriter, run_writer_of
 from .core import ERROR, INFO, WARN
 
 
@@ -123,7 +120,7 @@ def fit(text: str, width: int = 30) -> str:
     return text if len(text) <= width else text[: width - 3] + "..."
 
 
-class _TableFormat(KVWriter):
+class TableFormat(KVWriter):
     _table: Union[CsvTable, JsonTable]
 
     def writekvs(self, kvs: Mapping[Any, Any]) -> None:
@@ -135,14 +132,14 @@ class _TableFormat(KVWriter):
         self._table.close()
 
 
-class JSONOutputFormat(_TableFormat):
+class JSONOutputFormat(TableFormat):
     """One JSON object a line. With `resume`, it goes on in an earlier file."""
 
     def __init__(self, filename: paths.PathLike, *, resume: bool = False) -> None:
         self._table = JsonTable(_free_path(filename, resume))
 
 
-class CSVOutputFormat(_TableFormat):
+class CSVOutputFormat(TableFormat):
     """One row a line, under a header that grows with the keys. `resume` keeps earlier rows."""
 
     _table: CsvTable
@@ -154,45 +151,3 @@ class CSVOutputFormat(_TableFormat):
     def keys(self) -> List[str]:
         """The names of the columns so far."""
         return self._table.columns
-
-
-class TensorBoardOutputFormat(KVWriter):
-    """One event a row. `step` is that of the next row, and counts from 1."""
-
-    def __init__(self, dir: paths.PathLike, *, resume: bool = False) -> None:
-        self.writer = SummaryWriter(dir, resume=resume)
-        self.dir = self.writer.logdir
-        tags = run_writer_of(self.writer).tags
-        self.step = max((tags.scalar_steps() or tags.steps).values(), default=0) + 1
-        self._mark: Optional[Mark] = None if paths.is_remote(self.dir) else Mark(self.dir)
-
-    def writekvs(self, kvs: Mapping[Any, Any]) -> None:
-        """Write the row as one event, and count a step."""
-        row = plain_row(kvs)
-        if row is not kvs:
-            row = for_tensorboard(row)
-        if self._mark is not None:
-            self._mark.renew()
-        step, self.step = self.step, self.step + 1
-        self.writer.log(row, step)
-
-    def close(self) -> None:
-        """Close the writer, and stop showing the folder as in use."""
-        self.writer.close()
-        if self._mark is not None:
-            self._mark.close()
-            self._mark = None
-
-
-def align_steps(outputs: List[Any]) -> None:
-    """After a resume, make TensorBoard's steps follow the tables' rows, where there are any.
-
-    Scalars that the user added with steps of their own must not move the count.
-    """
-    tables = [out._table for out in outputs if isinstance(out, _TableFormat)]  # noqa: SLF001
-    rows = max((table.rows for table in tables), default=0)
-    for output in outputs:
-        if rows and isinstance(output, TensorBoardOutputFormat):
-            steps = run_writer_of(output.writer).tags.steps
-            dumped = [steps.get(key, 0) for table in tables for key in table.columns]
-            output.step = max([rows, *dumped]) + 1

@@ -7,7 +7,7 @@ from ..patching import aliases
 from ..patching.journal import Journal
 from .configuration import get_current
 from .core import Logger
-from .formats import TensorBoardOutputFormat
+from .tensorboard_format import TensorBoardOutputFormat
 
 BASELINES_LOGGER = "baselines.logger"
 

@@ -1,13 +1,13 @@
 """An agent's constructor arguments, on the terminal and in the Text tab."""
 
-import re
 import sys
 from types import FrameType
 from typing import Any, Dict, List, Mapping, Optional
 
 from ...environment.optional import require
-from ...summaries import config_tables, markdown, text
+from ...summaries import config_tables, text
 from ...summaries.config import to_tree
+from ...summaries.literal import literal
 from ...summaries.value import summary_field
 from ...system.terminal import emit, printable
 from ...wire import fields, proto
@@ -16,7 +16,6 @@ from ...writer.arguments import ArrayLike, Step
 from ._frames import constructor_arguments
 
 _MARKDOWN = 0  # the `format_type` for TensorBoard; any other is plain text
-_LIST_OR_RULE = r"([-+]|\d+[.)])(\s|$)|--"
 
 
 class MetaParameterRecorder:
@@ -111,5 +110,4 @@ def _convert(key: str, value: Any, format_type: int) -> str:
         return printable(shown)
     if node and type(node) in (dict, list):
         return config_tables.render(node)
-    is_inert = markdown.inline(shown) == shown and not re.match(_LIST_OR_RULE, shown)
-    return shown if is_inert else markdown.block(shown)
+    return literal(shown)

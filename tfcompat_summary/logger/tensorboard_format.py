@@ -1,0 +1,103 @@
+"""The `tensorboard` format, and how it finds each row's step."""
+
+import functools
+import os
+from typing import Any, List, Mapping, Optional
+
+from ..errors import program_is_failing, warn
+from ..summaries.lenient import for_tensorboard
+from ..summaries.literal import literal
+from ..system import paths
+from ..system.locks import Mark
+from ..system.processes import at_end
+from ..tables.plain import plain_row
+from ..values import to_step
+from ..writer import SummaryWriter, run_writer_of
+from .formats import KVWriter, TableFormat
+from .spellings import also_spelled
+
+
+class TensorBoardOutputFormat(KVWriter):
+    """One event a row. `step` is that of the next row, and counts from 1.
+
+    With a `step_key`, the row's value for that key is the step instead.
+    """
+
+    @also_spelled("dir", "folder")
+    def __init__(self, dir: paths.PathLike, *, resume: bool = False) -> None:
+        self.writer = SummaryWriter(dir, resume=resume)
+        self.dir = self.writer.logdir
+        self._run = run_writer_of(self.writer)
+        tags = self._run.tags
+        self.step = max((tags.scalar_steps() or tags.steps).values(), default=0) + 1
+        self.step_key = os.environ.get("TFCOMPAT_SUMMARY_STEP_KEY", "").strip() or None
+        self._mark: Optional[Mark] = None if paths.is_remote(self.dir) else Mark(self.dir)
+        self._final_warnings: List[str] = []
+        at_end(self, functools.partial(_warn_of, self._final_warnings))
+
+    def writekvs(self, kvs: Mapping[Any, Any]) -> None:
+        """Write the row as one event, and count a step."""
+        row = _showable(kvs)
+        if self._mark is not None:
+            self._mark.renew()
+        step, self.step = self._step_of(row), self.step + 1
+        self.writer.log(row, step)
+        if self.step_key is None or self.step_key in self._run.tags.steps:
+            self._final_warnings.clear()
+        elif row:
+            self._final_warnings[:] = [
+                f"no row had the step_key {self.step_key!r}, so TensorBoard has them all at "
+                f"step 0; the last row's keys are {', '.join(map(repr, sorted(row)))}"
+            ]
+
+    def _step_of(self, row: Mapping[str, Any]) -> int:
+        key = self.step_key
+        if key is None:
+            return self.step
+        if row.get(key) is not None:
+            try:
+                return to_step(key, row[key], self._run.warn)
+            except (TypeError, ValueError) as error:
+                self._run.warn(f"{error}; such rows keep the last step", "bad step")
+        # The key is written like any other, so its tag knows the last step, after a resume too.
+        return self._run.tags.steps.get(key, 0)
+
+    def close(self) -> None:
+        """Close the writer, and stop showing the folder as in use."""
+        self.writer.close()
+        if self._mark is not None:
+            self._mark.close()
+            self._mark = None
+        _warn_of(self._final_warnings)
+
+
+def next_step(output: TensorBoardOutputFormat, pending: Mapping[Any, Any]) -> int:
+    """The step that this row would get. A method would be public API."""
+    return output._step_of(_showable(pending) if output.step_key else {})  # noqa: SLF001
+
+
+def _showable(kvs: Mapping[Any, Any]) -> Mapping[str, Any]:
+    row = plain_row(kvs)
+    if row is kvs:  # It holds only numbers.
+        return row
+    flat = for_tensorboard(row)
+    return {key: literal(x) if isinstance(x, str) else x for key, x in flat.items()}
+
+
+def _warn_of(messages: List[str]) -> None:
+    if messages and not program_is_failing():
+        warn(messages.pop())
+
+
+def align_steps(outputs: List[Any]) -> None:
+    """After a resume, make TensorBoard's steps follow the tables' rows, where there are any.
+
+    Scalars that the user added with steps of their own must not move the count.
+    """
+    tables = [out._table for out in outputs if isinstance(out, TableFormat)]  # noqa: SLF001
+    rows = max((table.rows for table in tables), default=0)
+    for output in outputs:
+        if rows and isinstance(output, TensorBoardOutputFormat):
+            steps = run_writer_of(output.writer).tags.steps
+            dumped = [steps.get(key, 0) for table in tables for key in table.columns]
+            output.step = max([rows, *dumped]) + 1
