@@ -1,15 +1,10 @@
 """Model files of ONNX and OpenVINO as GraphDefs, read without either library."""
 
-from typing import Dict, Iterable, Iterator, List, NamedTuple
+from typing import Dict, Iterable, Iterator
 
 from ..wire import fields, proto
-from ..wire.fields import NodeDef, OnnxGraphProto, OnnxNodeProto
-
-
-class _Node(NamedTuple):
-    name: str
-    op: str
-    inputs: List[str]
+from ..wire.fields import OnnxGraphProto, OnnxNodeProto
+from .outlines import Node, graph_def
 
 
 def from_onnx(path: str) -> bytes:
@@ -21,13 +16,13 @@ def from_onnx(path: str) -> bytes:
         raise ValueError(f"tag 'graph': {path} is not an ONNX model ({error})") from None
 
 
-def _onnx_nodes(graph: proto.Message) -> Iterator[_Node]:
+def _onnx_nodes(graph: proto.Message) -> Iterator[Node]:
     """ONNX need not name its nodes, so each takes its first result's name."""
     constants = graph.children(OnnxGraphProto.INITIALIZER)
     weights = [tensor.text(fields.OnnxTensorProto.NAME) for tensor in constants]
     fed = [x.text(fields.OnnxValueInfoProto.NAME) for x in graph.children(OnnxGraphProto.INPUT)]
     ops = {**dict.fromkeys(fed, "Placeholder"), **dict.fromkeys(weights, "Const")}
-    yield from (_Node(name, op, []) for name, op in ops.items())
+    yield from (Node(name, op, []) for name, op in ops.items())
     makers: Dict[str, str] = {}
     for node in graph.children(OnnxGraphProto.NODE):
         # An empty name stands for an optional tensor that is left out.
@@ -36,7 +31,7 @@ def _onnx_nodes(graph: proto.Message) -> Iterator[_Node]:
         name = results[0] if results else node.text(OnnxNodeProto.NAME)
         makers.update(dict.fromkeys(results, name))
         sources = [makers.get(tensor, tensor) for tensor in inputs]
-        yield _Node(name, node.text(OnnxNodeProto.OP_TYPE), sources)
+        yield Node(name, node.text(OnnxNodeProto.OP_TYPE), sources)
 
 
 def from_openvino(path: str) -> bytes:
@@ -45,7 +40,7 @@ def from_openvino(path: str) -> bytes:
     try:
         net = ElementTree.parse(path)
         layers = (element.attrib for element in net.iterfind("layers/layer"))
-        nodes = {layer["id"]: _Node(layer["name"], layer["type"], []) for layer in layers}
+        nodes = {layer["id"]: Node(layer["name"], layer["type"], []) for layer in layers}
         for edge in (element.attrib for element in net.iterfind("edges/edge")):
             nodes[edge["to-layer"]].inputs.append(nodes[edge["from-layer"]].name)
     except (ElementTree.ParseError, LookupError, ValueError) as error:
@@ -53,15 +48,8 @@ def from_openvino(path: str) -> bytes:
     return _graph_def(path, nodes.values())
 
 
-def _graph_def(path: str, nodes: Iterable[_Node]) -> bytes:
-    def shown(name: str) -> str:  # TensorBoard reads a colon as the start of an index.
-        return name.lstrip("/").replace(":", "_")
-
-    encoded = []
-    for name, op, inputs in nodes:
-        node = proto.string(NodeDef.NAME, shown(name)) + proto.string(NodeDef.OP, op)
-        node += b"".join(proto.string(NodeDef.INPUT, shown(source)) for source in inputs)
-        encoded.append(proto.nested(fields.GraphDef.NODE, node))
+def _graph_def(path: str, nodes: Iterable[Node]) -> bytes:
+    encoded = graph_def(nodes)
     if not encoded:
         raise ValueError(f"tag 'graph': {path} holds no model")
-    return b"".join(encoded)
+    return encoded

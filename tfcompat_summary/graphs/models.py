@@ -4,9 +4,10 @@ import contextlib
 from typing import Any, NamedTuple, Optional, Sequence
 
 from ..environment import quirks
-from ..environment.optional import imported, require
+from ..environment.optional import imported
 from ..values import is_message
 from ..wire import proto
+from . import outlines
 
 # TensorFlow and torch must not be imported for their types, so these only name what is meant.
 Model = Any  # a graph, session, GraphDef, tf.function, Keras model or torch module
@@ -34,13 +35,19 @@ def graph_def(model: Model, example: Example, verbose: bool, strict: bool) -> by
         except proto.DecodeError as error:
             raise ValueError(f"tag 'graph': these bytes are not a GraphDef ({error})") from None
         return model
-    torch = imported("torch")
-    if torch is not None and isinstance(model, torch.nn.Module):
+    torch, keras = imported("torch"), imported("keras")
+    is_torch = torch is not None and isinstance(model, torch.nn.Module)
+    if keras is not None and hasattr(model, "stateless_call") and hasattr(model, "layers"):
+        backend = keras.backend.backend()
+        if backend != "tensorflow" and not (is_torch and example is not None):
+            return outlines.graph_def(outlines.keras_layers(model, backend))
+    if is_torch:
         if example is None:
             raise ValueError("tag 'graph': a torch module needs an example in input_to_model")
-        require("tensorboard")
-        from torch.utils.tensorboard._pytorch_graph import graph
-
+        try:
+            from torch.utils.tensorboard._pytorch_graph import graph
+        except (ImportError, TypeError):  # tensorboard is missing, or broken by protobuf.
+            return outlines.graph_def(outlines.torch_ops(torch, model, example, strict))
         return bytes(graph(model, example, verbose, strict)[0].SerializeToString())
     message = trace(model, example).graph_def
     if verbose:
