@@ -1,9 +1,12 @@
 import os
 import re
+import shlex
 
 import cell
 import judge
 from helpers import command, needs
+
+from tfcompat_summary import SummaryWriter, last_step
 
 
 def test_demo(tmp_path):
@@ -40,3 +43,24 @@ def test_an_error_is_one_line(tmp_path):
     (tmp_path / "file").write_text("")
     process = command("demo", "file", "--backend", "python", cwd=tmp_path, status=2)
     assert re.fullmatch(r"tfcompat-summary: error: .*file'\n", process.stderr)
+
+
+@needs("no-tensorflow")
+def test_a_second_demo_is_as_healthy_as_the_first(cli, run):
+    assert cli("demo", run) == cli("demo", run)
+    cli("doctor", run)
+
+
+@needs("no-tensorflow")
+def test_the_demo_never_purges_a_run_of_the_users(cli, run):
+    with SummaryWriter(run) as writer:
+        writer.add_scalar("mine", 1, 5)
+    cli("demo", run)
+    assert last_step(run, "mine") == 5
+
+
+@needs("tensorboard", "no-tensorflow", "posix")
+def test_the_tensorboard_line_works_in_an_environment_that_is_not_activated(cli, run, monkeypatch):
+    monkeypatch.setenv("PATH", str(run))
+    program, *arguments = shlex.split(cli("demo", run).out.splitlines()[-1])
+    assert os.access(program, os.X_OK) and arguments == ["--logdir", str(run)]

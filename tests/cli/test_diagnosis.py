@@ -1,5 +1,7 @@
 import math
 import os
+import re
+import shlex
 import struct
 
 import cell
@@ -23,6 +25,15 @@ def write(folder, steps=(1, 2), **options):
 
 def typed(path):
     return f'"{path}"' if os.name == "nt" else path
+
+
+def follow_cure(cli, path):
+    """Run the command that `doctor` prints for `path`, and return the folder that it makes."""
+    report = cli("doctor", path, status=1).out
+    command = re.search(r"Cure: .*?tfcompat-summary\S* (convert .*)", report).group(1)
+    cli(*(word.strip('"') for word in shlex.split(command, posix=os.name == "posix")))
+    cli("doctor", "NEW_FOLDER")
+    return "NEW_FOLDER"
 
 
 def append(folder, data):
@@ -57,6 +68,7 @@ def test_the_runs_are_in_another_folder(cli, run, tmp_path):
     assert "does not exist" in cli("doctor", run, status=1).out
     write(tmp_path / "runs" / "a")
     assert f"--logdir {typed(tmp_path / 'runs' / 'a')}" in cli("doctor", run, status=1).out
+    cli("doctor", tmp_path / "runs" / "a")
 
 
 def test_header_only(cli, run):
@@ -71,9 +83,67 @@ def test_a_run_of_grouped_scalars_is_not_empty(cli, run):
 
 
 def test_steps_that_double_back(cli, run):
-    write(run, [1, 2, 3])
-    write(run, [2])
-    assert "purge_step=2" in cli("doctor", run, status=1).out
+    write(run, range(10))
+    write(run, range(7, 12))
+    assert "purge_step=7" in cli("doctor", run, status=1).out
+    assert [point.step for point in judge.points(follow_cure(cli, run))] == list(range(12))
+    write(run, range(7, 12), purge_step=7)
+    cli("doctor", run)
+
+
+@pytest.mark.parametrize(
+    "names", [["progress.csv"], ["v 0/metrics.csv"], ["0.monitor.csv", "1.monitor.csv"]]
+)
+def test_the_cure_for_a_table(cli, run, names):
+    for name in names:
+        (run / name).parent.mkdir(parents=True, exist_ok=True)
+        (run / name).write_text("r\n5\n")
+    assert ("OPENAI" in cli("doctor", run, status=1).out) == (names == ["progress.csv"])
+    assert judge.scalars(follow_cure(cli, run))["r"][-1] == (len(names), 5)
+
+
+def test_the_cures_for_the_logger(cli, fresh_logger, run, monkeypatch):
+    for _ in range(2):
+        fresh_logger.configure(run)
+        fresh_logger.logkv("x", 1)
+        fresh_logger.dumpkvs()
+        if "OPENAI_LOG_FORMAT" not in os.environ:
+            setting = re.search(r"set (\w+)=([\w,]+)", cli("doctor", run, status=1).out)
+            monkeypatch.setenv(*setting.groups())
+    cli("doctor", run)
+
+
+def test_a_git_lfs_pointer(cli, run):
+    run.mkdir()
+    (run / "events.out.tfevents.1").write_text("version https://git-lfs.github.com/spec/v1\n")
+    assert "Cure: git lfs pull" in cli("doctor", run, status=1).out
+    assert "Run `git lfs pull`" in cli("convert", run, "copy", status=2).err
+
+
+def test_no_alarm_for_the_profilers_file(cli, run, tmp_path):
+    with SummaryWriter(run / "train") as writer:
+        write(tmp_path / "empty", [])
+        header = next((tmp_path / "empty").iterdir()).read_bytes()
+        for folder in (run, run / "train"):
+            (folder / "events.out.tfevents.9999999999.host.profile-empty").write_bytes(header)
+        writer.add_scalar("x", 0)
+    cli("doctor", run)
+
+
+def test_no_alarm_for_files_whose_names_are_out_of_order(cli, run, tmp_path):
+    run.mkdir()
+    for name in ("b", "a"):
+        with SummaryWriter(tmp_path / name) as writer:
+            writer.add_scalar(name, 0)
+        next((tmp_path / name).iterdir()).rename(run / f"events.out.tfevents.1.{name}")
+    cli("doctor", run)
+
+
+@pytest.mark.parametrize("name", ["tb_lr0.001", "tb_lr0.1"])
+def test_a_name_that_ends_in_a_number_is_not_set_aside(cli, run, name):
+    write(run / name)
+    (run / "progress.csv").write_text("a\n1\n")
+    cli("doctor", run)
 
 
 def test_files_written_at_the_same_time(cli, run, tmp_path):
@@ -116,9 +186,7 @@ def test_faults_that_convert_cures(cli, run, data, cause):
     append(run, data)
     report = cli("doctor", run, status=1).out
     assert cause in report and "convert" in report
-    cli("convert", run, "cured")
-    cli("doctor", "cured")
-    assert len(judge.points("cured")) == (2 if cause in ("cut off", "corrupt") else 3)
+    assert len(judge.points(follow_cure(cli, run))) == (2 if cause in ("cut off", "corrupt") else 3)
 
 
 def test_convert_says_when_a_double_does_not_fit(cli, run):

@@ -23,17 +23,75 @@ def runs(tmp_path):
         writer.add_scalar('=x,"\x1b', math.nan, 3, walltime=2)
 
 
-def test_show(cli):
+def test_show(cli, monkeypatch):
+    monkeypatch.setattr("time.time", lambda: 121.6)
     assert cli("show", "runs").out.splitlines() == [
-        "a",
-        "  tag   count  last step  last value",
-        "  loss      8          7           0  █▇▆▅▄▃▂▁",
+        "a  (written 2 min ago)",
+        "  tag   count  last step  last value  min  max",
+        "  loss      8          7           0    0    7  █▇▆▅▄▃▂▁",
         "  note      8          7      (text)",
-        "b",
-        "  tag       count  last step  last value",
+        "b  (written 119 s ago)",
+        "  tag       count  last step  last value  min  max",
         r'  =x,"\x1b      1          3         nan',
     ]
+    assert cli("show", "runs/a", "runs/b") == cli("show", "runs")
     assert "note" not in cli("show", "runs", "--tag", "lo*").out
+
+
+def test_show_gives_each_of_many_runs_one_row(cli, monkeypatch, tmp_path):
+    for seed in range(9):
+        with SummaryWriter(tmp_path / "sweep" / f"s{seed}") as writer:
+            writer.add_hparams({"lr": 0.1, "seed": seed})
+            writer.add_scalar("loss", 0.0003, 50, walltime=1)
+    monkeypatch.setattr("time.time", lambda: 7201)
+    header, first, *rest = cli("show", "sweep").out.splitlines()
+    assert header == "run  written  last step    loss  hyperparameters"
+    assert first == "s0   2 h ago         50  0.0003  seed=0" and len(rest) == 8
+    assert cli("show", "sweep", "--run=s1").out.splitlines()[1] == "  lr=0.1, seed=1"
+    loss = {"tag": "loss", "kind": "scalar", "count": 1, "last_step": 50}
+    assert json.loads(cli("show", "sweep", "--json").out)["s1"] == {
+        "wall_time": 1,
+        "hparams": {"lr": 0.1, "seed": 1},
+        "tags": [{**loss, "last_value": 0.0003, "min": 0.0003, "max": 0.0003}],
+    }
+
+
+def test_export_wide_with_hparams_and_short_numbers(cli, run):
+    with SummaryWriter(run) as writer:
+        writer.add_hparams({"depth": 3})
+        writer.log({"lr": 0.0003, "step": 123456792}, 1, walltime=5)
+        writer.log({"lr": 1e20}, 1, walltime=6)
+    assert cli("export", run, "--wide", "--hparams").out.splitlines() == [
+        "run,step,wall_time,lr,step',hparams/depth",
+        ".,1,5.0,0.0003,123456792.0,3",
+        ".,1,6.0,1e+20,,3",
+    ]
+
+
+def test_export_writes_the_format_of_the_name_or_none(cli, tmp_path):
+    cli("export", "runs", "-o", "s.tsv")
+    assert (tmp_path / "s.tsv").read_text().startswith("run\ttag\tstep\twall_time\tvalue\na\t")
+    for name in ("s.parquet", "s.XLSX", "s.csv.gz"):
+        assert "the formats are csv" in cli("export", "runs", "-o", name, status=2).err
+        assert not (tmp_path / name).exists()
+
+
+def test_export_media(cli, tmp_path):
+    import numpy as np
+
+    with SummaryWriter(tmp_path / "runs" / "c") as writer:
+        for step in (1, 1, 2):
+            writer.add_image("../up", np.zeros((3, 4, 4)), step)
+        writer.add_audio("..", np.zeros(80), 1, 8000)
+    assert cli("export", "runs", "--media", "out", "--max-step=1").out == "Wrote 3 files to out\n"
+    files = {
+        p.relative_to(tmp_path).as_posix(): p for p in tmp_path.glob("out/**/*") if p.is_file()
+    }
+    assert {name: path.read_bytes()[:4] for name, path in files.items()} == {
+        "out/c/..%2Fup/1.png": b"\x89PNG",
+        "out/c/..%2Fup/1_2.png": b"\x89PNG",
+        "out/c/.%2E/1.wav": b"RIFF",
+    }
 
 
 def test_export_csv(cli):

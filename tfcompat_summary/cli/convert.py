@@ -1,14 +1,17 @@
-"""Make a clean TensorBoard run from a progress table, a monitor file or a damaged run.
+"""Make clean TensorBoard runs from a table, or from runs that are damaged or too large.
 
 Example: tfcompat-summary convert progress.csv runs/a --step-key total_timesteps
 """
 
 import argparse
 
+from ..reader.events import KINDS
 from ..system import paths
 from ..tools.convert import convert
-from ..tools.diagnose import tensorboard_command
-from ..tools.selection import Renaming
+from ..tools.renaming import Renaming
+from ..tools.shell import tensorboard_command
+from ..tools.thinning import Thinning
+from . import options
 from .output import Progress, say
 
 
@@ -16,18 +19,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("source", metavar="SOURCE", help="a file, or the folder that holds it")
     add("dir", metavar="DIR", help="the folder for the new run")
-    add("--step-key", metavar="COLUMN", help="the column of steps; by default rows count from 1")
+    options.add_table_options(parser)
     add("--drop", action="append", default=[], metavar="PATTERN", help="leave out such tags")
+    kinds = f"leave out a kind of value: {', '.join(KINDS)}"
+    add("--drop-kind", action="append", default=[], choices=KINDS, metavar="KIND", help=kinds)
     add("--rename", action="append", default=[], metavar="OLD=NEW", help="give a tag another name")
-    add("--decimal", choices=(".", ","), help="the table's decimal mark")
-    add("--encoding", metavar="NAME", help="the table's encoding, unless it is UTF-8 or UTF-16")
+    add("--mend", action="store_true", help="where a curve doubles back, keep the later points")
+    add("--every", type=options.count, default=1, metavar="N", help="keep every Nth point of a tag")
+    at_most = "keep at most N points of a tag, evenly spread from its first to its last"
+    add("--max-points", type=options.count, metavar="N", help=at_most)
 
 
 def run(args: argparse.Namespace) -> int:
     renaming = Renaming(args.drop, args.rename)
-    for amount, source, folder in convert(
-        args.source, args.dir, renaming, args.step_key, args.decimal, args.encoding, Progress
-    ):
-        say(f"Wrote {amount} of {source} to {folder}")
+    thinning = Thinning(args.drop_kind, args.mend, args.every, args.max_points)
+    table_options = options.table_options(args)
+    for done in convert(args.source, args.dir, table_options, renaming, thinning, Progress):
+        say(f"Wrote {done.amount} of {done.source} to {done.target}")
+        if done.hint:
+            say(done.hint)
     say(f"To see them: {tensorboard_command(paths.resolve(args.dir))}")
     return 0

@@ -11,7 +11,7 @@ import os
 from ..backends import choice
 from ..errors import BackendError
 from ..tools import demo_run
-from ..tools.diagnose import tensorboard_command
+from ..tools.shell import pip_command, tensorboard_command
 from ..writer import SummaryWriter
 from .output import say
 
@@ -27,13 +27,14 @@ def run(args: argparse.Namespace) -> int:
         with contextlib.suppress(BackendError):  # If it is broken, the writer will say so.
             choice.import_tensorflow()
 
-    with SummaryWriter(args.dir, backend=args.backend) as writer:
+    purge_step = 0 if demo_run.is_at(args.dir) else None  # A second demo replaces the first.
+    with SummaryWriter(args.dir, backend=args.backend, purge_step=purge_step) as writer:
         missing = demo_run.write(writer)
     say(f"Wrote {demo_run.STEPS} steps to {writer.logdir} with the {writer.backend} back end.")
     if missing:
-        say(f"Some kinds are left out; for them: pip install {' '.join(missing)}")
+        say(f"Some kinds are left out; for them: {pip_command(' '.join(missing))}")
     say("To see them:")
     if importlib.util.find_spec("tensorboard") is None:
-        say("  pip install tensorboard")
+        say(f"  {pip_command('tensorboard')}")
     say(f"  {tensorboard_command(writer.logdir)}")
     return 0

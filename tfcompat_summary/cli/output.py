@@ -3,7 +3,7 @@
 import os
 import sys
 import time
-from typing import Any, Sequence
+from typing import Any, List, Sequence
 
 from ..reader.damage import Watcher
 from ..system.terminal import emit, printable
@@ -53,13 +53,26 @@ def complain(severity: str, message: object) -> None:
     emit(sys.stderr, f"tfcompat-summary: {severity}: {printable(str(message))}\n")
 
 
+def has_unicode() -> bool:
+    return "utf" in (sys.stdout.encoding or "").lower()
+
+
 def say_table(rows: Sequence[Sequence[str]], indent: str = "  ", right: Sequence[int] = ()) -> None:
-    """Aligned columns; those whose index is in `right` are flush right."""
+    for line in aligned(rows, indent, right):
+        say(line)
+
+
+def aligned(
+    rows: Sequence[Sequence[str]], indent: str = "  ", right: Sequence[int] = ()
+) -> List[str]:
+    """Lines of aligned columns; those whose index is in `right` are flush right."""
     rows = [[printable(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows)]
+    lines = []
     for row in rows:
         cells = (
             cell.rjust(width) if index in right else cell.ljust(width)
             for index, (cell, width) in enumerate(zip(row, widths))
         )
-        say((indent + "  ".join(cells)).rstrip())
+        lines.append((indent + "  ".join(cells)).rstrip())
+    return lines

@@ -1,70 +1,172 @@
-"""List the runs and tags, each with its count, last step, last value and a sparkline.
+"""List the runs and tags, each with its count, last step, last value, range and a sparkline.
 
-Example: tfcompat-summary show runs --tag "train/*"
+With more than eight runs, each run gets one row.
+
+Example: tfcompat-summary show runs --tag "train/*" --follow
 """
 
 import argparse
-import functools
+import contextlib
+import json
+import math
+import shutil
 import sys
+import time
+from typing import TYPE_CHECKING, Any, Dict, List
 
+from ..analysis.hparams import Owners, differing, label
+from ..environment.optional import require
 from ..reader.event_index import SCALAR
-from ..tools.selection import matches, select_runs
-from ..values import Array
-from .output import Progress, say, say_table
+from ..reader.selection import TagFilter, only_matching, runs_at
+from ..system.terminal import emit, printable
+from ..tools.export import json_number, shortest
+from . import options
+from .output import Progress, aligned, has_unicode, say
+
+if TYPE_CHECKING:
+    from ..tools.overview import Overview, Trend
 
 _BARS, _ASCII_BARS = "▁▂▃▄▅▆▇█", "_.-~=+*#"
 _SPARKLINE_WIDTH = 24
+_MAX_RUNS_IN_FULL, _MAX_TAGS_IN_ROW = 8, 4
+_SECONDS_BETWEEN_LOOKS = 1.0
+_UNITS = (("days", 86400), ("h", 3600), ("min", 60))
+_HOME, _ERASE_LINE_END, _ERASE_BELOW = "\x1b[H", "\x1b[K", "\x1b[J"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("path", metavar="PATH", help="a run, a folder of runs or an event file")
-    for name in ("run", "tag"):
-        parser.add_argument(
-            f"--{name}",
-            action="append",
-            default=[],
-            dest=f"{name}s",
-            metavar="PATTERN",
-            help=f"only such {name}s; * matches anything; may be repeated",
-        )
-    parser.add_argument(
-        "--include-purged", action="store_true", help="keep points that a restart drops"
-    )
-    parser.add_argument("--strict", action="store_true", help="make a damaged file an error")
+    options.add_selection(parser)
+    add = parser.add_argument
+    add("--json", action="store_true", help="print one line of JSON, for other programs")
+    add("-f", "--follow", action="store_true", help="draw again as the runs grow, until Ctrl-C")
 
 
 def run(args: argparse.Namespace) -> int:
-    from ..reader.series import read_series
+    require("numpy")
+    from ..tools.overview import Overview
 
-    wanted = functools.partial(matches, patterns=args.tags)
-    for name, logged in select_runs(args.path, args.runs).items():
-        progress = Progress(args.strict)
-        all_series = read_series(logged, wanted, progress, args.include_purged, only_scalars=False)
-        say(logged.folder.path if name == "." else name)
-        rows = []
-        for (tag, kind), (steps, values, _) in sorted(all_series.items()):
-            last = [f"{values[-1]:.6g}", sparkline(values)] if kind == SCALAR else [f"({kind})", ""]
-            rows.append([tag, str(len(steps)), str(steps[-1]), *last])
-        if rows:
-            say_table([["tag", "count", "last step", "last value", ""], *rows], right=(1, 2, 3))
+    wanted = TagFilter(args.tags or None)
+    overviews: Dict[str, Overview] = {}
+
+    def look() -> None:
+        runs = only_matching(runs_at(args.paths), args.runs)
+        for name in overviews.keys() - runs.keys():
+            del overviews[name]
+        for name, logged in runs.items():
+            overview = overviews.setdefault(
+                name, Overview(wanted, args.include_purged, args.follow)
+            )
+            overview.update(logged, Progress(args.strict))
+
+    look()
+    if not args.follow:
+        for line in _lines(overviews, args):
+            say(line)
+        wanted.report_unused()
+        return 0
+    shown = None
+    while True:
+        state = _as_json(overviews)
+        if sys.stdout.isatty() and not args.json:
+            _redraw(_lines(overviews, args))
+        elif state != shown:  # A pipe or a file gets each new state after the last.
+            for line in _lines(overviews, args):
+                say(line)
+        shown = state
+        time.sleep(_SECONDS_BETWEEN_LOOKS)
+        with contextlib.suppress(FileNotFoundError):  # The folder is being cleared for a new run.
+            look()
+
+
+def _redraw(lines: List[str]) -> None:
+    """Write over the last drawing. Clearing the screen first would flicker over ssh."""
+    Progress.clear()
+    width, height = shutil.get_terminal_size()
+    if len(lines) >= height:
+        lines = [*lines[: height - 2], "... choose fewer with --run or --tag"]
+    text = "".join(f"{printable(line)[: width - 1]}{_ERASE_LINE_END}\n" for line in lines)
+    emit(sys.stdout, _HOME + text + _ERASE_BELOW)
+
+
+def _lines(overviews: Dict[str, "Overview"], args: argparse.Namespace) -> List[str]:
+    overviews = {name: overviews[name] for name in sorted(overviews, key=lambda n: n.split("/"))}
+    if args.json:
+        return [_as_json(overviews)]
+    if len(overviews) > _MAX_RUNS_IN_FULL:
+        return _one_row_each(overviews)
+    lines = []
+    for name, overview in overviews.items():
+        title, trends = args.paths[0] if name == "." else name, overview.trends
+        lines.append(f"{title}  (written {_age(overview)})" if trends else title)
+        lines += [f"  {label(overview.hparams)}"] if overview.hparams else []
+        if trends:
+            rows = [["tag", "count", "last step", "last value", "min", "max", ""]]
+            rows += [_row(tag, kind, trend) for (tag, kind), trend in trends.items()]
+            lines += aligned(rows, right=(1, 2, 3, 4, 5))
         elif args.tags:
-            say("  no tag matches")
-        else:
-            say("  no values; `tfcompat-summary doctor` says why")
-    return 0
+            lines.append("  no tag matches")
+        elif not overview.hparams:
+            lines.append("  no values; `tfcompat-summary doctor` says why")
+    return lines
 
 
-def sparkline(values: Array) -> str:
-    """The mean of each stretch of `values` as a bar; a blank where none is finite."""
+def _row(tag: str, kind: str, trend: "Trend") -> List[str]:
+    row = [tag, str(trend.count), str(trend.last_step)]
+    if kind != SCALAR:
+        return [*row, f"({kind})", "", "", ""]
+    bars = _BARS if has_unicode() else _ASCII_BARS
+    levels = trend.levels(_SPARKLINE_WIDTH)
+    sparkline = "".join(" " if level is None else bars[round(level * 7)] for level in levels)
+    extremes = ["" if math.isnan(number) else f"{number:.6g}" for number in (trend.min, trend.max)]
+    return [*row, f"{trend.last_value:.6g}", *extremes, sparkline]
+
+
+def _one_row_each(overviews: Dict[str, "Overview"]) -> List[str]:
+    """Each run's age and last step, the hyperparameters that differ, and a few last values."""
+    owners = Owners({name: run.hparams for name, run in overviews.items() if run.hparams})
+    keys = differing(list(filter(None, map(owners.hparams, overviews))))
+    by_run = {name: overview.trends for name, overview in overviews.items()}
+    tags = sorted({tag for trends in by_run.values() for tag, kind in trends if kind == SCALAR})
+    shown = tags[:_MAX_TAGS_IN_ROW]
+    rows = [["run", "written", "last step", *shown, "hyperparameters" * bool(keys)]]
+    for name, trends in by_run.items():
+        step = max((trend.last_step for trend in trends.values()), default="")
+        last = [trends.get((tag, SCALAR)) for tag in shown]
+        values = [f"{trend.last_value:.6g}" if trend else "" for trend in last]
+        settings = label({key: value for key, value in owners.hparams(name).items() if key in keys})
+        rows.append([name, _age(overviews[name]), str(step), *values, settings])
+    more = [f"{len(tags) - len(shown)} more tags; choose with --tag"] * (tags != shown)
+    return aligned(rows, indent="", right=range(1, 3 + len(shown))) + more
+
+
+def _last_written(overview: "Overview") -> float:
+    return max((trend.wall_time for trend in overview.trends.values()), default=-math.inf)
+
+
+def _age(overview: "Overview") -> str:
+    seconds = max(time.time() - _last_written(overview), 0)
+    if not math.isfinite(seconds):
+        return "never"
+    unit, size = next((pair for pair in _UNITS if seconds >= 2 * pair[1]), ("s", 1))
+    return f"{seconds // size:.0f} {unit} ago"
+
+
+def _as_json(overviews: Dict[str, "Overview"]) -> str:
     import numpy as np
 
-    bars = _BARS if "utf" in (sys.stdout.encoding or "").lower() else _ASCII_BARS
-    stretches = np.array_split(values, min(len(values), _SPARKLINE_WIDTH))
-    finite = [stretch[np.isfinite(stretch)] for stretch in stretches]
-    # The values are divided first, and halved, so that no sum or difference overflows.
-    means = [float((part / (2 * part.size)).sum()) if part.size else None for part in finite]
-    known = [mean for mean in means if mean is not None] or [0.0]
-    low, span = min(known), max(known) - min(known)
-    if span <= 1e-12 * abs(low):
-        span = float("inf")
-    return "".join(" " if m is None else bars[round((m - low) / span * 7)] for m in means)
+    runs: Dict[str, Any] = {}
+    for name, overview in overviews.items():
+        tags = []
+        for (tag, kind), trend in overview.trends.items():
+            tags.append(
+                {"tag": tag, "kind": kind, "count": trend.count, "last_step": trend.last_step}
+            )
+            if kind == SCALAR:
+                numbers = shortest(np.array([trend.last_value, trend.min, trend.max])).tolist()
+                tags[-1].update(zip(("last_value", "min", "max"), map(json_number, numbers)))
+        runs[name] = {
+            "wall_time": json_number(_last_written(overview)) if tags else None,
+            "hparams": {key: json_number(value) for key, value in overview.hparams.items()},
+            "tags": tags,
+        }
+    return json.dumps(runs)

@@ -3,6 +3,7 @@
 from typing import List, NamedTuple
 
 from ..errors import DamagedFileError, warn
+from ..tables.text_files import LFS_ADVICE, is_lfs_pointer
 
 CUT_OFF, CORRUPT, MALFORMED, TOO_LARGE = "cut off", "corrupt", "malformed", "too large"
 
@@ -22,6 +23,8 @@ class Damage(NamedTuple):
     size: int
 
     def __str__(self) -> str:
+        if self.offset == 0 and is_lfs_pointer(self.path):
+            return f"{self.path} {LFS_ADVICE}"
         explanation = _EXPLANATIONS[self.kind].format(size=self.size)
         return f"{self.path} is {self.kind} at byte {self.offset}: {explanation}"
 

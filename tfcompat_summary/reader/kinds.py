@@ -1,5 +1,6 @@
 """Summary values as Python values, from TensorFlow 1's messages or TensorFlow 2's tensors."""
 
+import base64
 import io
 import math
 import struct
@@ -21,6 +22,10 @@ class Histogram(NamedTuple):
     """NaN where TensorFlow 2 wrote it, as is `sum_squares`."""
     sum_squares: float = math.nan
 
+    def __repr__(self) -> str:
+        extent = f"from {self.min:g} to {self.max:g}"
+        return f"<Histogram of {self.counts.sum():g} values {extent}, {len(self.counts)} buckets>"
+
 
 class Image(NamedTuple):
     width: int
@@ -28,11 +33,36 @@ class Image(NamedTuple):
     encoded: bytes
     """The PNG, GIF or JPEG file."""
 
+    def __repr__(self) -> str:
+        return f"<Image {self.width}x{self.height}, {len(self.encoded)} bytes>"
+
+    def _repr_html_(self) -> str:
+        url = _data_url(f"image/{image_format(self.encoded)}", self.encoded)
+        return f'<img src="{url}">'
+
+    def _repr_png_(self) -> Optional[bytes]:
+        return self.encoded if image_format(self.encoded) == "png" else None
+
 
 class Audio(NamedTuple):
     sample_rate: Optional[float]
     encoded: bytes
     """The WAV file."""
+
+    def __repr__(self) -> str:
+        return f"<Audio at {self.sample_rate} Hz, {len(self.encoded)} bytes>"
+
+    def _repr_html_(self) -> str:
+        url = _data_url("audio/wav", self.encoded)
+        return f'<audio controls src="{url}"></audio>'
+
+
+def image_format(encoded: bytes) -> str:
+    return {b"GI": "gif", b"\xff\xd8": "jpeg", b"BM": "bmp"}.get(encoded[:2], "png")
+
+
+def _data_url(media_type: str, content: bytes) -> str:
+    return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
 
 
 def decode(kind: str, value: proto.Message) -> List[Any]:

@@ -8,40 +8,36 @@ from ..environment.optional import require
 from ..system.paths import PathLike
 from . import runs
 from .damage import Watcher
+from .selection import Names, TagFilter
 from .series import Scalars, read_series
-from .stream import Tags, tag_filter
 
 DataFrame = Any  # pandas.DataFrame, which must not be imported just for a type
 
 
 def read_scalars(
-    path: PathLike, tags: Tags = None, *, strict: bool = False, include_purged: bool = False
+    path: PathLike, tags: Names = None, *, strict: bool = False, include_purged: bool = False
 ) -> Dict[str, Scalars]:
     """Every scalar of one run, by tag.
 
     Args:
         path: A run's folder, a folder above the only run, or one event file.
-        tags: The tags to keep; by default all. Large values of others are not read.
+        tags: The tags to keep, as names or patterns like "train/*"; by default all.
+            Large values of others are not read.
         strict: Raise DamagedFileError at damage, instead of warning and reading on.
         include_purged: Also give the points that a restart has made obsolete.
     """
-    by_key = read_series(runs.only_run(path), tag_filter(tags), Watcher(strict), include_purged)
-    return {tag: series for (tag, _), series in by_key.items()}
+    return _read({".": runs.only_run(path)}, tags, strict, include_purged)["."]
 
 
 def read_runs(
-    path: PathLike, tags: Tags = None, *, strict: bool = False, include_purged: bool = False
+    path: PathLike, tags: Names = None, *, strict: bool = False, include_purged: bool = False
 ) -> Dict[str, Dict[str, Scalars]]:
     """`read_scalars` for each run at or below `path`, by the name that TensorBoard shows."""
-    wanted, watcher, by_run = tag_filter(tags), Watcher(strict), {}
-    for name, run in runs.all_runs(path).items():
-        by_key = read_series(run, wanted, watcher, include_purged)
-        by_run[name] = {tag: series for (tag, _), series in by_key.items()}
-    return by_run
+    return _read(runs.all_runs(path), tags, strict, include_purged)
 
 
 def read_dataframe(
-    path: PathLike, tags: Tags = None, *, strict: bool = False, include_purged: bool = False
+    path: PathLike, tags: Names = None, *, strict: bool = False, include_purged: bool = False
 ) -> DataFrame:
     """`read_runs` as a pandas DataFrame with the columns run, tag, step, wall_time and value."""
     pandas = require("pandas")
@@ -61,3 +57,14 @@ def read_dataframe(
             "value": joined("values", np.float64),
         }
     )
+
+
+def _read(
+    by_name: Dict[str, runs.Run], tags: Names, strict: bool, include_purged: bool
+) -> Dict[str, Dict[str, Scalars]]:
+    wanted, watcher, by_run = TagFilter(tags), Watcher(strict), {}
+    for name, run in by_name.items():
+        by_key = read_series(run, wanted, watcher, include_purged)
+        by_run[name] = {tag: series for (tag, _), series in by_key.items() if wanted(tag)}
+    wanted.report_unused()
+    return by_run

@@ -3,7 +3,7 @@
 import collections
 import itertools
 import re
-from typing import List, NamedTuple, Tuple
+from typing import List, NamedTuple, Sequence, Tuple
 
 from ..errors import warn
 from . import cells
@@ -20,6 +20,9 @@ class Grid(NamedTuple):
     rows: List[Record]
     """Each row is as wide as `columns`. Blank lines are left out; rows of empty cells are not."""
     delimiter: str
+    header_line: int = 1
+    short_lines: Sequence[int] = ()
+    """The lines that had to be padded."""
 
 
 def parse(text: str, path: str) -> Grid:
@@ -40,13 +43,14 @@ def parse(text: str, path: str) -> Grid:
     rows = [(line.number, line.cells) for line in lines if line.number > top]
     if rows and not text.endswith(("\n", "\r")) and len(rows[-1][1]) < len(header):
         warn(f"{path}, line {rows.pop()[0]}: the last row is unfinished, and is left out")
+    short_lines = [line for line, row in rows if len(row) < len(header) and any(row)]
     for line, row in rows:
         if any(cell.strip() for cell in row[len(header) :]):
             raise ValueError(
                 f"{path}, line {line}: {len(row)} fields, but the header has {len(header)}"
             )
         row[len(header) :] = [""] * (len(header) - len(row))
-    return _named(path, header, rows, delimiter)
+    return _named(path, Grid(header, rows, delimiter, top, short_lines))
 
 
 def _guess_delimiter(text: str) -> str:
@@ -82,13 +86,14 @@ def warn_of_title(path: str, header_line: int) -> None:
     warn(f"{path}: line {header_line} is taken for the header, and what is above for a title")
 
 
-def _named(path: str, header: List[str], rows: List[Record], delimiter: str) -> Grid:
+def _named(path: str, grid: Grid) -> Grid:
     """Name the columns, and drop those that have neither a name nor any content."""
+    header, rows = grid.columns, grid.rows
     keep = [i for i, name in enumerate(header) if name or any(row[i].strip() for _, row in rows)]
     columns = [cells.decode_text(header[i]) or f"Unnamed: {i}" for i in keep]
     for name, times in collections.Counter(columns).items():
         if times > 1:
-            raise ValueError(f"{path}: {times} columns are named {name!r}")
+            raise ValueError(f"{path}, line {grid.header_line}: {times} columns are named {name!r}")
     if len(keep) < len(header):
         rows = [(line, [row[i] for i in keep]) for line, row in rows]
-    return Grid(columns, rows, delimiter)
+    return grid._replace(columns=columns, rows=rows)

@@ -33,11 +33,16 @@ class JsonTable:
 
 
 def read(path: str) -> Iterator[Tuple[int, Dict[str, Any]]]:
-    return parse(read_text(path), path)
-
-
-def parse(text: str, path: str) -> Iterator[Tuple[int, Dict[str, Any]]]:
     """Each row, with its line number. Indented objects and arrays of them are read too."""
+    for line, document in documents(read_text(path), path):
+        for row in document if isinstance(document, list) else [document]:
+            if not isinstance(row, dict):
+                raise ValueError(f"{path}, line {line}: expected one JSON object for each row")
+            yield line, row
+
+
+def documents(text: str, path: str) -> Iterator[Tuple[int, Any]]:
+    """Each JSON value in `text`, with the number of the line on which it starts."""
     import json
 
     text = io.StringIO(text, newline=None).read()  # Each line end becomes \n.
@@ -56,7 +61,4 @@ def parse(text: str, path: str) -> Iterator[Tuple[int, Dict[str, Any]]]:
                 return
             cause = getattr(error, "msg", error)
             raise ValueError(f"{path}, line {line}: not a JSON object ({cause})") from None
-        for row in value if isinstance(value, list) else [value]:
-            if not isinstance(row, dict):
-                raise ValueError(f"{path}, line {line}: expected one JSON object for each row")
-            yield line, row
+        yield line, value

@@ -1,14 +1,16 @@
 """Numbers as people and spreadsheets spell them."""
 
+import collections
 import re
 import unicodedata
-from typing import Iterable, Optional, Union
+from typing import List, Optional, Sequence, Tuple, Union
 
 Number = Union[int, float]
 
 _GAPS = {"", "-", "na", "n/a", "#n/a", "null", "none", "\u2013", "\u2014"}
 _WORDS = {"true": 1, "false": 0}
 _SPACES = " '\u2019"  # These may separate thousands.
+_SAMPLE_CELLS = 1000
 _PLAIN = r"(?ai)[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf(inity)?|nan)"
 
 
@@ -38,14 +40,72 @@ def parse(cell: str, decimal: str) -> Optional[Number]:
     return int(text) if len(text) < 20 and text.lstrip("+-").isdigit() else float(text)
 
 
-def decimal_mark(cells: Iterable[str]) -> Optional[str]:
+def is_number(cell: str) -> bool:
+    return any(parse(cell, mark) is not None for mark in ".,")
+
+
+def read(cell: str, decimal: str, in_doubt: str) -> Optional[Number]:
+    """As `parse`, but refuses a cell that has two readings and one of the marks `in_doubt`."""
+    if any(mark in cell for mark in in_doubt):
+        with_point, with_comma = parse(cell, "."), parse(cell, ",")
+        if None not in (with_point, with_comma) and with_point != with_comma:
+            raise ValueError(
+                f"{cell.strip()!r} may be {with_point} or {with_comma}; "
+                "name the decimal mark with --decimal"
+            )
+    return parse(cell, decimal)
+
+
+def decimal_mark(columns: Sequence[List[str]], delimiter: str) -> Tuple[str, str]:
+    """A table's decimal mark, and the marks that its cells leave in doubt.
+
+    Only measurements settle it for other columns. A constant may be text, such as gpus="0,1".
+    """
+    measurements = _measurements(columns)
+    mark = _vote(measurements)
+    if mark == "," and delimiter == "," and _has_points(columns):
+        return (".", "") if _vote(columns, among=".") else (",", ".")
+    if mark:
+        return mark, ""
+    if delimiter == ";":
+        return _vote(columns) or ".", ".,"
+    return (".", ",") if _has_points(measurements) else (_vote(columns) or ".", ",")
+
+
+def has_only_decimal_commas(columns: Sequence[List[str]]) -> bool:
+    """Whether measurements show that a table has been saved with decimal commas."""
+    if _has_points(columns):
+        return False
+    varying = [column for column in _measurements(columns) if len(column) > 1]
+    # A pair of digits is as likely to be a list, such as gpus="0,1".
+    return _vote([[cell for cell in column if len(cell) > 3] for column in varying]) == ","
+
+
+def _measurements(columns: Sequence[List[str]]) -> List[List[str]]:
+    """The columns whose cells vary, and are mostly numbers."""
+    chosen = []
+    for column in columns:
+        sample = [cell for cell in column[:_SAMPLE_CELLS] if not is_gap(cell)]
+        varies = len(column) == 1 or len(set(sample)) > 1
+        if varies and 2 * sum(map(is_number, sample)) > len(sample):
+            chosen.append(column)
+    return chosen
+
+
+def _with_marks(column: List[str]) -> List[str]:
+    return [cell for cell in column if "," in cell or "." in cell][:_SAMPLE_CELLS]
+
+
+def _has_points(columns: Sequence[List[str]]) -> bool:
+    return any("." in cell and parse(cell, ".") is not None for c in columns for cell in c)
+
+
+def _vote(columns: Sequence[List[str]], among: str = ".,") -> Optional[str]:
     """The mark that most cells with only one possible reading have; None if no cell tells."""
-    votes = {".": 0, ",": 0}
-    for cell in cells:
-        if "," in cell or "." in cell:
-            readings = [mark for mark in votes if parse(cell, mark) is not None]
-            if len(readings) == 1:
+    votes: "collections.Counter[str]" = collections.Counter()
+    for column in columns:
+        for cell in _with_marks(column):
+            readings = [mark for mark in ".," if parse(cell, mark) is not None]
+            if len(readings) == 1 and readings[0] in among:
                 votes[readings[0]] += 1
-            if max(votes.values()) > 1000:
-                break
-    return max(votes, key=votes.__getitem__) if any(votes.values()) else None
+    return max(among, key=votes.__getitem__) if votes else None

@@ -1,88 +1,161 @@
-"""Any progress table or monitor file, as rows of values."""
+"""Finds the tables that training programs write, and reads any of them as rows with steps."""
 
-import contextlib
+import glob
 import itertools
-import json
+import math
 import os
 import re
-from typing import Any, Dict, List, NamedTuple, Optional
+from typing import Any, List, NamedTuple, Optional, Sequence
 
 from ..errors import WarnOnce, warn
-from . import cells, delimited, json_lines, numbers
-from .text_files import NOT_A_TABLE, read_text
+from ..values import to_step
+from . import cells, columns, delimited, json_rows, layouts, numbers
+from .layouts import Row, Table
+from .text_files import not_text, read_text
 
-_TABLE_NAMES = ("progress.csv", "progress.json", "progress.txt")
-
-_NEARLY_A_NUMBER = re.compile(r"\D{0,8}\d[\d.,]*\D{0,8}|#.*")  # such as $5 or 3 ms
-
-
-class Row(NamedTuple):
-    line: int
-    values: Dict[str, Any]
-    """Empty cells are left out."""
-    wall_time: Optional[float] = None
-
-
-def tables_among(paths: List[str]) -> List[str]:
-    """The one progress table to prefer, or else all monitor files."""
-    tables = [path for name in _TABLE_NAMES for path in paths if os.path.basename(path) == name]
-    return tables[:1] or [path for path in paths if path.endswith(("monitor.csv", "monitor.json"))]
+# In the order of preference. Their writers are the logger, Lightning, Ultralytics, Ray,
+# Hugging Face and, under the names that its examples use, Keras.
+_TABLE_NAMES = (
+    *("progress.csv", "progress.json", "progress.txt", "metrics.csv", "results.csv"),
+    *("result.json", "trainer_state.json", "training.log", "training.csv", "history.csv"),
+)
+# Columns that look like the step, the likeliest first.
+_STEP_NAMES = (
+    r"(.*[/_ ])?total[/_ ]?(time|env_?)?(steps?|interacts)",
+    r"(.*/)?((global|env|num|train)[_ ]?)?_?(time_?)?steps?",
+    r"(.*/)?(epochs?|iter(ations?)?)",
+)
 
 
-def read_rows(
-    path: str, decimal: Optional[str] = None, encoding: Optional[str] = None
-) -> List[Row]:
-    """The rows that hold anything. `decimal` settles how to read a number like 1,234."""
-    text = read_text(path, encoding)
+class TableOptions(NamedTuple):
+    step_key: Optional[str] = None
+    decimal: Optional[str] = None
+    """It settles how to read a number like 1,234."""
+    encoding: Optional[str] = None
+
+
+def tables_in(folder: str) -> List[List[str]]:
+    """A folder's tables, the best first. Each is one file, or all of the monitor files."""
+    names = sorted(os.listdir(folder))
+    tables = [[name] for name in _TABLE_NAMES if name in names]
+    tables.append([name for name in names if name.endswith(("monitor.csv", "monitor.json"))])
+    if any(map(is_checkpoint, names)):  # Each of Hugging Face's holds the whole history so far.
+        states = glob.glob(os.path.join(glob.escape(folder), "checkpoint-*", "trainer_state.json"))
+        tables.append(sorted(states, key=lambda path: (len(path), path))[-1:])
+    return [[os.path.join(folder, name) for name in table] for table in tables if table]
+
+
+def is_checkpoint(name: str) -> bool:
+    return re.fullmatch(r"checkpoint-\d+", name) is not None
+
+
+def read_table(paths: Sequence[str], options: TableOptions) -> Table:
+    """One file, or the monitor files of one run in the order of time. See also `settle_steps`."""
+    tables = [_read_file(path, options) for path in paths]
+    if len(tables) == 1:
+        return tables[0]
+    rows = [row for table in tables for row in table.rows]
+    return Table(os.path.dirname(paths[0]), sorted(rows, key=lambda row: row.wall_time or 0))
+
+
+def settle_steps(table: Table, key: Optional[str]) -> Table:
+    """Give each row a whole step: from the column `key`, by the layout, or counted from 1."""
+    if key not in (None, table.step_key):
+        if key in table.columns:
+            table = layouts.with_steps(table, key)
+        elif key == layouts.MONITOR_STEPS and layouts.has_episodes(table):
+            table = layouts.with_monitor_steps(table)
+        else:
+            names = ", ".join(table.columns[:40])
+            raise ValueError(f"{table.path} has no column {key!r}; it has {names}")
+    warn_once, rows = WarnOnce(), []
+    for step, row in enumerate(table.rows, start=1):
+        if table.step_key is not None:
+            step = _step(row.step, table.step_key, f"{table.path}, line {row.line}", warn_once)
+        has_time = isinstance(row.wall_time, (int, float)) and math.isfinite(row.wall_time)
+        rows.append(row._replace(step=step, wall_time=row.wall_time if has_time else None))
+    return table._replace(rows=rows)
+
+
+def step_hint(table: Table) -> Optional[str]:
+    """Advice for a table whose rows are counted, if it seems to have steps of its own."""
+    if table.step_key is not None or not table.rows:
+        return None
+    counted = f"The rows of {table.path} are counted from 1"
+    for pattern, name in itertools.product(_STEP_NAMES, table.columns):
+        if re.fullmatch(pattern, name, re.IGNORECASE):
+            steps: List[Any] = [row.values.get(name) for row in table.rows]
+            if all(isinstance(step, (int, float)) and step % 1 == 0 for step in steps):
+                if steps == list(range(1, len(steps) + 1)):
+                    return None
+                if steps[0] < steps[-1]:
+                    return f"{counted}; {name!r} looks like the step: --step-key {name}"
+    if layouts.has_episodes(table):
+        return f"{counted}; to add up the episodes' lengths: --step-key {layouts.MONITOR_STEPS}"
+    return None
+
+
+def _step(value: Any, key: str, place: str, warn: WarnOnce) -> int:
+    if not isinstance(value, (int, float)):
+        shown = "empty" if value is None else f"{value!r}, not a number"
+        raise ValueError(f"{place}: the step column {key!r} is {shown}")
+    try:
+        return to_step(key, value, warn)
+    except ValueError as error:
+        raise ValueError(f"{place}: {error}") from None
+
+
+def _read_file(path: str, options: TableOptions) -> Table:
+    text = read_text(path, options.encoding)
     if "\0\0" in text[:1000]:
-        raise ValueError(NOT_A_TABLE.format(path))
-    if re.match(r"\s*(\[\s*)?[{\]]", text):
-        parsed = json_lines.parse(text, path)
-        rows = [Row(n, {key: x for key, x in row.items() if x is not None}) for n, row in parsed]
-        is_monitor = len(rows) > 1 and "t_start" in rows[0].values and "t" in rows[1].values
-        is_monitor = is_monitor and "t" not in rows[0].values
-        start = rows.pop(0).values["t_start"] if is_monitor else None
-    else:
-        rows = _delimited_rows(delimited.parse(text, path), path, decimal)
-        match = re.match(r'\s*"?#.*?t_start"+: *(\d+\.?\d*)', text)  # A monitor file's first line.
-        start = match and float(match.group(1))
-    for index, (line, values, _) in enumerate(rows):
-        if isinstance(start, (int, float)) and isinstance(values.get("t"), (int, float)):
-            rows[index] = Row(line, values, start + values["t"])
-    return [row for row in rows if row.values]
+        raise not_text(path, text.count("\n", 0, text.index("\0\0")) + 1)
+    if re.match(r"\s*(\[\s*)?([{\]]|\[\s*\d)", text):
+        return json_rows.parse(text, path)
+
+    grid = delimited.parse(text, path)
+    is_export = _is_untouched(grid, text) and layouts.is_export(grid.columns)
+    verbatim = is_export or (_is_untouched(grid, text) and _is_as_logged(grid, path))
+    grid = grid if verbatim else _tidied(grid, path)
+    if not is_export:
+        _check_header(grid, path)
+    # Files that were joined end to end repeat their header.
+    names = [name.strip() for name in grid.columns]
+    grid = grid._replace(rows=[row for row in grid.rows if list(map(str.strip, row[1])) != names])
+    of_text = [name for name in grid.columns if name.lower() in ("run", "tag")]
+    of_text = of_text if layouts.is_export(grid.columns) else []
+    rows = columns.to_values(grid, path, options.decimal, verbatim, of_text)
+    table = Table(path, [Row(*row) for row in rows])
+    start = re.match(r'\s*"?#.*?t_start"+: *(\d+\.?\d*)', text)  # A monitor file's first line.
+    return layouts.monitor(table, float(start.group(1))) if start else layouts.recognise(table)
 
 
-def _delimited_rows(grid: delimited.Grid, path: str, decimal: Optional[str]) -> List[Row]:
-    if grid.columns and all(map(cells.spells_number, grid.columns)):
-        warn(f"{path} seems to have no header; its first row is taken for the names")
+def _is_untouched(grid: delimited.Grid, text: str) -> bool:
+    """Whether nothing shows that a person or a spreadsheet has saved the table again."""
+    ends_lines_as_we_do = re.match(r"[^\r\n]*\n", text) is not None
+    return grid.header_line == 1 and grid.delimiter in ",\t" and ends_lines_as_we_do
+
+
+def _is_as_logged(grid: delimited.Grid, path: str) -> bool:
+    """The logger sorts the keys of its first row, and adds later ones at the right."""
+    first_row = grid.rows[0][1] if grid.rows else []
+    keys = [name for name, cell in zip(grid.columns, first_row) if cell]
+    return layouts.is_loggers(path) and grid.delimiter == "," and keys == sorted(keys)
+
+
+def _tidied(grid: delimited.Grid, path: str) -> delimited.Grid:
+    """The table without a title that passed for its header, or spaces around its names."""
     lone_cell = grid.rows[0][1][0] if len(grid.columns) == 1 and grid.rows else ""
     words = lone_cell.split()
-    if len(words) > 1 and all(map(_is_number, words)) and not _is_number(lone_cell):
+    if len(words) > 1 and all(map(numbers.is_number, words)) and not numbers.is_number(lone_cell):
         raise ValueError(f"{path} has spaces between its columns; save it with tabs or commas")
     header = _header_in_first_row(grid)
     if header:
-        delimited.warn_of_title(path, grid.rows[0][0])
-        rows_below = [(line, row[: len(header)]) for line, row in grid.rows[1:]]
-        grid = grid._replace(columns=header, rows=rows_below)
+        (line, _), *rows = grid.rows
+        delimited.warn_of_title(path, line)
+        rows = [(number, row[: len(header)]) for number, row in rows]
+        grid = delimited.Grid(header, rows, grid.delimiter, line)
     names = [name.strip() or name for name in grid.columns]
-    names = names if len(set(names)) == len(names) else grid.columns
-    # Files that were joined end to end repeat their header.
-    records = [(n, row) for n, row in grid.rows if list(map(str.strip, row)) != names]
-    decimal = decimal or numbers.decimal_mark(cell for _, row in records for cell in row)
-
-    rows = []
-    for line, record in records:
-        values = {}
-        for name, cell in zip(names, record):
-            if not numbers.is_gap(cell):
-                values[name] = _value(cell, decimal, grid.delimiter, f"{path}, line {line}")
-        rows.append(Row(line, values))
-    _check_text_among_numbers(path, [row for row in rows if row.values])
-    return rows
-
-
-def _is_number(cell: str) -> bool:
-    return any(numbers.parse(cell, mark) is not None for mark in ".,")
+    return grid._replace(columns=names) if len(set(names)) == len(names) else grid
 
 
 def _header_in_first_row(grid: delimited.Grid) -> List[str]:
@@ -92,35 +165,21 @@ def _header_in_first_row(grid: delimited.Grid) -> List[str]:
     (_, first), (_, second) = grid.rows[:2]
     names = list(itertools.takewhile(lambda cell: not numbers.is_gap(cell), first))
     below = [cell for cell in second if not numbers.is_gap(cell)]
-    are_names = len(set(names)) == len(names) and not any(map(_is_number, names))
+    are_names = len(set(names)) == len(names) and not any(map(numbers.is_number, names))
     cover_all = not any(cell.strip() for _, row in grid.rows for cell in row[len(names) :])
-    return names if are_names and cover_all and below and all(map(_is_number, below)) else []
+    return names if are_names and cover_all and below and all(map(numbers.is_number, below)) else []
 
 
-def _value(cell: str, decimal: Optional[str], delimiter: str, place: str) -> Any:
-    number = numbers.parse(cell, decimal or ".")
-    if decimal is None and ("," in cell or (delimiter == ";" and "." in cell)):
-        other = numbers.parse(cell, ",")
-        if None not in (number, other) and number != other:
-            raise ValueError(
-                f"{place}: {cell.strip()!r} may be {number} or {other}; "
-                "name the decimal mark with --decimal"
-            )
-    if number is not None:
-        return number
-    if cell.startswith(("[", "{")):  # The logger writes arrays and dicts as JSON.
-        with contextlib.suppress(ValueError, RecursionError):
-            return json.loads(cell)
-    return cells.decode_text(cell)
-
-
-def _check_text_among_numbers(path: str, rows: List[Row]) -> None:
-    numeric = {key for row in rows for key, x in row.values.items() if isinstance(x, (int, float))}
-    warn_once = WarnOnce()
-    for row in rows:
-        for key, value in row.values.items():
-            if isinstance(value, str) and (key in numeric or _NEARLY_A_NUMBER.fullmatch(value)):
-                problem = f"{path}, line {row.line}: {value!r} in {key!r} is not a number"
-                if row is rows[-1] and key in numeric and key == next(iter(rows[0].values)):
-                    raise ValueError(f"{problem}; if that line is a total or a note, remove it")
-                warn_once(f"{problem}, so it is kept as text", key)
+def _check_header(grid: delimited.Grid, path: str) -> None:
+    """Warn of what is left when a crash or a second writer has written over the header."""
+    place = f"{path}, line {grid.header_line}"
+    odd = [name for name in grid.columns if cells.spells_number(name) or "\0" in name]
+    if odd and odd == grid.columns:
+        warn(f"{place}: the table seems to have no header; this row is taken for the names")
+    elif odd:
+        warn(f"{place}: a column is named {odd[0]!r}, so the header may be damaged")
+    elif grid.short_lines and (layouts.is_loggers(path) or len(grid.short_lines) == len(grid.rows)):
+        warn(
+            f"{path}, line {grid.short_lines[0]}: fewer fields than the header on line "
+            f"{grid.header_line} has, so one of them may be damaged"
+        )

@@ -2,15 +2,21 @@
 
 import importlib.util
 import math
+import os
 import random
 from typing import Any, List
 
+from ..reader.events import first_value
+from ..reader.runs import run_in
+from ..summaries.embedding import CONFIG_NAME
+from ..system import folders, paths
 from ..wire import proto
 from ..wire.fields import GraphDef, NodeDef
 from ..writer import SummaryWriter
 
 STEPS = 100
 
+_ABOUT = "A made-up training run from **tfcompat-summary demo**."
 _CONFIG = {"learning_rate": 3e-4, "optimizer": "adam", "model": {"layers": [64, 64], "norm": True}}
 _NODE_FIELDS = NodeDef.NAME, NodeDef.OP, NodeDef.INPUT, NodeDef.INPUT
 _NODES = [
@@ -20,6 +26,13 @@ _NODES = [
     ("dense/Relu", "Relu", "dense/MatMul"),
     ("policy", "Softmax", "dense/Relu"),
 ]
+
+
+def is_at(path: str) -> bool:
+    """Whether the folder holds an earlier demo, and not a run of the user's own."""
+    folder = paths.resolve(path)
+    may_exist = paths.is_remote(folder) or os.path.isdir(folder)
+    return may_exist and str(first_value(run_in(folder), "about")) == _ABOUT
 
 
 def write(writer: SummaryWriter) -> List[str]:
@@ -40,7 +53,7 @@ def write(writer: SummaryWriter) -> List[str]:
 
 def _write_basics(writer: SummaryWriter) -> None:
     noise = random.Random(0)
-    writer.add_text("about", "A made-up training run from **tfcompat-summary demo**.", 0)
+    writer.add_text("about", _ABOUT, 0)
     writer.add_config(_CONFIG)
     writer.add_hparams(_CONFIG)
     writer.add_custom_scalars_multilinechart(["train/loss", "eval/accuracy"], "demo", "Progress")
@@ -84,7 +97,8 @@ def _write_arrays(writer: SummaryWriter) -> None:
 
     classes = noise.randint(3, size=100)
     points = 3 * np.eye(3, 8)[classes] + noise.randn(100, 8) / 2
-    writer.add_embedding(points, classes, np.array([_waves(2 * n, 16) for n in classes]))
+    if CONFIG_NAME not in folders.at(writer.logdir).names():  # A restart purges no embedding.
+        writer.add_embedding(points, classes, np.array([_waves(2 * n, 16) for n in classes]))
     corners = np.array([[1, 1, 1], [-1, -1, 1], [1, -1, -1], [-1, 1, -1]])
     faces = [[0, 2, 3], [0, 3, 1], [0, 1, 2], [1, 3, 2]]
     writer.add_mesh("tetrahedron", corners, (corners + 1) * 127, faces)

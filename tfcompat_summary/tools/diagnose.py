@@ -5,7 +5,6 @@ import contextlib
 import glob
 import math
 import os
-import shlex
 import tempfile
 import warnings
 from typing import Dict, Iterator, List, NamedTuple, Set, Tuple
@@ -18,9 +17,12 @@ from ..reader.stream import Record, stream
 from ..summaries.embedding import CONFIG_NAME
 from ..system import paths
 from ..system.earlier_runs import was_set_aside
-from ..tables.progress import tables_among
+from ..tables.layouts import is_loggers
+from ..tables.progress import tables_in
+from ..tables.text_files import is_lfs_pointer
 from ..wire import proto
 from ..wire.fields import Event
+from .shell import program, quoted, tensorboard_command
 
 
 class Finding(NamedTuple):
@@ -40,53 +42,48 @@ def diagnose(path: str, watcher: Watcher) -> Iterator[Finding]:
     if not by_name:
         yield from _why_no_run(root)
     elif all(map(was_set_aside, by_name)):
-        yield from _format_off(f"{root} holds only the events of earlier runs", _files_in(root))
+        yield from _only_tables(f"{root} holds only the events of earlier runs", [root])
     for name, run in by_name.items():
+        # TensorFlow's profiler leaves a file without values, which TensorBoard passes over.
+        files = [file for file in run.names if not file.endswith(".profile-empty")]
         # `add_scalars` and `add_embedding` leave nothing in the run's own event file.
         has_sub_runs = any(
             other != name and (name == "." or other.startswith(f"{name}/")) for other in by_name
         )
         survey = _Survey(watcher)
-        for record in stream(run, survey):
+        for record in stream(run._replace(names=files), survey):
             survey.add(record)
-        may_be_empty = has_sub_runs or CONFIG_NAME in run.folder.names()
+        may_be_empty = has_sub_runs or not files or CONFIG_NAME in run.folder.names()
         yield from survey.findings(run.folder.path, may_be_empty)
 
 
-def quoted(path: str) -> str:
-    """`path` as it must be typed into a shell."""
-    return f'"{path}"' if os.name == "nt" else shlex.quote(path)
-
-
-def tensorboard_command(folder: str) -> str:
-    return f"tensorboard --logdir {quoted(folder)}"
-
-
 def _convert(source: str) -> str:
-    return f"tfcompat-summary convert {quoted(source)} NEW_FOLDER"
+    return f"{program('tfcompat-summary')} convert {quoted(source)} NEW_FOLDER"
 
 
-def _files_in(folder: str, *also_below: str) -> List[str]:
-    patterns = (f"{glob.escape(folder)}/{below}*" for below in ("", *also_below))
-    return sorted(path for pattern in patterns for path in glob.glob(pattern))
-
-
-def _format_off(symptom: str, files: List[str]) -> List[Finding]:
-    """Blame the logger's tensorboard format being off, if `files` show that a logger has run."""
-    tables = tables_among(files)
-    if not tables and "log.txt" not in map(os.path.basename, files):
-        return []
-    rescue = f"; for this run, {_convert(tables[0])}" if tables else ""
-    cure = f"set OPENAI_LOG_FORMAT=stdout,log,csv,tensorboard{rescue}"
-    return [Finding(f"{symptom}: the logger ran with its tensorboard format off", cure)]
+def _only_tables(symptom: str, folders: List[str]) -> List[Finding]:
+    """The finding for a program that has run in one of `folders`, but wrote no events."""
+    for folder in filter(os.path.isdir, folders):
+        files = next(iter(tables_in(folder)), [])
+        command = _convert(files[0] if len(files) == 1 else folder)
+        if any(map(is_loggers, files)) or os.path.isfile(os.path.join(folder, "log.txt")):
+            cure = "set OPENAI_LOG_FORMAT=stdout,log,csv,tensorboard"
+            cure += f"; for this run, {command}" if files else ""
+            return [Finding(f"{symptom}: the logger ran with its tensorboard format off", cure)]
+        if files:
+            return [Finding(f"{symptom}, only the table {runs.listing(files, 3)}", command)]
+    return []
 
 
 def _why_no_run(root: str) -> List[Finding]:
     is_folder = paths.is_remote(root) or os.path.isdir(root)
     symptom = f"{root} holds no event file" if is_folder else f"{root} does not exist"
     is_tb = os.path.basename(root) == "tb"  # The logger's tables lie beside tb/.
-    files = _files_in(os.path.dirname(root)) if is_tb else _files_in(root, "*/")
-    return _format_off(symptom, files) or [_wrong_folder(symptom, root)]
+    below = sorted(
+        glob.glob(f"{glob.escape(root)}/*/") + glob.glob(f"{glob.escape(root)}/*/*/"), key=len
+    )
+    folders = [os.path.dirname(root)] if is_tb else [root, *map(os.path.normpath, below)]
+    return _only_tables(symptom, folders) or [_wrong_folder(symptom, root)]
 
 
 def _wrong_folder(symptom: str, root: str) -> Finding:
@@ -128,7 +125,8 @@ class _Survey(DamageCollector):
         if not indexed.entries:
             self._graphs += Event.GRAPH_DEF in proto.Message(record.payload)
             return
-        span[1] = max(span[1], indexed.wall_time)
+        if indexed.entries[0].kind != "hparams":  # A rerun puts these into a file of their own.
+            span[1] = max(span[1], indexed.wall_time)
         for entry in [] if record.purged else indexed.entries:
             self._values += 1
             if entry.tag.encode() != record.payload[entry.tag_at.start : entry.tag_at.stop]:
@@ -140,8 +138,11 @@ class _Survey(DamageCollector):
             self._steps[entry.tag] = indexed.step
 
     def findings(self, path: str, may_be_empty: bool) -> List[Finding]:
-        repair = f"{_convert(path)} keeps all that is whole"
-        faults = [Finding(str(damage), repair) for damage in self.damages[:10]]
+        repair = f"keep all that is whole with {_convert(path)}"
+        faults = [
+            Finding(str(damage), "git lfs pull" if is_lfs_pointer(damage.path) else repair)
+            for damage in self.damages[:10]
+        ]
         for cause, affected in self._hidden.items():
             faults.append(Finding(f"{path}: {cause} {runs.listing(sorted(affected))}", repair))
         if not (self._values or self.damages or may_be_empty):
@@ -155,7 +156,10 @@ class _Survey(DamageCollector):
             before, step = next(iter(self._doubling.values()))
             tags = runs.listing(list(self._doubling), 3)
             text = f"{path}: steps double back in {tags}, first from {before} to {step}"
-            cure = f"give each run its own folder, or restart with SummaryWriter(purge_step={step})"
+            cure = (
+                f"give each run its own folder, or restart with SummaryWriter(purge_step={step}); "
+                f"for this run, {_convert(path)} --mend"
+            )
             faults.append(Finding(text, cure))
         overtaken = self._overtaken_files()
         if overtaken:
@@ -168,12 +172,15 @@ class _Survey(DamageCollector):
         return faults or [Finding(f"{path}: {self._values} values of {len(self._steps)} tag(s)")]
 
     def _overtaken_files(self) -> List[str]:
-        """Files that got values, or may still get some, after one with a later name had begun."""
-        overtaken, next_start = [], math.inf
-        for path, (start, end) in reversed(list(self._spans.items())):
-            still_open = next_start < math.inf and os.path.isfile(path) and is_being_written(path)
-            if end > next_start or still_open:
-                overtaken.append(os.path.basename(path))
+        """Files that got values, or may still get some, while one with a later name did."""
+        spans = list(self._spans.items())
+        overtaken = []
+        for index, (path, (start, end)) in enumerate(spans[:-1]):
             # TensorFlow's version record has its time cut to a whole second.
-            next_start = min(next_start, start + 1 if start % 1 == 0 else start)
-        return overtaken[::-1]
+            overlaps = any(
+                start + (start % 1 == 0) < other_end and other_start + (other_start % 1 == 0) < end
+                for _, (other_start, other_end) in spans[index + 1 :]
+            )
+            if overlaps or (os.path.isfile(path) and is_being_written(path)):
+                overtaken.append(os.path.basename(path))
+        return overtaken

@@ -1,23 +1,9 @@
-"""Chooses, drops and renames runs and tags by shell-style patterns."""
+"""Drops and renames tags."""
 
-from fnmatch import fnmatchcase
 from typing import Dict, Optional, Sequence, Set
 
 from ..errors import warn
-from ..reader.runs import Run, all_runs, listing
-
-
-def matches(name: str, patterns: Sequence[str]) -> bool:
-    """Whether any pattern fits, or there is none. A name with brackets also matches itself."""
-    return not patterns or name in patterns or any(fnmatchcase(name, p) for p in patterns)
-
-
-def select_runs(path: str, patterns: Sequence[str] = ()) -> Dict[str, Run]:
-    runs = all_runs(path)
-    selected = {name: run for name, run in runs.items() if matches(name, patterns)}
-    if not selected:
-        raise ValueError(f"no run matches --run; there are {listing(list(runs))}")
-    return selected
+from ..reader.selection import matches
 
 
 class Renaming:
@@ -25,7 +11,7 @@ class Renaming:
         for pair in renames:
             if "=" not in pair.strip("="):
                 raise ValueError(f"--rename takes OLD=NEW, not {pair!r}")
-        self._drops, self.renames = drops, renames
+        self._drops, self._renames = drops, renames
         self._new_names: Dict[str, Optional[str]] = {}
         self._old_names: Dict[str, str] = {}
         self._used: Set[str] = set()
@@ -34,7 +20,7 @@ class Renaming:
         """The tag's name in the new run, or None if it is dropped."""
         if tag not in self._new_names:
             drops = [pattern for pattern in self._drops if matches(tag, [pattern])]
-            renames = [pair for pair in self.renames if pair.startswith(f"{tag}=")]
+            renames = [pair for pair in self._renames if pair.startswith(f"{tag}=")]
             self._used.update(drops, renames)
             name = None if drops else renames[-1][len(tag) + 1 :] if renames else tag
             if name is not None and self._old_names.setdefault(name, tag) != tag:
@@ -44,6 +30,6 @@ class Renaming:
         return self._new_names[tag]
 
     def report_unused(self) -> None:
-        for option in (*self._drops, *self.renames):
+        for option in (*self._drops, *self._renames):
             if option not in self._used:
                 warn(f"no tag matches {option!r}")

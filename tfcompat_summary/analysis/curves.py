@@ -1,0 +1,166 @@
+"""One tag's curve in each run, whether the run is event files or a table."""
+
+import math
+import os
+import posixpath
+from typing import Dict, Iterator, List, NamedTuple, Sequence, Set, Tuple
+
+import numpy as np
+
+from ..errors import WarnOnce, warn
+from ..reader.damage import Watcher
+from ..reader.runs import Run, listing, search
+from ..reader.selection import matches, near, prefixed, prefixes
+from ..reader.series import Scalars, read_series
+from ..system import paths
+from ..system.earlier_runs import was_set_aside
+from ..tables import progress
+from ..tables.layouts import Row
+from ..tables.progress import TableOptions
+from ..tables.rows import joined, leaves
+from .hparams import Hparams, Owners, ancestors, recorded
+
+
+class Curve(NamedTuple):
+    run: str
+    points: Scalars
+    hparams: Hparams
+    part: str
+    """The run's folder below the one that has its hyperparameters, such as `validation`."""
+
+
+class CurveReader:
+    """Reads `tag` from runs and tables. Event files are preferred to the table beside them."""
+
+    def __init__(self, tag: str, options: TableOptions) -> None:
+        self._tag, self._options, self._watcher = tag, options, Watcher()
+        self._points: Dict[str, Scalars] = {}
+        self._hparams: Dict[str, Hparams] = {}
+        self._runs: Set[str] = set()
+        self._tags: Set[str] = set()
+        self._warn_once = WarnOnce()
+
+    def read(self, places: Sequence[paths.PathLike], patterns: Sequence[str]) -> List[Curve]:
+        for root, prefix in prefixes(places).items():
+            if os.path.exists(root) and not (os.path.isdir(root) or _is_event_file(root)):
+                self._read_table(prefixed(os.path.splitext(prefix)[0], "."), [root])
+            else:
+                self._read_folder(root, prefix, patterns)
+        names = [name for name in self._points if matches(name, patterns)]
+        if not self._runs:
+            raise FileNotFoundError(f"no run or table in {listing([*prefixes(places)])}")
+        if not any(matches(name, patterns) for name in self._runs):
+            raise ValueError(f"no run matches; there are {listing(sorted(self._runs))}")
+        if not names:
+            raise ValueError(f"no run has the scalar {self._tag!r}; {near(self._tag, self._tags)}")
+        self._name_runs_without_tag(patterns)
+        owners = Owners(self._hparams)
+        return [self._curve(name, owners) for name in names if not self._is_result(name, owners)]
+
+    def _read_folder(self, root: str, prefix: str, patterns: Sequence[str]) -> None:
+        runs = {prefixed(prefix, name): run for name, run in search(root).items()}
+        earlier = [name for name in runs if was_set_aside(name)]
+        if earlier:
+            warn(f"the logger's earlier runs are left out: {listing(earlier)}")
+        runs = {name: run for name, run in runs.items() if name not in earlier}
+        self._hparams.update(recorded(runs))
+        self._runs.update(runs)
+        for name, run in runs.items():
+            if matches(name, patterns):
+                self._read_run(name, run)
+        for name, folder in _folders(root, prefix):
+            for files in progress.tables_in(folder) if matches(name, patterns) else ():
+                if self._points.keys().isdisjoint([name, prefixed(name, "tb")]):
+                    self._read_table(name, files)
+
+    def _read_run(self, name: str, run: Run) -> None:
+        step_key = self._options.step_key
+
+        def wanted(tag: str) -> bool:
+            self._tags.add(tag)
+            return tag in (self._tag, step_key)
+
+        by_tag = {tag: s for (tag, _), s in read_series(run, wanted, self._watcher).items()}
+        if self._tag not in by_tag:
+            return
+        points = by_tag[self._tag]
+        if step_key is not None:
+            if step_key not in by_tag:
+                raise ValueError(f"{run.folder.path} has no scalar {step_key!r} to take for steps")
+            points = _at_values_of(by_tag[step_key], points)
+        self._points[name] = points
+
+    def _read_table(self, name: str, files: List[str]) -> None:
+        table = progress.read_table(files, self._options)
+        self._runs.update({prefixed(name, row.run) for row in table.rows} or [name])
+        rows = [row._replace(values=_numbers(row)) for row in table.rows]
+        self._tags.update(*(row.values for row in rows))
+        if not any(self._tag in row.values for row in rows):
+            return
+        table = progress.settle_steps(table._replace(rows=rows), self._options.step_key)
+        hint = progress.step_hint(table)
+        if hint:
+            self._warn_once(hint, "steps")
+        by_run: Dict[str, List[Tuple[int, float, float]]] = {}
+        for row in table.rows:
+            if self._tag in row.values:
+                wall_time = math.nan if row.wall_time is None else row.wall_time
+                by_run.setdefault(row.run, []).append((row.step, row.values[self._tag], wall_time))
+        for run, points in by_run.items():
+            columns = map(np.array, zip(*points), (np.int64, np.float64, np.float64))
+            self._points[prefixed(name, run)] = Scalars(*columns)
+            if table.hparams.get(run):
+                self._hparams.setdefault(prefixed(name, run), table.hparams[run])
+
+    def _curve(self, name: str, owners: Owners) -> Curve:
+        owner = owners.owner(name)
+        part = posixpath.relpath(name, owner) if owner and owner in ancestors(name) else ""
+        return Curve(name, self._points[name], owners.hparams(name), part)
+
+    def _is_result(self, name: str, owners: Owners) -> bool:
+        """Whether it only repeats its parent's last value, as torch's `add_hparams` does."""
+        parent = next(ancestors(name), None)
+        if parent not in self._points or name not in self._hparams:
+            return False
+        return len(self._points[name].steps) == 1 and owners.hparams(parent) == self._hparams[name]
+
+    def _name_runs_without_tag(self, patterns: Sequence[str]) -> None:
+        """The other parts of a run that has the tag, such as its sub-runs, are not named."""
+        above = {folder for name in self._points for folder in ancestors(name)}
+        lacking = [
+            name
+            for name in sorted(self._runs - above - self._points.keys())
+            if matches(name, patterns) and self._points.keys().isdisjoint(_relatives(name))
+        ]
+        if lacking:
+            warn(f"these runs have no {self._tag!r}, and are left out: {listing(lacking)}")
+
+
+def _is_event_file(path: str) -> bool:
+    return "tfevents" in os.path.basename(path)
+
+
+def _folders(root: str, prefix: str) -> Iterator[Tuple[str, str]]:
+    """The name and path of each local folder at or below `root` that may hold a table."""
+    for folder, below, files in os.walk(root):
+        if any(map(progress.is_checkpoint, below)) or not all(map(_is_event_file, files)):
+            yield prefixed(prefix, os.path.relpath(folder, root).replace(os.sep, "/")), folder
+        below[:] = sorted(name for name in below if not progress.is_checkpoint(name))
+
+
+def _relatives(name: str) -> List[str]:
+    """The folders above a run, and the other half of a run of Keras."""
+    folder, _, last = name.rpartition("/")
+    twins = ("train", "validation") if last in ("train", "validation") else ()
+    return [*ancestors(name), *(prefixed(folder, twin) for twin in twins)]
+
+
+def _numbers(row: Row) -> Dict[str, float]:
+    return {joined(keys): x for keys, x in leaves(row.values) if isinstance(x, (int, float))}
+
+
+def _at_values_of(counter: Scalars, points: Scalars) -> Scalars:
+    """`points`, each at the value that another tag had at its step."""
+    order = np.argsort(counter.steps, kind="mergesort")
+    steps = np.interp(points.steps, counter.steps[order], counter.values[order])
+    return points._replace(steps=np.rint(steps).astype(np.int64))

@@ -1,0 +1,79 @@
+"""The hyperparameters of runs."""
+
+import posixpath
+from typing import Any, Dict, Iterator, List, Mapping, Optional
+
+from ..reader.events import values_of
+from ..reader.runs import Run, all_runs
+from ..summaries.hparams import TAG
+from ..system.paths import PathLike
+
+Hparams = Dict[str, Any]
+
+
+def read_hparams(path: PathLike) -> Dict[str, Hparams]:
+    """The hyperparameters of each run at or below `path` that has any, by the run's name.
+
+    Whole numbers come back as ints. If a run was started again with other values, the last count.
+    """
+    return recorded(all_runs(path))
+
+
+def recorded(runs: Mapping[str, Run]) -> Dict[str, Hparams]:
+    by_run = {}
+    for name, run in runs.items():
+        # Lightning writes an empty set when it has no hyperparameters.
+        for hparams in filter(None, values_of(run, TAG)):
+            if isinstance(hparams, dict):
+                by_run[name] = {key: _exact(value) for key, value in hparams.items()}
+    return by_run
+
+
+def _exact(value: Any) -> Any:
+    """The file holds every number as a float."""
+    is_whole = isinstance(value, float) and value.is_integer() and abs(value) <= 2**53
+    return int(value) if is_whole else value
+
+
+def ancestors(name: str) -> Iterator[str]:
+    """The names of the folders above a run, the nearest first."""
+    while name not in (".", "/"):
+        name = posixpath.dirname(name) or "."
+        yield name
+
+
+class Owners:
+    """Finds the run whose hyperparameters apply to another."""
+
+    def __init__(self, by_run: Dict[str, Hparams]) -> None:
+        self._by_run = by_run
+        self._sub_runs: Dict[str, List[str]] = {}
+        for name in by_run.keys() - {"."}:
+            self._sub_runs.setdefault(next(ancestors(name)), []).append(name)
+
+    def owner(self, name: str) -> Optional[str]:
+        """The run itself; else its sub-run, where torch puts them; else the nearest run above."""
+        if name in self._by_run:
+            return name
+        below = self._sub_runs.get(name, [])
+        if below and all(self._by_run[other] == self._by_run[below[0]] for other in below):
+            return min(below)
+        return next((above for above in ancestors(name) if above in self._by_run), None)
+
+    def hparams(self, name: str) -> Hparams:
+        owner = self.owner(name)
+        return {} if owner is None else self._by_run[owner]
+
+
+def differing(sets: List[Hparams]) -> List[str]:
+    """The keys whose values are not the same in all sets."""
+    keys = sorted({key for hparams in sets for key in hparams})
+    return [key for key in keys if len({show(hparams.get(key)) for hparams in sets}) > 1]
+
+
+def show(value: Any) -> str:
+    return str(_exact(value))
+
+
+def label(hparams: Hparams) -> str:
+    return ", ".join(f"{key}={show(value)}" for key, value in hparams.items())

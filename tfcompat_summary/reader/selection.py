@@ -1,0 +1,89 @@
+"""Chooses runs and tags by their names, or by shell-style patterns."""
+
+import itertools
+import os
+import re
+from fnmatch import fnmatchcase
+from typing import Dict, Iterable, List, Optional, Sequence, Set, Union
+
+from ..errors import warn
+from ..system import paths
+from .runs import Run, all_runs, listing
+
+Names = Union[None, str, Iterable[str]]
+
+
+def as_list(names: Union[str, Iterable[str]]) -> List[str]:
+    return [names] if isinstance(names, str) else list(names)
+
+
+def matches(name: str, patterns: Sequence[str]) -> bool:
+    """Whether any pattern fits, or there is none. A name with brackets also matches itself."""
+    return not patterns or name in patterns or any(fnmatchcase(name, p) for p in patterns)
+
+
+def near(name: str, known: Iterable[str]) -> str:
+    """The end of a message about a name that is not among the known ones."""
+    import difflib
+
+    names = sorted(known)
+    close = difflib.get_close_matches(name, names, n=5)
+    close += [other for other in names if name.lower() in other.lower() and other not in close]
+    if close:
+        return f"did you mean {listing(close, 5)}?"
+    return f"there are {listing(names)}" if names else "there are none"
+
+
+class TagFilter:
+    """Tells whether a tag is wanted; with None, all are.
+
+    A pattern stops being one as soon as a tag of exactly that name, such as `q[0]`, is seen.
+    So ask again about the tags that were gathered before the end of a run.
+    """
+
+    def __init__(self, names: Names) -> None:
+        self._names = None if names is None else dict.fromkeys(as_list(names))
+        self.patterns = [name for name in self._names or () if re.search(r"[*?[]", name or "")]
+        self._seen: Set[str] = set()
+
+    def __call__(self, tag: Optional[str]) -> bool:
+        if self._names is None:
+            return True
+        if tag is None:  # A graph has none.
+            return None in self._names
+        self._seen.add(tag)
+        return tag in self._names or any(
+            fnmatchcase(tag, pattern) for pattern in self.patterns if pattern not in self._seen
+        )
+
+    def report_unused(self) -> None:
+        for name in filter(None, self._names or ()):
+            if name not in self._seen and not any(fnmatchcase(tag, name) for tag in self._seen):
+                warn(f"no tag matches {name!r}; {near(name, self._seen)}")
+
+
+def prefixes(places: Sequence[paths.PathLike]) -> Dict[str, str]:
+    """Each resolved path, with the start of its runs' names. Only several paths need one."""
+    roots = list(dict.fromkeys(map(paths.resolve, places)))
+    parts = [root.replace(os.sep, "/").split("/") for root in roots]
+    shared = len(list(itertools.takewhile(lambda same: len(set(same)) == 1, zip(*parts))))
+    return {root: "/".join(own[shared:]) for root, own in zip(roots, parts)}
+
+
+def prefixed(prefix: str, name: str) -> str:
+    return "/".join(part for part in (prefix, name) if part not in ("", ".")) or "."
+
+
+def runs_at(places: Sequence[paths.PathLike]) -> Dict[str, Run]:
+    return {
+        prefixed(prefix, name): run
+        for root, prefix in prefixes(places).items()
+        for name, run in all_runs(root).items()
+    }
+
+
+def only_matching(runs: Dict[str, Run], patterns: Sequence[str]) -> Dict[str, Run]:
+    selected = {name: run for name, run in runs.items() if matches(name, patterns)}
+    if not selected:
+        raise ValueError(f"no run matches --run; there are {listing(list(runs))}")
+    return selected

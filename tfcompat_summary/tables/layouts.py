@@ -1,0 +1,180 @@
+"""The tables of known tools, each with a small reader that knows its steps and times.
+
+A reader returns None for a table that is not its tool's. The first to accept a table reads it.
+"""
+
+import itertools
+import os
+import re
+from typing import Any, Dict, List, NamedTuple, Optional
+
+from .rows import joined, leaves
+
+HPARAM_PREFIX = "hparams/"  # It marks the hyperparameters' columns in `export`'s tables.
+MONITOR_STEPS = "timesteps"
+
+# In a wide table, a tag that would pass for one of its own columns gets an apostrophe after it.
+_RESERVED = re.compile(rf"(?s)(run|step|wall_time|{HPARAM_PREFIX}.*?)'*")
+
+
+class Row(NamedTuple):
+    line: int
+    values: Dict[str, Any]
+    """Empty cells are left out."""
+    step: Any = None
+    wall_time: Any = None
+    run: str = "."
+
+
+class Table(NamedTuple):
+    path: str
+    rows: List[Row]
+    step_key: Optional[str] = None
+    """The column that the rows' steps come from, unless they are counted."""
+    hparams: Dict[str, Dict[str, Any]] = {}  # noqa: RUF012
+    """By run."""
+
+    @property
+    def columns(self) -> List[str]:
+        return list(dict.fromkeys(key for row in self.rows for key in row.values))
+
+
+def is_loggers(path: str) -> bool:
+    """Whether it has a name that the logger, baselines or Spinning Up gives to its table."""
+    return re.fullmatch(r"progress.*\.(csv|json|txt)", os.path.basename(path)) is not None
+
+
+def is_export(columns: List[str]) -> bool:
+    return columns[:3] == ["run", "step", "wall_time"] or _is_long(columns)
+
+
+def wide_column(tag: str) -> str:
+    return f"{tag}'" if _RESERVED.fullmatch(tag) else tag
+
+
+def recognise(table: Table) -> Table:
+    """The table with the steps, times and runs that its layout gives it, if that is known."""
+    columns = table.columns
+    readers = [_ray] if is_loggers(table.path) else []
+    if not readers or is_export(columns):
+        readers = [_long_export, _wide_export, _tensorboard_download, _ray, _lightning, _keras]
+    return next(filter(None, (reader(table, columns) for reader in readers)), table)
+
+
+def with_steps(table: Table, step_key: str, time_key: Optional[str] = None) -> Table:
+    rows = [
+        row._replace(
+            step=row.values.get(step_key),
+            wall_time=row.values.get(time_key) if time_key else row.wall_time,
+        )
+        for row in table.rows
+    ]
+    return table._replace(rows=rows, step_key=step_key)
+
+
+def monitor(table: Table, start: Any) -> Table:
+    """Gym's and baselines' episodes: reward `r`, length `l`, and `t` seconds since `start`."""
+    rows = [
+        row._replace(wall_time=start + row.values["t"])
+        if isinstance(start, (int, float)) and isinstance(row.values.get("t"), (int, float))
+        else row
+        for row in table.rows
+    ]
+    return table._replace(rows=rows)
+
+
+def with_monitor_steps(table: Table) -> Table:
+    """Episodes, each at the sum of the lengths so far."""
+    totals = itertools.accumulate(row.values["l"] for row in table.rows)
+    rows = [row._replace(step=total) for row, total in zip(table.rows, totals)]
+    return table._replace(rows=rows, step_key=MONITOR_STEPS)
+
+
+def has_episodes(table: Table) -> bool:
+    return all("r" in row.values and type(row.values.get("l")) is int for row in table.rows)
+
+
+def _is_long(columns: List[str]) -> bool:
+    own = {name.lower() for name in columns if not name.startswith(HPARAM_PREFIX)}
+    return {"tag", "step", "value"} <= own <= {"run", "tag", "step", "wall_time", "value"}
+
+
+def _long_export(table: Table, columns: List[str]) -> Optional[Table]:
+    """One scalar a row: run, tag, step, wall_time, value."""
+    if not _is_long(columns):
+        return None
+    rows, hparams = [], {}
+    for row in table.rows:
+        cell = {name.lower(): value for name, value in row.values.items()}
+        if "tag" not in cell or "value" not in cell:
+            raise ValueError(f"{table.path}, line {row.line}: the tag or the value is missing")
+        values, run = {str(cell["tag"]): _number(cell["value"])}, str(cell.get("run", "."))
+        rows.append(Row(row.line, values, cell.get("step"), cell.get("wall_time"), run))
+        if run not in hparams:
+            hparams[run] = _prefixed(row.values, HPARAM_PREFIX)
+    return Table(table.path, rows, "step", hparams)
+
+
+def _wide_export(table: Table, columns: List[str]) -> Optional[Table]:
+    """One step a row: run, step, wall_time, and a column for each tag."""
+    if columns[:3] != ["run", "step", "wall_time"]:
+        return None
+    tags = {name: name for name in columns if not _RESERVED.fullmatch(name)}
+    tags.update({name: name[:-1] for name in columns if name not in tags and name.endswith("'")})
+    rows, hparams = [], {}
+    for line, cell, *_ in table.rows:
+        run = str(cell.get("run", "."))
+        values = {tags[name]: _number(value) for name, value in cell.items() if name in tags}
+        rows.append(Row(line, values, cell.get("step"), cell.get("wall_time"), run))
+        if run not in hparams:
+            hparams[run] = _prefixed({k: cell[k] for k in cell if k not in tags}, HPARAM_PREFIX)
+    return Table(table.path, rows, "step", hparams)
+
+
+def _tensorboard_download(table: Table, columns: List[str]) -> Optional[Table]:
+    """One curve, from the link below a chart. The file does not hold its tag."""
+    if sorted(map(str.lower, columns)) != ["step", "value", "wall time"]:
+        return None
+    step, value, wall_time = sorted(columns, key=str.lower)
+    table = with_steps(table, step, wall_time)
+    rows = [row for row in table.rows if value in row.values]
+    return table._replace(rows=[r._replace(values={value: _number(r.values[value])}) for r in rows])
+
+
+def _ray(table: Table, columns: List[str]) -> Optional[Table]:
+    """Ray Tune's progress.csv and result.json, at the steps of its own TensorBoard logger."""
+    if not {"training_iteration", "time_total_s", "timestamp"} <= set(columns):
+        return None
+    counts_steps = all(row.values.get("timesteps_total") for row in table.rows)
+    step_key = "timesteps_total" if counts_steps else "training_iteration"
+    first = {joined(path): value for path, value in leaves(table.rows[0].values)}
+    table = with_steps(table, step_key, "timestamp")
+    return table._replace(hparams={".": _prefixed(first, "config/")})
+
+
+def _lightning(table: Table, columns: List[str]) -> Optional[Table]:
+    """The metrics.csv of Lightning's CSVLogger, whose training and validation rows share steps."""
+    is_named_so = re.fullmatch(r"metrics.*\.csv", os.path.basename(table.path))
+    return with_steps(table, "step") if is_named_so and "step" in columns else None
+
+
+def _keras(table: Table, columns: List[str]) -> Optional[Table]:
+    """One epoch a row, from Keras's CSVLogger or in the results.csv of Ultralytics."""
+    is_named_so = os.path.basename(table.path) == "results.csv"
+    if columns[:1] != ["epoch"] or not ("loss" in columns or is_named_so):
+        return None
+    epochs: List[Any] = [row.values.get("epoch") for row in table.rows]
+    if not all(isinstance(epoch, (int, float)) for epoch in epochs):
+        return None
+    # A second `fit` may append to the file, and start again from an earlier epoch.
+    is_one_a_row = all(b == a + 1 or b < a for a, b in zip(epochs, epochs[1:]))
+    return with_steps(table, "epoch") if is_one_a_row else None
+
+
+def _prefixed(values: Dict[str, Any], prefix: str) -> Dict[str, Any]:
+    return {key[len(prefix) :]: value for key, value in values.items() if key.startswith(prefix)}
+
+
+def _number(value: Any) -> Any:
+    """JSON has no NaN or infinity, so `export` and TensorBoard write them as strings."""
+    return float(value) if value in ("NaN", "Infinity", "-Infinity") else value
