@@ -6,6 +6,7 @@ import re
 import sys
 
 import cell
+import judge
 import pytest
 from helpers import needs
 
@@ -25,6 +26,21 @@ def test_tensorflow_version():
 
     assert tuple(map(int, tf.__version__.split(".")[:2])) == cell.TF_VERSION
     assert detect().tf_version == Version(tf.__version__)
+
+
+@needs("tensorflow")
+def test_keras_loads_the_model_that_it_has_saved(tmp_path):
+    import numpy as np
+    import tensorflow as tf
+
+    inputs, path = np.ones((2, 3), "float32"), str(tmp_path / "model.h5")
+    model = tf.keras.models.Sequential([tf.keras.layers.Dense(2, input_shape=(3,))])
+    model.compile("sgd", "mean_squared_error")
+    model.train_on_batch(inputs, inputs[:, :2])
+    model.save(path)
+    loaded = tf.keras.models.load_model(path)
+    assert loaded.predict(inputs).tolist() == model.predict(inputs).tolist()
+    tf.keras.backend.clear_session()
 
 
 @needs("no-tensorflow")
@@ -51,8 +67,9 @@ def test_lists_its_back_ends():
 def test_offers_exactly_its_back_ends(name, run):
     if name in cell.BACKENDS:
         with SummaryWriter(run, backend=name) as writer:
-            writer.add_scalar("x", 1)
+            writer.add_scalar("x", 1, 3)
         assert writer.backend == name
+        assert judge.scalars(run) == {"x": [(3, 1.0)]}
     else:
         with pytest.raises(BackendError, match="TensorFlow"):
             SummaryWriter(run, backend=name)

@@ -24,6 +24,8 @@ def site(tmp_path, monkeypatch):
         ("tensorflow-1.4.0.dist-info", "tensorflow", "1.4.0"),
         ("tensorflow_cpu_aws-2.15.1.dist-info", "tensorflow-cpu-aws", "2.15.1"),
         ("intel_tensorflow-2.9.1.dist-info", "intel-tensorflow", "2.9.1"),
+        ("nvidia_tensorflow-1.15.5+nv23.3.dist-info", "nvidia-tensorflow", "1.15.5+nv23.3"),
+        ("tensorflow_tpu-2.18.0.dist-info", "tensorflow-tpu", "2.18.0"),
         ("tf_nightly_cpu-3.0.0.dev20270101.dist-info", "tf-nightly-cpu", "3.0.0.dev20270101"),
         ("tensorflow-1.15.0-py3.7.egg-info", "tensorflow", "1.15.0"),
         ("tensorflow-2.4.0_custom_build.dist-info", "tensorflow", "2.4.0"),

@@ -11,11 +11,11 @@ if TYPE_CHECKING:
     from packaging.version import Version
 
 # Whole names only: tensorflow_estimator, tensorflow_io and others sit beside these.
-_METADATA_FOLDER = (
-    r"(?i)((?:tensorflow|tf_nightly|intel_tensorflow)"
-    r"(?:_(?:cpu|gpu|intel|aws|macos|rocm|aarch64|avx512|directml|2_0_preview))*)"
-    r"-(\d[^-]*?)(?:-py[\d.]+)?\.(?:dist|egg)-info"
+_DISTRIBUTION = (
+    r"(?:tensorflow|tf_nightly|intel_tensorflow|nvidia_tensorflow)"
+    r"(?:_(?:cpu|gpu|tpu|intel|aws|macos|rocm|aarch64|avx512|directml|2_0_preview))*"
 )
+_METADATA_FOLDER = rf"(?i)({_DISTRIBUTION})-(\d[^-]*?)(?:-py[\d.]+)?\.(?:dist|egg)-info"
 
 
 class Detection(NamedTuple):
@@ -34,6 +34,11 @@ def detect() -> Detection:
     distribution, version = _installed()
     tf = imported("tensorflow")
     return Detection(_parse(getattr(tf, "__version__", version)), distribution, tf is not None)
+
+
+def is_tensorflow(distribution: str) -> bool:
+    """Whether this is one of the names under which TensorFlow is published."""
+    return bool(re.fullmatch(_DISTRIBUTION, re.sub(r"[-.]", "_", distribution.lower())))
 
 
 def _installed() -> Tuple[Optional[str], Optional[str]]:

@@ -17,7 +17,7 @@ jobs:
         include:
 $cells
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: python -m pip install --upgrade pip
       - run: python -m pip install . pytest ${{ matrix.requirements }}
       # If the project itself requires "tensorflow", drop the "-cpu" above, or pip adds the newest.
