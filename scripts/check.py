@@ -5,22 +5,30 @@
     python3 scripts/check.py py37-tf1.15     the cells named
     python3 scripts/check.py benchmarks      our speed beside the peers'
 
+With --discard, each cell's packages are removed once its suite has passed.
 Arguments after `--` go to pytest, or to benchmarks/run.py. A Python that a cell needs is
 taken from PATH or pyenv, or else installed from conda-forge; failing that, the run fails.
 """
 
 import os
 import re
-import shutil
 import subprocess
 import sys
 import venv
 from pathlib import Path
-from typing import Iterator, List, Optional
+from typing import List
 
 ROOT = Path(__file__).resolve().parent.parent
 WORK = ROOT / ".tox"
-CONDA_CLIENTS = ("micromamba", "mamba", "conda")
+# Without its info file, tox makes the cell anew. Its logs stay, as tox is still writing them.
+DISCARD = (
+    'python -c "import os, shutil, sys; os.remove(sys.argv[1]); shutil.rmtree(sys.argv[2])" '
+    "'{env_dir}/.tox-info.json' '{env_site_packages_dir}'"
+)
+
+os.environ.setdefault("TFCOMPAT_SUMMARY_CACHE", str(WORK / ".cache"))
+sys.path.insert(0, str(ROOT))
+from tfcompat_summary.tools.environments import pythons  # noqa: E402
 
 
 def tox_command() -> List[str]:
@@ -32,40 +40,17 @@ def tox_command() -> List[str]:
     return [python, "-m", "tox", "-c", str(ROOT / "tox.ini")]
 
 
-def candidates(version: str) -> Iterator[Path]:
-    name = f"python{version}"
-    yield from (Path(folder, name) for folder in os.get_exec_path())
-    pyenv = Path(os.environ.get("PYENV_ROOT", Path.home() / ".pyenv"))
-    yield from pyenv.glob(f"versions/{version}.*/bin/{name}")
-    yield WORK / ".pythons" / version / "bin" / name
-
-
-def find_python(version: str) -> Optional[Path]:
-    for path in candidates(version):
-        # pyenv puts a shim on PATH even for a version that it will refuse to run.
-        if path.exists() and subprocess.run([path, "-V"], capture_output=True).returncode == 0:
-            return path
-    return None
-
-
-def install_python(version: str) -> Path:
-    # An activated client is often a shell function, and leaves its path in these variables.
-    names = [*CONDA_CLIENTS, *filter(None, map(os.environ.get, ("MAMBA_EXE", "CONDA_EXE")))]
-    client = next(filter(None, map(shutil.which, names)), None)
-    if client is None:
-        sys.exit(
-            f"Python {version} is missing. Put python{version} on PATH, "
-            f"or one of {', '.join(CONDA_CLIENTS)}, which can install it."
-        )
-    prefix = WORK / ".pythons" / version
-    options = ["--yes", "--quiet", "--override-channels", "--channel", "conda-forge"]
-    subprocess.run([client, "create", *options, "-p", prefix, f"python={version}"], check=True)
-    return prefix / "bin" / f"python{version}"
+def find_python(version: str) -> Path:
+    try:
+        return pythons.provide(version, print)
+    except OSError as error:
+        sys.exit(str(error))
 
 
 def main(arguments: List[str]) -> int:
     split = arguments.index("--") if "--" in arguments else len(arguments)
-    cells, for_pytest = arguments[:split] or ["py-notf"], arguments[split:]
+    ours, for_pytest = arguments[:split], arguments[split:]
+    cells = [word for word in ours if word != "--discard"] or ["py-notf"]
     if any(cell.startswith("-") for cell in cells):
         sys.exit(__doc__)
 
@@ -75,10 +60,11 @@ def main(arguments: List[str]) -> int:
     elif cells == ["benchmarks"]:
         cells = ["py311-benchmarks"]
     versions = sorted({f"3.{minor}" for minor in re.findall(r"\bpy3(\d+)", " ".join(cells))})
-    pythons = [str(find_python(version) or install_python(version)) for version in versions]
+    discover = ["--discover", *(str(find_python(v)) for v in versions)] if versions else []
 
     mode = ["run"] if len(cells) == 1 else ["run-parallel", "-p", "2", "--parallel-no-spinner"]
-    discover = ["--discover", *pythons] if pythons else []
+    if "--discard" in ours:
+        mode += ["--override", f"testenv.commands+={DISCARD}"]
     return subprocess.call([*tox, *mode, *discover, "-e", ",".join(cells), *for_pytest])
 
 

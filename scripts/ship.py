@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from check import ROOT, find_python, install_python
+from check import ROOT, find_python
 
 OLDEST, NEWEST = "3.6", "3.14"
 LEGACY_PROGRAM = """
@@ -27,7 +27,7 @@ def expect(text: str, *command: object, cwd: Path) -> None:
 
 
 def try_out(version: str, source: object, folder: Path) -> None:
-    expect("", find_python(version) or install_python(version), "-m", "venv", "env", cwd=folder)
+    expect("", find_python(version), "-m", "venv", "env", cwd=folder)
     pip = (folder / "env/bin/python", "-m", "pip", "install", "--no-compile")
     if version == OLDEST:  # Its own pip picks releases that need a newer Python.
         expect("", *pip, "pip==21.3.1", cwd=folder)

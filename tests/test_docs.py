@@ -6,6 +6,7 @@ A comment `<!-- needs: feature ... -->` above a block names the cell that can ru
 import os
 import pathlib
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -13,6 +14,7 @@ import sys
 import pytest
 from helpers import needs, python
 
+from tfcompat_summary.cli import make_parser
 from tfcompat_summary.environment.cells import CELLS
 
 ROOT = pathlib.Path(__file__).parents[1]
@@ -21,6 +23,8 @@ BLOCK = r"(?ms)(?:^<!-- needs: ([^\n]*?) -->\n)?^```(python|console)\n(.*?)^```"
 
 # These install the project or run this very suite: .ci/run and scripts/ship.py cover them.
 RUN_BY_CI = ("python3 -m venv ", "python3 scripts/check.py")
+# These install a TensorFlow. Here they need only parse, and tests/environments runs their like.
+MAKES_ENVIRONMENT = r"tfcompat-summary (run .*--tf |matrix .*--run )"
 
 
 def blocks():
@@ -45,8 +49,11 @@ def test_block(language, code, tmp_path):
     shutil.copy(str(ROOT / "examples" / "legacy_logger.py"), str(tmp_path / "train.py"))
     path = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
     for line in re.findall(r"(?m)^\$ (.*)", code):
-        if not line.startswith(RUN_BY_CI):
-            options = {"cwd": str(tmp_path), "env": {**os.environ, "PATH": path}}
+        if re.match(MAKES_ENVIRONMENT, line):
+            assert make_parser().parse_args(shlex.split(line, comments=True)[1:]).tf
+        elif not line.startswith(RUN_BY_CI):
+            variables = {"PATH": path, "TFCOMPAT_SUMMARY_CACHE": str(tmp_path / "cache")}
+            options = {"cwd": str(tmp_path), "env": {**os.environ, **variables}}
             assert subprocess.call(line, shell=True, **options) == 0, line
 
 
@@ -65,7 +72,7 @@ def test_links_lead_somewhere():
             assert (page.parent / target).exists(), f"{page.name}: {target}"
             if anchor:
                 headings = re.findall(r"(?m)^#+ (.*)", (page.parent / target).read_text("utf-8"))
-                assert anchor in [each.lower().replace(" ", "-") for each in headings]
+                assert anchor in [h.lower().replace(" ", "-").replace("'", "") for h in headings]
 
 
 def test_the_readme_lists_every_page():
@@ -74,6 +81,6 @@ def test_the_readme_lists_every_page():
 
 
 def test_the_table_of_cells():
-    page = (ROOT / "docs" / "testing.md").read_text("utf-8")
+    page = (ROOT / "docs" / "environments.md").read_text("utf-8")
     for each in CELLS:
         assert f"| `{each.name}` | `{' '.join(each.requirements)}` |" in page

@@ -1,0 +1,53 @@
+"""The user's project, built once for all cells."""
+
+import re
+import sys
+from pathlib import Path
+from typing import List, NamedTuple
+
+from . import installers
+from .store import Report
+
+
+class Project(NamedTuple):
+    folder: Path
+    installable: Path
+    """A wheel that fits every Python; or else the folder, and then each cell builds it."""
+    requirements: List[str]
+
+
+def is_project(folder: Path) -> bool:
+    """Whether there is something to install. A pyproject.toml may hold only settings of tools."""
+    settings = folder / "pyproject.toml"
+    text = settings.read_text("utf-8", errors="replace") if settings.exists() else ""
+    declares_package = re.search(r"(?m)^\s*\[(project|build-system|tool\.poetry)\]", text)
+    return bool(declares_package) or (folder / "setup.py").exists()
+
+
+def build(folder: Path, destination: Path, report: Report) -> Project:
+    """Build with this Python, as the build tools of old ones cannot read a pyproject.toml."""
+    import email
+    import zipfile
+
+    report(f"building {folder}")
+    command = [
+        installers.find_uv(report),
+        "build",
+        "--wheel",
+        "--quiet",
+        "--python",
+        sys.executable,
+    ]
+    try:
+        installers.call([*command, "--out-dir", destination, folder], report)
+    except installers.InstallError:
+        report("this Python cannot build it, so each cell will try; --no-project leaves it out")
+        return Project(folder, folder, [])
+    (wheel,) = destination.glob("*.whl")
+    with zipfile.ZipFile(wheel) as archive:
+        (path,) = [n for n in archive.namelist() if re.fullmatch(r"[^/]+-info/METADATA", n)]
+        metadata = email.message_from_string(archive.read(path).decode())
+    # Those of its extras are left out.
+    required = [r for r in metadata.get_all("Requires-Dist", []) if not re.search(r"extra *==", r)]
+    installable = wheel if wheel.name.endswith("-none-any.whl") else folder
+    return Project(folder, installable, required)
