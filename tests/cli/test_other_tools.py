@@ -56,6 +56,8 @@ def test_the_latest_checkpoint_has_the_history(cli, tmp_path, run):
     [
         ("keras.csv", "epoch,loss,val_loss\n0,3,NA\n1,2.5,4\n", [0, 1]),
         ("results.csv", "   epoch,    loss\n       0,       3\n       1,     2.5\n", [0, 1]),
+        ("METRICS.CSV", "Step,loss\n4,3\n8,2.5\n", [4, 8]),
+        ("state.json", '{"log_history": [{"loss": 3, "step": "4"}]}', [4]),
         ("progress.csv", "epoch,loss\n0,3\n1,2.5\n", [1, 2]),
         ("batches.csv", "epoch,loss\n0,3\n0,2.5\n", [1, 2]),
         ("history.json", '{"loss": [3, 2.5], "acc": [0.5, 1]}', [1, 2]),
@@ -187,6 +189,28 @@ def test_what_export_writes_converts_to_the_same_runs(cli, tmp_path, seed, endin
     for name in names:
         assert points(tmp_path / "copy" / name) == points(tmp_path / "runs" / name)
     assert read_hparams("copy") == read_hparams("runs")
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        'run,tag,step,wall_time,value\na,007,"2,000",5.5,"1,234.5"\na,007,3000,6.5,\n',
+        "Run, Tag, Step, Wall time, Value\na, 007, 2000, 5.5, 1234.5\n",
+        "run;tag;step;wall_time;value\r\na;007;2.000;5,5;1.234,5\r\n",
+        "Run;Step;Wall time;007\r\na;2000;5,5;1234,5\r\n",
+    ],
+)
+def test_an_export_that_was_saved_again(cli, tmp_path, table):
+    (tmp_path / "t.csv").write_bytes(table.encode())
+    assert cli("convert", "t.csv", "copy").err == ""
+    assert judge.scalars(tmp_path / "copy" / "a") == {"007": [(2000, 1234.5)]}
+
+
+@pytest.mark.parametrize("rows", ['"1,234.5",-2\n1,\u22123\n', '"1234,50",-2\n1,-3\n'])
+def test_the_loggers_table_that_was_saved_again(cli, tmp_path, run, rows):
+    (tmp_path / "progress.csv").write_bytes(f"a,b\n{rows}".encode())
+    assert cli("convert", "progress.csv", run).err == ""
+    assert judge.scalars(run) == {"a": [(1, 1234.5), (2, 1)], "b": [(1, -2), (2, -3)]}
 
 
 def test_a_run_in_a_table_cannot_lead_outside_the_target(cli, tmp_path):

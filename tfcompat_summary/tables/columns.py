@@ -1,9 +1,10 @@
 """The cells of a delimited table as values, column by column."""
 
 import contextlib
+import functools
 import json
 import re
-from typing import Any, Container, Dict, List, Optional, Tuple
+from typing import Any, Callable, Container, Dict, List, Optional, Tuple
 
 from ..errors import warn
 from . import cells, numbers
@@ -12,43 +13,62 @@ from .delimited import Grid
 NumberedRow = Tuple[int, Dict[str, Any]]  # A line number, and the values that are not gaps.
 
 _NEARLY_A_NUMBER = re.compile(r"\D{0,8}\d[\d.,]*\D{0,8}|#.*")  # such as $5 or 3 ms
+_NEVER_REFORMATTED = re.compile(r"0\d.*|.*%|[A-Za-z]+")
 
 
 def to_values(
-    grid: Grid, path: str, decimal: Optional[str], verbatim: bool, of_text: Container[str]
+    grid: Grid, path: str, decimal: Optional[str], as_logged: Container[str], names: Container[str]
 ) -> List[NumberedRow]:
-    """The rows that hold anything. The columns in `of_text` hold names, never numbers.
+    """The rows that hold anything.
 
-    A `verbatim` table is as a program wrote it, so `none`, `007` and `5%` in it are text.
+    The columns in `as_logged` are as we wrote them, so `none`, `007` and `5%` in them are text.
+    Those in `names` never hold numbers.
     """
-    columns = {
-        name: [row[index] for _, row in grid.rows] for index, name in enumerate(grid.columns)
-    }
-    of_numbers = [column for name, column in columns.items() if name not in of_text]
-    verbatim = verbatim and decimal is None and not numbers.has_only_decimal_commas(of_numbers)
-    mark, in_doubt = decimal or ".", ""
-    if not (verbatim or decimal):
-        mark, in_doubt = numbers.decimal_mark(of_numbers, grid.delimiter)
+    columns = {key: [row[at] for _, row in grid.rows] for at, key in enumerate(grid.columns)}
+    may_be_numbers = [column for key, column in columns.items() if key not in names]
+    if decimal or numbers.has_only_decimal_commas(may_be_numbers):
+        as_logged = ()
+    mark, in_doubt = (
+        (decimal, "") if decimal else numbers.decimal_mark(may_be_numbers, grid.delimiter)
+    )
 
     rows: List[NumberedRow] = [(line, {}) for line, _ in grid.rows]
-    for name, column in columns.items():
-        keeps_words = verbatim or name in of_text or _is_text(column)
+    for key, column in columns.items():
+        if key in names:
+            read: Callable[[str], Any] = cells.decode_text
+        elif key in as_logged:
+            read = functools.partial(_logged_value, any(map(cells.spells_number, column)))
+        else:
+            read = functools.partial(_typed_value, mark, in_doubt, _is_text(column))
         for (line, values), cell in zip(rows, column):
-            if not cell.strip() or (not keeps_words and numbers.is_gap(cell)):
-                continue
-            if name in of_text:
-                values[name] = cells.decode_text(cell)
-                continue
             try:
-                number = _as_logged(cell) if verbatim else numbers.read(cell, mark, in_doubt)
+                value = read(cell) if cell.strip() else None
             except ValueError as error:
                 raise ValueError(f"{path}, line {line}: {error}") from None
-            values[name] = _not_a_number(cell) if number is None else number
+            if value is not None:
+                values[key] = value
     rows = [row for row in rows if row[1]]
-    for name in columns:
-        if name not in of_text:
-            _check_text_among_numbers(path, rows, name, verbatim)
+    for key in columns:
+        if key not in names:
+            _check_text_among_numbers(path, rows, key, key in as_logged)
     return rows
+
+
+def _logged_value(is_among_numbers: bool, cell: str) -> Any:
+    value = cells.decode(cell)
+    if not isinstance(value, str):
+        return value
+    # A spreadsheet may have given the numbers another form, such as 1,234.5.
+    may_be_number = (is_among_numbers or "." in cell) and not _NEVER_REFORMATTED.fullmatch(cell)
+    number = numbers.parse(cell, ".") if may_be_number else None
+    return _not_a_number(cell) if number is None else number
+
+
+def _typed_value(mark: str, in_doubt: str, is_among_text: bool, cell: str) -> Any:
+    if numbers.is_gap(cell) and not is_among_text:
+        return None
+    number = numbers.read(cell, mark, in_doubt)
+    return _not_a_number(cell) if number is None else number
 
 
 def _is_text(column: List[str]) -> bool:
@@ -56,11 +76,6 @@ def _is_text(column: List[str]) -> bool:
     if any(map(numbers.is_number, column)):
         return False
     return any(cell.lower() == "none" or not numbers.is_gap(cell) for cell in column)
-
-
-def _as_logged(cell: str) -> Optional[numbers.Number]:
-    value = cells.decode(cell)
-    return None if isinstance(value, str) else value
 
 
 def _not_a_number(cell: str) -> Any:
@@ -71,7 +86,7 @@ def _not_a_number(cell: str) -> Any:
 
 
 def _check_text_among_numbers(
-    path: str, rows: List[NumberedRow], name: str, verbatim: bool
+    path: str, rows: List[NumberedRow], name: str, is_as_logged: bool
 ) -> None:
     texts = [(line, row[name]) for line, row in rows if isinstance(row.get(name), str)]
     if not texts:
@@ -79,10 +94,10 @@ def _check_text_among_numbers(
     has_numbers = any(isinstance(row.get(name), (int, float)) for _, row in rows)
     problem = "{}, line {}: {!r} in {!r} is not a number".format
     is_first_column = name == next(iter(rows[0][1]))
-    if has_numbers and is_first_column and texts[-1][0] == rows[-1][0] and not verbatim:
+    if has_numbers and is_first_column and texts[-1][0] == rows[-1][0] and not is_as_logged:
         advice = "if that line is a total or a note, remove it"
         raise ValueError(f"{problem(path, *texts[-1], name)}; {advice}")
-    if verbatim and not has_numbers and len({text for _, text in texts}) == 1:
+    if is_as_logged and not has_numbers and len({text for _, text in texts}) == 1:
         return  # It is a setting, such as gpus="0,1".
     for line, text in texts:
         if has_numbers or _NEARLY_A_NUMBER.fullmatch(text):

@@ -28,7 +28,7 @@ def _table(path: str, documents: List[Any]) -> Table:
     rows = []
     for line, document in documents:
         for row in document if isinstance(document, list) else [document]:
-            if isinstance(row, list) and len(row) == 3 and _is_time(row[0]):
+            if isinstance(row, list) and len(row) == 3 and _is_wall_time(row[0]):
                 row = dict(zip(_DOWNLOAD_COLUMNS, row))
             if not isinstance(row, dict):
                 raise ValueError(f"{path}, line {line}: expected one JSON object for each row")
@@ -38,9 +38,9 @@ def _table(path: str, documents: List[Any]) -> Table:
     return Table(path, rows)
 
 
-def _is_time(value: Any) -> bool:
+def _is_wall_time(value: Any) -> bool:
     """Whether it could be seconds since 1970, rather than a step or a measurement."""
-    return isinstance(value, float) or (isinstance(value, int) and value > 10**9)
+    return isinstance(value, (int, float)) and value > 10**9
 
 
 def _rows_within(whole: Dict[str, Any], path: str) -> List[Any]:

@@ -1,6 +1,6 @@
 """The tables of known tools, each with a small reader that knows its steps and times.
 
-A reader returns None for a table that is not its tool's. The first to accept a table reads it.
+`recognise` tries them in turn. A reader returns None for a table that is not its tool's.
 """
 
 import itertools
@@ -8,11 +8,13 @@ import os
 import re
 from typing import Any, Dict, List, NamedTuple, Optional
 
+from ..errors import warn
 from .rows import joined, leaves
 
 HPARAM_PREFIX = "hparams/"  # It marks the hyperparameters' columns in `export`'s tables.
 MONITOR_STEPS = "timesteps"
 
+_LONG_COLUMNS = {"run", "tag", "step", "wall_time", "value"}
 # In a wide table, a tag that would pass for one of its own columns gets an apostrophe after it.
 _RESERVED = re.compile(rf"(?s)(run|step|wall_time|{HPARAM_PREFIX}.*?)'*")
 
@@ -41,11 +43,17 @@ class Table(NamedTuple):
 
 def is_loggers(path: str) -> bool:
     """Whether it has a name that the logger, baselines or Spinning Up gives to its table."""
-    return re.fullmatch(r"progress.*\.(csv|json|txt)", os.path.basename(path)) is not None
+    return _is_named(path, r"progress.*\.(csv|json|txt)")
 
 
-def is_export(columns: List[str]) -> bool:
-    return columns[:3] == ["run", "step", "wall_time"] or _is_long(columns)
+def is_export(columns: List[str], path: str) -> bool:
+    if is_loggers(path) and columns[:5] == sorted(columns[:5]):  # The logger sorts its keys.
+        return False
+    return is_wide(columns) or _is_long(columns)
+
+
+def is_wide(columns: List[str]) -> bool:
+    return list(map(_plain, columns[:3])) == ["run", "step", "wall_time"]
 
 
 def wide_column(tag: str) -> str:
@@ -55,9 +63,9 @@ def wide_column(tag: str) -> str:
 def recognise(table: Table) -> Table:
     """The table with the steps, times and runs that its layout gives it, if that is known."""
     columns = table.columns
-    readers = [_ray] if is_loggers(table.path) else []
-    if not readers or is_export(columns):
-        readers = [_long_export, _wide_export, _tensorboard_download, _ray, _lightning, _keras]
+    if is_export(columns, table.path):
+        return (_wide_export if is_wide(columns) else _long_export)(table, columns)
+    readers = [_ray] if is_loggers(table.path) else [_ray, _download, _lightning, _keras]
     return next(filter(None, (reader(table, columns) for reader in readers)), table)
 
 
@@ -94,20 +102,31 @@ def has_episodes(table: Table) -> bool:
     return all("r" in row.values and type(row.values.get("l")) is int for row in table.rows)
 
 
+def _is_named(path: str, pattern: str) -> bool:
+    return re.fullmatch(pattern, os.path.basename(path).lower()) is not None
+
+
+def _plain(column: str) -> str:
+    return column.lower().replace(" ", "_")
+
+
 def _is_long(columns: List[str]) -> bool:
-    own = {name.lower() for name in columns if not name.startswith(HPARAM_PREFIX)}
-    return {"tag", "step", "value"} <= own <= {"run", "tag", "step", "wall_time", "value"}
+    own = {_plain(name) for name in columns if not name.startswith(HPARAM_PREFIX)}
+    return {"tag", "step", "value"} <= own and (own <= _LONG_COLUMNS or own > _LONG_COLUMNS)
 
 
-def _long_export(table: Table, columns: List[str]) -> Optional[Table]:
+def _long_export(table: Table, columns: List[str]) -> Table:
     """One scalar a row: run, tag, step, wall_time, value."""
-    if not _is_long(columns):
-        return None
+    for name in columns:
+        if _plain(name) not in _LONG_COLUMNS and not name.startswith(HPARAM_PREFIX):
+            warn(f"{table.path} has a scalar in each row, so its column {name!r} is left out")
     rows, hparams = [], {}
     for row in table.rows:
-        cell = {name.lower(): value for name, value in row.values.items()}
-        if "tag" not in cell or "value" not in cell:
-            raise ValueError(f"{table.path}, line {row.line}: the tag or the value is missing")
+        cell = {_plain(name): value for name, value in row.values.items()}
+        if "value" not in cell:
+            continue
+        if "tag" not in cell:
+            raise ValueError(f"{table.path}, line {row.line}: the tag is missing")
         values, run = {str(cell["tag"]): _number(cell["value"])}, str(cell.get("run", "."))
         rows.append(Row(row.line, values, cell.get("step"), cell.get("wall_time"), run))
         if run not in hparams:
@@ -115,25 +134,24 @@ def _long_export(table: Table, columns: List[str]) -> Optional[Table]:
     return Table(table.path, rows, "step", hparams)
 
 
-def _wide_export(table: Table, columns: List[str]) -> Optional[Table]:
+def _wide_export(table: Table, columns: List[str]) -> Table:
     """One step a row: run, step, wall_time, and a column for each tag."""
-    if columns[:3] != ["run", "step", "wall_time"]:
-        return None
-    tags = {name: name for name in columns if not _RESERVED.fullmatch(name)}
+    tags = {name: name for name in columns[3:] if not _RESERVED.fullmatch(name)}
     tags.update({name: name[:-1] for name in columns if name not in tags and name.endswith("'")})
     rows, hparams = [], {}
     for line, cell, *_ in table.rows:
-        run = str(cell.get("run", "."))
+        run, step, wall_time = map(cell.get, columns[:3])
+        run = "." if run is None else str(run)
         values = {tags[name]: _number(value) for name, value in cell.items() if name in tags}
-        rows.append(Row(line, values, cell.get("step"), cell.get("wall_time"), run))
+        rows.append(Row(line, values, step, wall_time, run))
         if run not in hparams:
             hparams[run] = _prefixed({k: cell[k] for k in cell if k not in tags}, HPARAM_PREFIX)
     return Table(table.path, rows, "step", hparams)
 
 
-def _tensorboard_download(table: Table, columns: List[str]) -> Optional[Table]:
-    """One curve, from the link below a chart. The file does not hold its tag."""
-    if sorted(map(str.lower, columns)) != ["step", "value", "wall time"]:
+def _download(table: Table, columns: List[str]) -> Optional[Table]:
+    """One curve, from the link below a chart in TensorBoard. The file does not hold its tag."""
+    if sorted(map(_plain, columns)) != ["step", "value", "wall_time"]:
         return None
     step, value, wall_time = sorted(columns, key=str.lower)
     table = with_steps(table, step, wall_time)
@@ -154,21 +172,21 @@ def _ray(table: Table, columns: List[str]) -> Optional[Table]:
 
 def _lightning(table: Table, columns: List[str]) -> Optional[Table]:
     """The metrics.csv of Lightning's CSVLogger, whose training and validation rows share steps."""
-    is_named_so = re.fullmatch(r"metrics.*\.csv", os.path.basename(table.path))
-    return with_steps(table, "step") if is_named_so and "step" in columns else None
+    step = next((name for name in columns if _plain(name) == "step"), None)
+    return with_steps(table, step) if step and _is_named(table.path, r"metrics.*\.csv") else None
 
 
 def _keras(table: Table, columns: List[str]) -> Optional[Table]:
     """One epoch a row, from Keras's CSVLogger or in the results.csv of Ultralytics."""
-    is_named_so = os.path.basename(table.path) == "results.csv"
-    if columns[:1] != ["epoch"] or not ("loss" in columns or is_named_so):
+    names = list(map(_plain, columns))
+    if names[:1] != ["epoch"] or not ("loss" in names or _is_named(table.path, r"results\.csv")):
         return None
-    epochs: List[Any] = [row.values.get("epoch") for row in table.rows]
+    epochs: List[Any] = [row.values.get(columns[0]) for row in table.rows]
     if not all(isinstance(epoch, (int, float)) for epoch in epochs):
         return None
     # A second `fit` may append to the file, and start again from an earlier epoch.
     is_one_a_row = all(b == a + 1 or b < a for a, b in zip(epochs, epochs[1:]))
-    return with_steps(table, "epoch") if is_one_a_row else None
+    return with_steps(table, columns[0]) if is_one_a_row else None
 
 
 def _prefixed(values: Dict[str, Any], prefix: str) -> Dict[str, Any]:

@@ -37,7 +37,7 @@ class TableOptions(NamedTuple):
 def tables_in(folder: str) -> List[List[str]]:
     """A folder's tables, the best first. Each is one file, or all of the monitor files."""
     names = sorted(os.listdir(folder))
-    tables = [[name] for name in _TABLE_NAMES if name in names]
+    tables = [[name] for known in _TABLE_NAMES for name in names if name.lower() == known]
     tables.append([name for name in names if name.endswith(("monitor.csv", "monitor.json"))])
     if any(map(is_checkpoint, names)):  # Each of Hugging Face's holds the whole history so far.
         states = glob.glob(os.path.join(glob.escape(folder), "checkpoint-*", "trainer_state.json"))
@@ -96,6 +96,7 @@ def step_hint(table: Table) -> Optional[str]:
 
 
 def _step(value: Any, key: str, place: str, warn: WarnOnce) -> int:
+    value = cells.decode(value) if isinstance(value, str) else value
     if not isinstance(value, (int, float)):
         shown = "empty" if value is None else f"{value!r}, not a number"
         raise ValueError(f"{place}: the step column {key!r} is {shown}")
@@ -109,21 +110,23 @@ def _read_file(path: str, options: TableOptions) -> Table:
     text = read_text(path, options.encoding)
     if "\0\0" in text[:1000]:
         raise not_text(path, text.count("\n", 0, text.index("\0\0")) + 1)
-    if re.match(r"\s*(\[\s*)?([{\]]|\[\s*\d)", text):
+    if re.match(r"\s*(\[\s*[][{]|{)", text) or path.lower().endswith((".json", ".jsonl")):
         return json_rows.parse(text, path)
 
     grid = delimited.parse(text, path)
-    is_export = _is_untouched(grid, text) and layouts.is_export(grid.columns)
-    verbatim = is_export or (_is_untouched(grid, text) and _is_as_logged(grid, path))
-    grid = grid if verbatim else _tidied(grid, path)
-    if not is_export:
-        _check_header(grid, path)
+    is_ours = _is_untouched(grid, text) and _has_our_header(grid, path)
+    grid = grid if is_ours else _tidied(grid, path)
     # Files that were joined end to end repeat their header.
-    names = [name.strip() for name in grid.columns]
-    grid = grid._replace(rows=[row for row in grid.rows if list(map(str.strip, row[1])) != names])
-    of_text = [name for name in grid.columns if name.lower() in ("run", "tag")]
-    of_text = of_text if layouts.is_export(grid.columns) else []
-    rows = columns.to_values(grid, path, options.decimal, verbatim, of_text)
+    header = [name.strip() for name in grid.columns]
+    grid = grid._replace(rows=[row for row in grid.rows if list(map(str.strip, row[1])) != header])
+    as_logged, names = grid.columns if is_ours else [], []
+    if layouts.is_export(grid.columns, path):
+        as_logged = [key for key in grid.columns if key.startswith(layouts.HPARAM_PREFIX)]
+        of_names = ["run"] if layouts.is_wide(grid.columns) else ["run", "tag"]
+        names = [key for key in grid.columns if key.lower() in of_names]
+    else:
+        _check_header(grid, path)
+    rows = columns.to_values(grid, path, options.decimal, as_logged, names)
     table = Table(path, [Row(*row) for row in rows])
     start = re.match(r'\s*"?#.*?t_start"+: *(\d+\.?\d*)', text)  # A monitor file's first line.
     return layouts.monitor(table, float(start.group(1))) if start else layouts.recognise(table)
@@ -135,11 +138,12 @@ def _is_untouched(grid: delimited.Grid, text: str) -> bool:
     return grid.header_line == 1 and grid.delimiter in ",\t" and ends_lines_as_we_do
 
 
-def _is_as_logged(grid: delimited.Grid, path: str) -> bool:
+def _has_our_header(grid: delimited.Grid, path: str) -> bool:
     """The logger sorts the keys of its first row, and adds later ones at the right."""
     first_row = grid.rows[0][1] if grid.rows else []
     keys = [name for name, cell in zip(grid.columns, first_row) if cell]
-    return layouts.is_loggers(path) and grid.delimiter == "," and keys == sorted(keys)
+    is_loggers = layouts.is_loggers(path) and grid.delimiter == "," and keys == sorted(keys)
+    return is_loggers or layouts.is_export(grid.columns, path)
 
 
 def _tidied(grid: delimited.Grid, path: str) -> delimited.Grid:
@@ -154,6 +158,8 @@ def _tidied(grid: delimited.Grid, path: str) -> delimited.Grid:
         delimited.warn_of_title(path, line)
         rows = [(number, row[: len(header)]) for number, row in rows]
         grid = delimited.Grid(header, rows, grid.delimiter, line)
+    if len(grid.columns) > 1 and all(name.startswith(" ") for name in grid.columns[1:]):
+        grid = grid._replace(rows=[(n, [cell.lstrip(" ") for cell in row]) for n, row in grid.rows])
     names = [name.strip() or name for name in grid.columns]
     return grid._replace(columns=names) if len(set(names)) == len(names) else grid
 
