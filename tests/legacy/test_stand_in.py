@@ -14,7 +14,6 @@ def patched(code, folder, **options):
     return script(start + textwrap.dedent(code), cwd=folder, **options)
 
 
-@needs("tensorboard")
 def test_the_program_gets_it_under_every_spelling(tmp_path):
     code = """
         import importlib, pickle
@@ -43,12 +42,11 @@ def test_the_program_gets_it_under_every_spelling(tmp_path):
     assert patched(code, tmp_path).stdout == "gone\n"
 
 
-@needs("tensorboard")
 @pytest.mark.parametrize(
     "statement, error",
     [
         ("import tensorflow as tf; tf.Session()", "AttributeError: tensorflow.Session"),
-        ("import tensorflow as tf; tf.summary.scalar", "AttributeError: tensorflow.summary.scalar"),
+        ("import tensorflow as tf; tf.summary.merge", "AttributeError: tensorflow.summary.merge"),
         ("from tensorflow import keras", "ImportError: tensorflow.keras"),
         ("import tensorflow.keras.layers", "ModuleNotFoundError: tensorflow.keras.layers"),
     ],
@@ -62,13 +60,64 @@ def test_the_programs_own_folders_and_files_of_the_same_names(tmp_path):
     (tmp_path / "tensorflow").mkdir()
     code = "import tensorflow as tf; print(tf.VERSION)"
     assert patched(code, tmp_path).stdout == "1.15.0\n"
-    (tmp_path / "tensorboard.py").write_text("import tensorflow")
-    assert "py, which hides it" in patched("import tensorboard", tmp_path, status=1).stderr
+    (tmp_path / "tensorboard.py").write_text("print('it ran')")
+    assert (
+        patched("import tensorflow as tf; print(tf.Event(step=1))", tmp_path).stdout
+        == "step: 1\n\n"
+    )
 
 
 @needs("stdlib")
-def test_without_tensorboard_it_says_to_install_it(tmp_path):
-    assert "pip install tensorboard" in patched("import tensorflow", tmp_path, status=1).stderr
+def test_an_old_logger_and_reader_need_nothing_installed(tmp_path):
+    code = """
+        import glob
+        import tensorflow as tf
+
+        with tf.summary.FileWriter("run") as writer:
+            summary = tf.Summary()
+            summary.value.add(tag=tf.compat.as_str(b"x"), simple_value=0.5)
+            writer.add_summary(summary, 3)
+            writer.add_session_log(tf.SessionLog(status=tf.SessionLog.STOP), 4)
+        _, point, stop = tf.train.summary_iterator(glob.glob("run/*")[0])
+        assert point.summary == summary and stop.WhichOneof("what") == "session_log"
+    """
+    patched(code, tmp_path)
+    assert judge.scalars(tmp_path / "run") == {"x": [(3, 0.5)]}
+
+
+OPTIONAL = """
+    try:
+        import tensorflow as tf
+    except ImportError:
+        tf = None
+"""
+
+
+@pytest.mark.parametrize(
+    "use, output",
+    [
+        ("print(tf is not None and isinstance({}, tf.Graph))", "False"),
+        ("print(tf and tf.config.list_physical_devices())", "None"),
+        ("print(tf and tf.__version__)", "None"),
+        ("print(tf and tf.Session(tf.summary.FileWriter))", "None"),
+        ("print(tf.compat.v1.Summary().ByteSize(), isinstance({}, tf.Graph))", "0 False"),
+    ],
+)
+def test_an_optional_import_gets_it_only_for_summaries(tmp_path, use, output):
+    done = patched(textwrap.dedent(OPTIONAL) + use, tmp_path)
+    assert done.stdout == output + "\n"
+    assert ("also uses tensorflow.Session" in done.stderr) == ("Session" in use)
+
+
+def test_an_optional_module_of_the_program_stays_out(tmp_path):
+    (tmp_path / "backend.py").write_text("import tensorflow as tf\nModel = tf.keras.Model")
+    code = OPTIONAL.replace("tensorflow", "backend") + "    print(tf)"
+    assert patched(code, tmp_path).stdout == "None\n"
+
+
+def test_a_warning_still_points_at_the_line_that_imports(tmp_path):
+    (tmp_path / "old.py").write_text("import warnings; warnings.warn('old', stacklevel=2)")
+    assert "script.py:3: UserWarning" in patched("import old", tmp_path).stderr
 
 
 @needs("tensorboard")
@@ -127,6 +176,12 @@ LIBRARIES = {
         except ImportError:
             import tensorflow as tf
     """,
+    "needs_the_messages": """
+        try:
+            from tensorflow.core.util import event_pb2 as tf
+        except ImportError:
+            raise TypeError("Descriptors cannot be created directly")
+    """,
     "asks": """
         try:
             import tensorflow as tf
@@ -160,7 +215,6 @@ LIBRARIES = {
 }
 
 
-@needs("tensorboard")
 def test_a_library_gets_it_only_if_it_cannot_do_without(tmp_path):
     folder = tmp_path / "site-packages"
     folder.mkdir()

@@ -19,7 +19,7 @@ TENSORBOARD_MODULES = """
     compat.proto.tensor_pb2 compat.proto.tensor_shape_pb2 compat.proto.meta_graph_pb2
     compat.proto.graph_pb2 compat.proto.node_def_pb2 plugins.pr_curve.plugin_data_pb2
     plugins.mesh.plugin_data_pb2 plugins.hparams.plugin_data_pb2 plugins.custom_scalar.layout_pb2
-    plugins.audio.plugin_data_pb2
+    plugins.audio.plugin_data_pb2 plugins.hparams.api_pb2
 """.split()
 
 
@@ -43,6 +43,8 @@ def test_the_numbers_are_those_of_the_descriptors():
     }
     for module in TENSORBOARD_MODULES:
         official.update(numbers_in("tensorboard." + module))
+    assert TABLE["SessionStartInfo"]["UNSHOWN_HPARAMS"] not in official["SessionStartInfo"].values()
+    official["SessionStartInfo"]["UNSHOWN_HPARAMS"] = 1000  # That field is our own.
     assert {
         message: {name: official[message][name] for name in ours} for message, ours in TABLE.items()
     } == TABLE

@@ -66,6 +66,8 @@ class Library:
 
     def __init__(self, name: str, rows: Sequence[Row]) -> None:
         self.name, self.rows = name, rows
+        self.stand_in_root = name
+        """The module for which the stand-in stands. It may lie within the library."""
 
     def rows_for(self, root: Any) -> List[Row]:
         """The rows that apply to the version whose top module is `root`."""
@@ -112,12 +114,9 @@ class Library:
 
     def gives_stand_in_to(self, importer: FrameType, by_name: bool) -> bool:
         """Whether this import gets the stand-in. `by_name` means `importlib.import_module`."""
-        from .probes import is_probe
+        from .probes import is_in, is_probe
 
-        return not is_probe(importer, by_name, self.probing_packages)
-
-    def check_stand_in(self) -> None:
-        """Raise ImportError if the stand-in cannot work here."""
+        return not (is_in(importer, self.probing_packages) or is_probe(importer, by_name))
 
     def explain_not_installed(self, path: str) -> str:
         """The error for a name that the stand-in lacks."""

@@ -1,15 +1,18 @@
-"""What a patched program gets when it imports a library that is not installed.
+"""What a patched program gets in place of a library that it cannot import.
 
-A stand-in is never in `sys.modules`, and no finder knows it: other libraries look in both
-places, and would take it for the real thing. Instead the import functions hand it out,
-each time to an importer that is not just probing.
+A stand-in is not in `sys.modules`, and no finder knows it: other libraries look in both places,
+and would take it for the real thing. Instead the import functions hand it out, each time to an
+importer that the library's class approves. Only `impose` shows it to all.
 """
 
-import builtins
+import functools
 import importlib
+import importlib.util
 import sys
 from typing import Any, Dict, Optional, Sequence
 
+from . import aliases
+from .importlib_bootstrap import ImportFunctions
 from .journal import Journal
 from .modules import LazyNames, MadeModule
 from .rows import Library, RowIndex
@@ -18,80 +21,80 @@ _roots: Dict[str, MadeModule] = {}
 
 
 def offer(libraries: Sequence[Library], journal: Journal) -> None:
-    """Stand in for those libraries that need it, and that have rows for the purpose."""
-    served = {
-        library.name: library
-        for library in libraries
-        if library.stand_in_rows() and library.needs_stand_in()
-    }
+    """Stand in for those libraries that may need it, and that have rows for the purpose."""
+    served = {lib.name: lib for lib in libraries if lib.stand_in_rows() and lib.needs_stand_in()}
+    for library in served.values():
+        journal.on_undo(_roots.pop, library.stand_in_root, None)
     if served:
-        importer = _Importer(served, journal)
-        journal.on_undo(importer.retire)
-        builtins.__import__ = importer.statement
-        importlib.import_module = importer.function
+        ImportFunctions(served, functools.partial(_serve, served, journal), journal)
 
 
-class _Importer:
-    def __init__(self, libraries: Dict[str, Library], journal: Journal) -> None:
-        self._libraries, self._journal = libraries, journal
-        self._statement, self._function = builtins.__import__, importlib.import_module
+def impose(library: Library, journal: Journal) -> None:
+    """Make the stand-in what everyone imports and finds, whether or not the library works."""
+    root, rows = library.stand_in_root, library.stand_in_rows()
+    if root != library.name and importlib.util.find_spec(library.name) is None:
+        return  # A part of a package cannot stand without the rest.
+    for path in sorted(path for path in RowIndex(rows).modules if _is_within(path, root)):
+        aliases.alias(path, load(library, path), journal)
+    journal.restored += [row.path for row in rows]
 
-    def retire(self) -> None:
-        """Stop serving. A wrapper that was added on top of ours stays, and calls through ours."""
-        for name in self._libraries:
-            _roots.pop(name, None)
-        self._libraries = {}
-        if builtins.__import__ == self.statement:
-            builtins.__import__ = self._statement
-        if importlib.import_module == self.function:
-            importlib.import_module = self._function
 
-    def statement(
-        self,
-        name: str,
-        globals: Any = None,
-        locals: Any = None,
-        fromlist: Optional[Sequence[str]] = (),
-        level: int = 0,
-    ) -> Any:
-        library = None if level else self._library_to_serve(name, by_name=False)
-        if library is None:
-            return self._statement(name, globals, locals, fromlist, level)
-        module = self._load(library, name)
-        for child in set(fromlist or ()) - {"*"}:
-            try:
-                getattr(module, child)
-            except AttributeError as error:  # Python's own error would not say why.
-                raise ImportError(str(error), name=name) from error.__cause__
-        return module if fromlist else load(library, library.name)
+def note(message: str) -> None:
+    """Tell the user what the patch has decided."""
+    if sys.stderr is not None:
+        print(f"tfcompat-summary: note: {message}", file=sys.stderr)
 
-    def function(self, name: str, package: Optional[str] = None) -> Any:
-        library = self._library_to_serve(name, by_name=True)
-        return self._function(name, package) if library is None else self._load(library, name)
 
-    def _library_to_serve(self, name: str, by_name: bool) -> Optional[Library]:
-        library = self._libraries.get(str(name).partition(".")[0])
-        if library is None or not library.needs_stand_in():
-            return None
-        importer = sys._getframe()
-        while importer.f_globals is globals() and importer.f_back is not None:
-            importer = importer.f_back
-        return library if library.gives_stand_in_to(importer, by_name) else None
+def _serve(
+    libraries: Dict[str, Library],
+    journal: Journal,
+    name: str,
+    fromlist: Optional[Sequence[str]],
+) -> Any:
+    """What an import statement gets, or without a `fromlist` `import_module`; None for the real."""
+    library = libraries[name.partition(".")[0]]
+    root = library.stand_in_root
+    package, _, child = root.rpartition(".")
+    module = root if name == package and child in (fromlist or ()) else name
+    if not _is_within(module, root) or not library.needs_stand_in():
+        return None
+    importer = sys._getframe()
+    while importer.f_globals.get("__package__") == __package__ and importer.f_back is not None:
+        importer = importer.f_back
+    if not library.gives_stand_in_to(importer, by_name=fromlist is None):
+        return None
 
-    def _load(self, library: Library, name: str) -> Any:
-        if library.name not in _roots:
-            load(library, library.name)
-            self._journal.restored += [row.path for row in library.stand_in_rows()]
-        return load(library, name)
+    stand_in = load(library, module)
+    paths = [row.path for row in library.stand_in_rows()]
+    journal.restored += [] if paths[0] in journal.restored else paths
+    if fromlist is None:
+        return stand_in
+    if fromlist and name == module:
+        _check_names(stand_in, fromlist)
+        return stand_in
+    if not package:
+        return load(library, root)
+    journal.set(importlib.import_module(package), child, load(library, root))
+    return sys.modules[package if fromlist else library.name]
+
+
+def _check_names(module: Any, names: Sequence[str]) -> None:
+    for name in set(names) - {"*"}:
+        try:
+            getattr(module, name)
+        except AttributeError as error:  # Python's own error would not say why.
+            raise ImportError(str(error), name=module.__name__) from error.__cause__
+
+
+def _is_within(path: str, root: str) -> bool:
+    return f"{path}.".startswith(f"{root}.")
 
 
 def load(library: Library, name: str) -> Any:
     """The stand-in for the module `name` of `library`."""
-    if library.name not in _roots:
-        library.check_stand_in()
-        _roots.setdefault(library.name, _StandInNames(library).make_module(library.name))
-    module = _roots[library.name]
-    for child in name.split(".")[1:]:
+    root = library.stand_in_root
+    module = _roots.get(root) or _roots.setdefault(root, _StandInNames(library).make_module(root))
+    for child in name[len(root) :].split(".")[1:]:
         try:
             module = getattr(module, child)
         except AttributeError:

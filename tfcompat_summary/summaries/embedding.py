@@ -7,6 +7,7 @@ from typing import Any, Dict, List, NamedTuple, Optional, Sequence, Tuple
 from ..errors import WarnOnce
 from ..system.terminal import printable
 from ..values import to_array, to_real_array
+from ..wire.scalar_types import quoted
 from . import pixels, png
 from .value import refusal
 
@@ -23,19 +24,13 @@ class Embedding(NamedTuple):
     """The width and height of one image in the sprite."""
 
     def config_entry(self, name: str, folder: str) -> bytes:
-        lines = [f"tensor_name: {_quoted(name)}", f"tensor_path: {_quoted(f'{folder}/{_TENSORS}')}"]
+        lines = [f"tensor_name: {quoted(name)}", f"tensor_path: {quoted(f'{folder}/{_TENSORS}')}"]
         if _LABELS in self.files:
-            lines.append(f"metadata_path: {_quoted(f'{folder}/{_LABELS}')}")
+            lines.append(f"metadata_path: {quoted(f'{folder}/{_LABELS}')}")
         if self.thumbnail:
             sizes = " ".join(f"single_image_dim: {size}" for size in self.thumbnail)
-            lines.append(f"sprite {{ image_path: {_quoted(f'{folder}/{_SPRITE}')} {sizes} }}")
+            lines.append(f"sprite {{ image_path: {quoted(f'{folder}/{_SPRITE}')} {sizes} }}")
         return ("embeddings {\n" + "".join(f"  {line}\n" for line in lines) + "}\n").encode()
-
-
-def _quoted(text: str) -> str:
-    """A string of protobuf's text format, in ASCII."""
-    escaped = (chr(b) if 32 <= b < 127 and b not in b'"\\' else f"\\{b:03o}" for b in text.encode())
-    return '"' + "".join(escaped) + '"'
 
 
 def encode(

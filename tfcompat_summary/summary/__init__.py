@@ -26,7 +26,7 @@ from ..writer import RunWriter, SummaryWriter
 from ..writer.arguments import ArrayLike, Scalar, Step, Text
 from ..writer.defaults import current
 from . import experimental
-from ._recording import condition, record
+from .recording import condition, record
 
 __all__ = [
     "audio",

@@ -37,16 +37,22 @@ AudioPluginData = Numbers(ENCODING=2)
 Encoding = Numbers(WAV=11)  # the values of AudioPluginData.ENCODING
 PrCurvePluginData = Numbers(NUM_THRESHOLDS=2)
 MeshPluginData = Numbers(NAME=2, CONTENT_TYPE=3, JSON_CONFIG=5, SHAPE=6, COMPONENTS=7)
-HParamsPluginData = Numbers(SESSION_START_INFO=3)
-SessionStartInfo = Numbers(HPARAMS=1, START_TIME_SECS=5)
+HParamsPluginData = Numbers(SESSION_START_INFO=3, SESSION_END_INFO=4)
+# The last is ours: entries that TensorBoard cannot show, in a field that it ignores.
+SessionStartInfo = Numbers(HPARAMS=1, START_TIME_SECS=5, UNSHOWN_HPARAMS=1000)
+SessionEndInfo = Numbers(STATUS=1)
 HparamsEntry = Numbers(KEY=1, VALUE=2)
-ProtobufValue = Numbers(NUMBER_VALUE=2, STRING_VALUE=3, BOOL_VALUE=4)  # google.protobuf.Value
+ProtobufValue = Numbers(NULL_VALUE=1, NUMBER_VALUE=2, STRING_VALUE=3, BOOL_VALUE=4)
 Layout = Numbers(CATEGORY=2)
 Category = Numbers(TITLE=1, CHART=2)
 Chart = Numbers(TITLE=1, MULTILINE=2, MARGIN=3)
 MultilineChartContent = Numbers(TAG=1)
 MarginChartContent = Numbers(SERIES=1)
 Series = Numbers(VALUE=1, LOWER=2, UPPER=3)
+Experiment = Numbers(HPARAM_INFOS=4, METRIC_INFOS=5)
+HParamInfo = Numbers(NAME=1, TYPE=4)
+MetricInfo = Numbers(NAME=1)
+MetricName = Numbers(TAG=2)
 
 # TensorFlow's graphs, and those of ONNX
 MetaGraphDef = Numbers(GRAPH_DEF=2)

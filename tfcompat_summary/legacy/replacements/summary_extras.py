@@ -1,0 +1,43 @@
+"""The two lower-level calls of `tf.summary`, with which Keras's callback writes a model."""
+
+import contextlib
+from typing import Any, Iterator, Optional, Tuple
+
+from ...environment.quirks import not_converted
+from ...summaries import tensor as tensors
+from ...summaries.value import summary_entry
+from ...summary.recording import record
+from ...values import to_array, to_real_array
+from ...wire import fields, proto
+from ...writer import RunWriter
+from .helpers import as_bytes
+
+
+@contextlib.contextmanager
+def summary_scope(
+    name: str, default_name: str = "summary", values: Any = None
+) -> Iterator[Tuple[str, str]]:
+    """Gives the tag and the scope. It is `write` that puts the name scope in front."""
+    yield name or default_name, ""
+
+
+@not_converted
+def write(tag: str, tensor: Any, step: Any = None, metadata: Any = None, name: Any = None) -> Any:
+    """Write any tensor, with a SummaryMetadata or its bytes."""
+    if hasattr(metadata, "SerializeToString"):
+        metadata = metadata.SerializeToString()
+    return record(_write, tag, tensor() if callable(tensor) else tensor, step, metadata)
+
+
+def _write(run: RunWriter, tag: str, data: Any, step: Any, metadata: Optional[bytes]) -> None:
+    if isinstance(data, (str, bytes)):
+        content = tensors.of_strings([as_bytes(data)], ())
+    else:
+        array = to_array(tag, data)
+        if array.dtype.kind in "OSU":
+            content = tensors.of_strings(map(as_bytes, array.flat), array.shape)
+        else:
+            content = tensors.of_array(to_real_array(tag, array))
+    content += proto.nested(fields.Value.METADATA, metadata) if metadata else b""
+    summary = proto.nested(fields.Event.SUMMARY, summary_entry(tag, content))
+    run.write_serialized([tag], summary, step, None)

@@ -1,0 +1,78 @@
+"""TensorFlow 2's `tf.summary` where it is missing: on TensorFlow 1, and without tensorboard.
+
+TensorFlow 1 and the stand-in get our `summary`. TensorFlow 2 keeps its own writers, and lacks
+only the five functions that it borrows from tensorboard.
+"""
+
+import functools
+import importlib.util
+import sys
+from typing import Any, Callable, List
+
+from ..environment.quirks import not_converted
+from ..patching.rows import ON_USE, REPLACE, Row
+from ..patching.sources import resolve
+from ..writer.defaults import current
+
+IN_BOTH = ("scalar", "histogram", "image", "audio", "text")  # Each version has its own.
+V1_KEYWORDS = {"tensor", "values", "collections", "family"}
+V2_KEYWORDS = {"data", "step", "description", "buckets", "encoding"}
+
+SUMMARY = "tfcompat_summary.summary"
+_EXTRAS = f"{__package__}.replacements.summary_extras"
+_OPS = f"{__package__}.replacements.summary_ops"
+
+_SOURCES = {
+    "create_file_writer": SUMMARY,
+    "create_noop_writer": SUMMARY,
+    "flush": SUMMARY,
+    "record_if": SUMMARY,
+    "should_record_summaries": SUMMARY,
+    "write": _EXTRAS,
+    "experimental.get_step": f"{SUMMARY}.experimental",
+    "experimental.set_step": f"{SUMMARY}.experimental",
+    "experimental.summary_scope": _EXTRAS,
+}
+
+
+def _row(path: str, module: str) -> Row:
+    source = f"{module}:{path.rpartition('.')[2]}"
+    return Row(f"tensorflow.summary.{path}", (source,), source, ON_USE)
+
+
+ROWS = [_row(path, module) for path, module in _SOURCES.items()]
+
+
+def rows_for_tf1() -> List[Row]:
+    either = [Row(f"tensorflow.summary.{k}", (f"{__name__}:{k}()",), when=REPLACE) for k in IN_BOTH]
+    return ROWS + either
+
+
+def rows_for_tf2() -> List[Row]:
+    if "tensorboard" in sys.modules or importlib.util.find_spec("tensorboard") is not None:
+        return []
+    return [
+        Row(f"{root}.summary.{kind}", (f"{_OPS}:{kind}",), when=REPLACE)
+        for root in ("tensorflow", "tensorflow.compat.v2")
+        for kind in IN_BOTH
+    ]
+
+
+@functools.lru_cache(maxsize=None)
+def _either(kind: str) -> Callable[..., Any]:
+    """TensorFlow 1's op, unless the call has version 2's keywords, or one of our writers waits."""
+    v1 = resolve([f"tensorflow.python.summary.summary:{kind}"])  # The public name would warn.
+
+    @not_converted
+    @functools.wraps(v1)
+    def either(*args: Any, **keywords: Any) -> Any:
+        has_writer = current.writer is not None and V1_KEYWORDS.isdisjoint(keywords)
+        if not has_writer and V2_KEYWORDS.isdisjoint(keywords):
+            return v1(*args, **keywords)
+        return resolve([f"{SUMMARY}:{kind}"])(*args, **keywords)
+
+    either.__module__ = "tensorflow.summary"  # This is where pickle will look for it.
+    return either
+
+
+scalar, histogram, image, audio, text = (functools.partial(_either, kind) for kind in IN_BOTH)
