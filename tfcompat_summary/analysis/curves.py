@@ -9,9 +9,10 @@ import numpy as np
 
 from ..errors import WarnOnce, warn
 from ..reader.damage import Watcher
-from ..reader.runs import Run, listing, search
+from ..reader.many_runs import read_many
+from ..reader.runs import listing, search
 from ..reader.selection import matches, near, prefixed, prefixes
-from ..reader.series import Scalars, read_series
+from ..reader.series import Scalars
 from ..system import paths
 from ..system.earlier_runs import was_set_aside
 from ..tables import progress
@@ -33,7 +34,7 @@ class CurveReader:
     """Reads `tag` from runs and tables. Event files are preferred to the table beside them."""
 
     def __init__(self, tag: str, options: TableOptions) -> None:
-        self._tag, self._options, self._watcher = tag, options, Watcher()
+        self._tag, self._options = tag, options
         self._points: Dict[str, Scalars] = {}
         self._hparams: Dict[str, Hparams] = {}
         self._runs: Set[str] = set()
@@ -63,32 +64,34 @@ class CurveReader:
         if earlier:
             warn(f"the logger's earlier runs are left out: {listing(earlier)}")
         runs = {name: run for name, run in runs.items() if name not in earlier}
-        self._hparams.update(recorded(runs))
         self._runs.update(runs)
-        for name, run in runs.items():
-            if matches(name, patterns):
-                self._read_run(name, run)
+        chosen = {name: run for name, run in runs.items() if matches(name, patterns)}
+        met = {}
+        for name, data in read_many(chosen, self._is_wanted, Watcher(), include_purged=False):
+            met[name] = data.hparams
+            if self._tag in data.scalars:
+                self._points[name] = self._at_steps(data.scalars, chosen[name].folder.path)
+        self._hparams.update(recorded(runs, met))
         for name, folder in _folders(root, prefix):
             for files in progress.tables_in(folder) if matches(name, patterns) else ():
                 if self._points.keys().isdisjoint([name, prefixed(name, "tb")]):
                     self._read_table(name, files)
 
-    def _read_run(self, name: str, run: Run) -> None:
-        step_key = self._options.step_key
+    def _is_wanted(self, tag: str) -> bool:
+        self._tags.add(tag)
+        return tag in (self._tag, self._options.step_key)
 
-        def wanted(tag: str) -> bool:
-            self._tags.add(tag)
-            return tag in (self._tag, step_key)
-
-        by_tag = {tag: s for (tag, _), s in read_series(run, wanted, self._watcher).items()}
-        if self._tag not in by_tag:
-            return
-        points = by_tag[self._tag]
-        if step_key is not None:
-            if step_key not in by_tag:
-                raise ValueError(f"{run.folder.path} has no scalar {step_key!r} to take for steps")
-            points = _at_values_of(by_tag[step_key], points)
-        self._points[name] = points
+    def _at_steps(self, by_tag: Dict[str, Scalars], folder: str) -> Scalars:
+        """The tag's points; with a `step_key`, each at the value that this had at its step."""
+        points, step_key = by_tag[self._tag], self._options.step_key
+        if step_key is None:
+            return points
+        if step_key not in by_tag:
+            raise ValueError(f"{folder} has no scalar {step_key!r} to take for steps")
+        steps, values, _ = by_tag[step_key]
+        order = np.argsort(steps, kind="mergesort")
+        new_steps = np.interp(points.steps, steps[order], values[order])
+        return points._replace(steps=np.rint(new_steps).astype(np.int64))
 
     def _read_table(self, name: str, files: List[str]) -> None:
         table = progress.read_table(files, self._options)
@@ -157,10 +160,3 @@ def _relatives(name: str) -> List[str]:
 
 def _numbers(row: Row) -> Dict[str, float]:
     return {joined(keys): x for keys, x in leaves(row.values) if isinstance(x, (int, float))}
-
-
-def _at_values_of(counter: Scalars, points: Scalars) -> Scalars:
-    """`points`, each at the value that another tag had at its step."""
-    order = np.argsort(counter.steps, kind="mergesort")
-    steps = np.interp(points.steps, counter.steps[order], counter.values[order])
-    return points._replace(steps=np.rint(steps).astype(np.int64))

@@ -1,12 +1,15 @@
 """The hyperparameters of runs."""
 
+import contextlib
 import posixpath
 from typing import Any, Dict, Iterator, List, Mapping, Optional
 
 from ..reader.events import values_of
+from ..reader.kinds import decode
 from ..reader.runs import Run, all_runs
 from ..summaries.hparams import TAG
 from ..system.paths import PathLike
+from ..wire import proto
 
 Hparams = Dict[str, Any]
 
@@ -19,14 +22,24 @@ def read_hparams(path: PathLike) -> Dict[str, Hparams]:
     return recorded(all_runs(path))
 
 
-def recorded(runs: Mapping[str, Run]) -> Dict[str, Hparams]:
+def recorded(
+    runs: Mapping[str, Run], met: Optional[Mapping[str, Optional[List[bytes]]]] = None
+) -> Dict[str, Hparams]:
+    """`met` has the records that another read has come across, which spares a search for them."""
     by_run = {}
     for name, run in runs.items():
-        # Lightning writes an empty set when it has no hyperparameters.
-        for hparams in filter(None, values_of(run, TAG)):
-            if isinstance(hparams, dict):
+        records = (met or {}).get(name)
+        for hparams in values_of(run, TAG) if records is None else _decoded(records):
+            # Lightning writes an empty set when it has no hyperparameters.
+            if isinstance(hparams, dict) and hparams:
                 by_run[name] = {key: _exact(value) for key, value in hparams.items()}
     return by_run
+
+
+def _decoded(records: List[bytes]) -> Iterator[Any]:
+    for record in records:
+        with contextlib.suppress(proto.DecodeError):
+            yield from decode("hparams", proto.Message(record))
 
 
 def _exact(value: Any) -> Any:

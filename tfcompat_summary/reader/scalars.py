@@ -8,8 +8,9 @@ from ..environment.optional import require
 from ..system.paths import PathLike
 from . import runs
 from .damage import Watcher
+from .many_runs import read_many
 from .selection import Names, TagFilter
-from .series import Scalars, read_series
+from .series import Scalars
 
 DataFrame = Any  # pandas.DataFrame, which must not be imported just for a type
 
@@ -62,9 +63,10 @@ def read_dataframe(
 def _read(
     by_name: Dict[str, runs.Run], tags: Names, strict: bool, include_purged: bool
 ) -> Dict[str, Dict[str, Scalars]]:
-    wanted, watcher, by_run = TagFilter(tags), Watcher(strict), {}
-    for name, run in by_name.items():
-        by_key = read_series(run, wanted, watcher, include_purged)
-        by_run[name] = {tag: series for (tag, _), series in by_key.items() if wanted(tag)}
+    wanted = TagFilter(tags)
+    by_run = {
+        name: {tag: series for tag, series in data.scalars.items() if wanted(tag)}
+        for name, data in read_many(by_name, wanted, Watcher(strict), include_purged)
+    }
     wanted.report_unused()
     return by_run

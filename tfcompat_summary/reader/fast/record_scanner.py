@@ -76,6 +76,18 @@ def scan(file: RecordFile, size: int, wanted: Callable[[str], bool], only_scalar
     return Stretch(joined, sizes, strides.cumsum()[:-1], large)
 
 
+def whole_stretch(files: List[bytes]) -> Optional[Stretch]:
+    """The files end to end, if each consists of small records from its start to its end."""
+    data, lengths = b"".join(files), array.array("q")
+    if not data or _walk(data, lengths) != len(data):
+        return None
+    sizes = np.array(lengths, np.int64)
+    ends = (sizes + OVERHEAD).cumsum()
+    file_ends = np.cumsum([len(file) for file in files if file])
+    is_aligned = (ends[ends.searchsorted(file_ends)] == file_ends).all()
+    return Stretch(data, sizes, ends - sizes - OVERHEAD, []) if is_aligned else None
+
+
 def _walk(data: bytes, lengths: "array.array[int]") -> int:
     """Add the lengths of the small records with which `data` begins. Returns where they end."""
     are_many = len(data) >= _MIN_FOR_CHAIN and not any(data[1:3])
@@ -100,12 +112,26 @@ def _chain(data: bytes, lengths: "array.array[int]") -> int:
     misfits = (codes[8:] == 0).view(np.uint8)
     for place in range(2, 8):  # Working in place avoids page faults, which cost more.
         misfits |= codes[place : place - 8]
-    starts = np.flatnonzero(np.equal(misfits, 0, out=misfits.view(bool)))
+    starts = np.equal(misfits, 0, out=misfits.view(bool)).nonzero()[0]
     sizes = codes[starts] + 256 * codes[starts + 1].astype(np.int64)
-    ends = np.concatenate([[0], starts + sizes + OVERHEAD])
-    count = int(np.argmin(np.append(starts == ends[:-1], False)))
+    ends = starts + sizes + OVERHEAD
+    count = _count_chained(starts, ends)
+    if count < len(starts):
+        # Zeros in a value, as in hyperparameters, can look like a header. But none leads there.
+        is_led_to = np.zeros(len(data) + LARGE + OVERHEAD, bool)
+        is_led_to[0] = is_led_to[ends] = True
+        is_header = is_led_to[starts]
+        sizes, ends = sizes[is_header], ends[is_header]
+        count = _count_chained(starts[is_header], ends)
     lengths.frombytes(sizes[:count].tobytes())
-    return int(ends[count])
+    return int(ends[count - 1]) if count else 0
+
+
+def _count_chained(starts: Array, ends: Array) -> int:
+    if not len(starts) or starts[0]:
+        return 0
+    breaks = (starts[1:] != ends[:-1]).nonzero()[0]
+    return int(breaks[0]) + 1 if len(breaks) else len(starts)
 
 
 def _read_large(
