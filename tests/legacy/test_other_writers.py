@@ -47,7 +47,7 @@ def test_the_program_gets_it_if_the_real_one_fails_and_libraries_do_not(tmp_path
 
 
 @needs("slow")
-def test_tensorboard_logger(tmp_path):
+def test_tensorboard_logger_and_what_libraries_look_up(tmp_path):
     code = """
         import importlib.util
         from tensorboard_logger import Logger, configure, log_value
@@ -58,6 +58,9 @@ def test_tensorboard_logger(tmp_path):
         logger.log_histogram("h", ([0, 1, 2], [5, 6]), 1)
         logger.log_images("i", [[[-1.0, 3.0]]] * 2, 1)
         assert importlib.util.find_spec("torch") is None
+
+        from tensorboardX.proto.summary_pb2 import Summary
+        assert importlib.util.find_spec("tensorboardX") and Summary().ByteSize() == 0
     """
     assert run_program(code, tmp_path, "--replace-writers").stderr == ""
     values = {point.tag: point.value for point in judge.points(tmp_path / "run")}

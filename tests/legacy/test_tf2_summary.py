@@ -7,6 +7,7 @@ import pytest
 from helpers import command, needs
 
 from tfcompat_summary import read_events
+from tfcompat_summary.wire import event, records
 
 
 def run_program(code, folder):
@@ -38,7 +39,7 @@ def test_a_program_in_version_2s_style(tmp_path, lack):
         ("note", 2),
         ("raw", 4),
     ]
-    assert [event.value for event in read_events(tmp_path / "run")][:3] == [0.5, 1.5, "hi"]
+    assert [point.value for point in read_events(tmp_path / "run")][:3] == [0.5, 1.5, "hi"]
 
 
 @needs("tf1")
@@ -86,3 +87,9 @@ def test_each_kind_and_keras_own_callback_without_tensorboard(tmp_path):
     ] == [(f"net/{name}", step, shape) for step in (1, 2) for name, shape in shapes.items()]
     tags = [point.tag for point in judge.points(tmp_path / "fit" / "train")]
     assert tags.count("epoch_loss") == tags.count("sequential/dense/kernel/image") == 2
+
+
+@needs("notb")
+def test_doctor_names_the_missing_package(tmp_path):
+    (tmp_path / "events.out.tfevents.1").write_bytes(records.frame(event.file_version(1.0)))
+    assert "without tensorboard" in command("doctor", ".", cwd=tmp_path, status=1).stdout

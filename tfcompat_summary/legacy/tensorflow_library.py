@@ -47,7 +47,7 @@ class TensorFlow(Library):
     def rows_for(self, root: Any) -> List[Row]:
         if not hasattr(root, "summary"):  # It is some other module of that name.
             return []
-        rows = [row for row in super().rows_for(root) if row not in tf2_summary.ROWS]
+        rows = super().rows_for(root)
         at_once = [row for row in rows if row.when in (IF_MISSING, REPLACE, WRAP)]
         twins = [
             row._replace(path=row.path.replace("tensorflow", v1_root, 1))

@@ -35,17 +35,17 @@ _SOURCES = {
 }
 
 
-def _row(path: str, module: str) -> Row:
-    source = f"{module}:{path.rpartition('.')[2]}"
-    return Row(f"tensorflow.summary.{path}", (source,), source, ON_USE)
-
-
-ROWS = [_row(path, module) for path, module in _SOURCES.items()]
+# They have no sources, because TensorFlow 2 has not removed these names.
+ROWS = [
+    Row(f"tensorflow.summary.{path}", (), f"{module}:{path.rpartition('.')[2]}")
+    for path, module in _SOURCES.items()
+]
 
 
 def rows_for_tf1() -> List[Row]:
+    missing = [Row(row.path, (str(row.stand_in),), when=ON_USE) for row in ROWS]
     either = [Row(f"tensorflow.summary.{k}", (f"{__name__}:{k}()",), when=REPLACE) for k in IN_BOTH]
-    return ROWS + either
+    return missing + either
 
 
 def rows_for_tf2() -> List[Row]:

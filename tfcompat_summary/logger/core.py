@@ -40,17 +40,20 @@ class Logger:
 
         None and masked values are left out.
         """
-        new = None if val is None else means.sample(str(key), val)
-        if new is None or (isinstance(new.weight, int) and not new.weight):
+        number, weight = (val, 1) if type(val) is float else means.weighted(str(key), val)
+        if number is None:
             self.name2val.setdefault(key, None)
             return
         with self._lock():
             calls = self.name2cnt[key]
-            count = self._item_counts.get(key, calls)
-            self.name2val[key] = means.joined(self.name2val[key] if calls else 0.0, count, new)
-            self.name2cnt[key] = calls + 1
-            if not isinstance(count + new.weight, int):
-                self._item_counts[key] = count + new.weight
+            if type(weight) is not int or key in self._item_counts:
+                counts = self._item_counts.get(key, calls)
+                if calls:
+                    number = means.join_by_item(self.name2val[key], counts, number, weight)
+                self._item_counts[key] = counts + weight
+            elif calls:
+                number = self.name2val[key] * (calls / (calls + 1)) + number / (calls + 1)
+            self.name2val[key], self.name2cnt[key] = number, calls + 1
 
     def dumpkvs(self) -> Dict[Any, Any]:
         """Write the row to every format, return it, and begin the next."""

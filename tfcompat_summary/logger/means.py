@@ -1,41 +1,38 @@
-"""The running means of `logkv_mean`."""
+"""The values of `logkv_mean`, of which masked ones are left out."""
 
 import math
 import sys
-from typing import Any, NamedTuple
+from typing import Any, Tuple
 
-from ..values import Array, to_float, to_real_array
-
-
-class Sample(NamedTuple):
-    value: Any
-    """A float, or an array of them."""
-    weight: Any
-    """1, or for a masked array 1 or 0 for each item."""
+from ..values import NUMBER_TYPES, Array, to_float, to_real_array
 
 
-def sample(key: str, value: Any) -> Sample:
-    is_vector = isinstance(value, (list, tuple)) or any(n != 1 for n in getattr(value, "shape", ()))
-    number: Any = to_real_array(key, value).astype(float) if is_vector else to_float(key, value)
+def weighted(key: str, value: Any) -> Tuple[Any, Any]:
+    """A float or an array, and its weight: 1, or for a masked array 1 or 0 for each item.
+
+    The number is None if there is nothing to count.
+    """
+    if type(value) in NUMBER_TYPES:
+        return to_float(key, value), 1
+    if not isinstance(value, (list, tuple)) and all(n == 1 for n in getattr(value, "shape", ())):
+        is_missing = value is None or (_has_mask(value) and _mask(value).all())
+        return None if is_missing else to_float(key, value), 1
+    array = to_real_array(key, value).astype(float)
     if not _has_mask(value):
-        return Sample(number, 1)
+        return array, 1
     mask = _mask(value)
-    if not is_vector:
-        return Sample(number, 1 - mask.item())
-    number[mask] = math.nan
-    return Sample(number, 1 - mask)
+    array[mask] = math.nan
+    return array, 1 - mask
 
 
-def joined(mean: Any, count: Any, new: Sample) -> Any:
-    """The mean of `count` earlier values and a new one. An item that has had none is NaN."""
-    total = count + new.weight
-    if isinstance(total, int):
-        return mean * (count / total) + new.value / total if count else new.value
+def join_by_item(mean: Array, counts: Any, new: Array, weights: Any) -> Array:
+    """The means of earlier values and new ones. An item that has had none is NaN."""
     import numpy as np
 
+    totals = np.maximum(counts + weights, 1)
     with np.errstate(all="ignore"):
-        both = mean * (count / total) + new.value / total
-    return np.where(count == 0, new.value, np.where(new.weight, both, mean))
+        both = mean * (counts / totals) + new / totals
+    return np.where(counts == 0, new, np.where(weights, both, mean))
 
 
 def _has_mask(value: Any) -> bool:

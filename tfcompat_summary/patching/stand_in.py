@@ -14,7 +14,7 @@ from typing import Any, Dict, Optional, Sequence
 from . import aliases
 from .importlib_bootstrap import ImportFunctions
 from .journal import Journal
-from .modules import LazyNames, MadeModule
+from .modules import LastFinder, LazyNames, MadeModule
 from .rows import Library, RowIndex
 
 _roots: Dict[str, MadeModule] = {}
@@ -36,6 +36,7 @@ def impose(library: Library, journal: Journal) -> None:
         return  # A part of a package cannot stand without the rest.
     for path in sorted(path for path in RowIndex(rows).modules if _is_within(path, root)):
         aliases.alias(path, load(library, path), journal)
+    LastFinder(lambda _, name: name.startswith(f"{root}."), journal)
     journal.restored += [row.path for row in rows]
 
 
