@@ -1,6 +1,7 @@
 """The table of cells, what is generated from it, and our own files against it."""
 
 import configparser
+import importlib
 import json
 import pathlib
 import re
@@ -35,7 +36,7 @@ def assert_matches_the_table(tox, entries):
     assert {entry.name for entry in entries} <= set(tox["tox"]["env_list"].split())
     for entry in entries:
         deps = deps_of(tox, entry.name)
-        pinned = {dep for dep in deps if re.match("tensorflow|protobuf|numpy|h5py", dep)}
+        pinned = {dep for dep in deps if re.match("tensorflow|protobuf|numpy|h5py|keras", dep)}
         assert pinned == set(entry.requirements), entry.name
 
 
@@ -58,19 +59,14 @@ def test_our_tox_ini_and_workflow_follow_the_table():
 
 @needs("tensorflow")
 def test_the_pins_hold_with_everything_installed():
-    import google.protobuf
-    import h5py
-    import numpy
-    import tensorflow
     from packaging.requirements import Requirement
 
-    modules = {"protobuf": google.protobuf, "numpy": numpy, "h5py": h5py}
+    modules = {"protobuf": "google.protobuf", "tensorflow-cpu": "tensorflow"}
     for entry in CELLS:
         if (cell.NAME or "").replace("-notb", "") == entry.name:
             for requirement in map(Requirement, entry.requirements):
-                assert (
-                    modules.get(requirement.name, tensorflow).__version__ in requirement.specifier
-                )
+                module = importlib.import_module(modules.get(requirement.name, requirement.name))
+                assert module.__version__ in requirement.specifier
 
 
 def test_we_bound_no_dependency():

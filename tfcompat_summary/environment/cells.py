@@ -63,8 +63,9 @@ CELLS = (
     Cell("3.11", "tensorflow-cpu", "2.13.1"),
     Cell("3.11", "tensorflow-cpu", "2.14.1", ("numpy<2",)),
     Cell("3.11", "tensorflow-cpu", "2.15.1"),
-    Cell("3.12", "tensorflow-cpu", "2.16.2"),
-    Cell("3.12", "tensorflow-cpu", "2.17.1"),
+    # These two need numpy 1, with which a later Keras cannot save a model.
+    Cell("3.12", "tensorflow-cpu", "2.16.2", ("keras<3.16",)),
+    Cell("3.12", "tensorflow-cpu", "2.17.1", ("keras<3.16",)),
     Cell("3.12", "tensorflow-cpu", "2.18.1"),
     Cell("3.12", "tensorflow-cpu", "2.19.1"),
     Cell("3.13", "tensorflow-cpu", "2.20.0"),
