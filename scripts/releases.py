@@ -13,7 +13,10 @@ from check import ROOT, WORK
 from tfcompat_summary.environment.cells import CELLS
 
 # An environment lies in a folder that is named after its cell.
-PROOF = 'CELL=$(basename "$(dirname "$VIRTUAL_ENV")") pytest -p no:cacheprovider tests/test_cell.py'
+PROOF = (
+    'CELL=$(basename "$(dirname "$VIRTUAL_ENV")") '
+    "PYTHONDONTWRITEBYTECODE=1 pytest -p no:cacheprovider --assert=plain tests/test_cell.py"
+)
 
 
 def releases_without_suite() -> str:

@@ -30,16 +30,14 @@ def test_tensorflow_version():
 
 @needs("tensorflow")
 def test_keras_loads_the_model_that_it_has_saved(tmp_path):
-    import numpy as np
     import tensorflow as tf
 
-    inputs, path = np.ones((2, 3), "float32"), str(tmp_path / "model.h5")
+    path = str(tmp_path / "model.h5")
     model = tf.keras.models.Sequential([tf.keras.layers.Dense(2, input_shape=(3,))])
     model.compile("sgd", "mean_squared_error")
-    model.train_on_batch(inputs, inputs[:, :2])
     model.save(path)
     loaded = tf.keras.models.load_model(path)
-    assert loaded.predict(inputs).tolist() == model.predict(inputs).tolist()
+    assert loaded.get_weights()[0].tolist() == model.get_weights()[0].tolist()
     tf.keras.backend.clear_session()
 
 

@@ -1,4 +1,7 @@
-"""`run --tf`, `matrix --run` and `environments`, with real Pythons and real TensorFlows."""
+"""`run --tf`, `matrix --run` and `environments`, with real Pythons and real TensorFlows.
+
+They use 1.15 and 2.2, which are small and share a Python and most of their downloads.
+"""
 
 import json
 import os
@@ -108,8 +111,8 @@ def test_on_tensorflow_2_the_environment_decides_about_graph_mode(tmp_path):
         tf.Session()
     """
     write(tmp_path / "old.py", program)
-    process = command("run", "--tf", "2.22", "--replace-logger", "old.py", cwd=".")
-    assert process.stdout == "(3, 13) replace_logger v1\n"
+    process = command("run", "--tf", "2.2", "--replace-logger", "old.py", cwd=".")
+    assert process.stdout == "(3, 7) replace_logger v1\n"
 
 
 def test_the_programs_needs_come_under_the_pins(tmp_path):
@@ -193,21 +196,21 @@ def test_the_example_library_passes_its_matrix(tmp_path, cache):
     folder, logs = tmp_path / "library", tmp_path / "logs"
     shutil.copytree(example("tested_library"), str(folder))
     matrix = ["matrix", "--run", "--logs", logs]
-    table = command(*matrix, "--tf", "1.15,2.22", "--jobs", 2, "--", "pytest", cwd=folder).stdout
+    table = command(*matrix, "--tf", "1.15,2.2", "--jobs", 2, "--", "pytest", cwd=folder).stdout
     assert [line.split()[:2] for line in table.splitlines()[1:]] == [
         ["py37-tf1.15", "passed"],
-        ["py313-tf2.22", "passed"],
+        ["py37-tf2.2", "passed"],
         ["2", "passed,"],
     ]
     assert "5 passed, 1 skipped" in (logs / "py37-tf1.15.log").read_text()
-    assert "6 passed" in (logs / "py313-tf2.22.log").read_text()
-    assert not list(cache.glob("py313-tf2.22/*/lib/*/site-packages/tensorflow-*-info"))
+    assert "6 passed" in (logs / "py37-tf2.2.log").read_text()
+    assert not list(cache.glob("py37-tf2.2/*/lib/*/site-packages/tensorflow-*-info"))
 
     # The next run has the edited project, and a failure in one cell does not stop the others.
-    write(folder / "line_fit.py", "import sys; print('edited'); sys.exit(sys.version < '3.2')")
-    options = ["--tf", "1.15,2.22", "--discard", "--", "python", "-I", "-m", "line_fit"]
+    write(folder / "line_fit.py", "import sys; print('edited'); sys.exit('tf2' in sys.prefix)")
+    options = ["--tf", "1.15,2.2", "--discard", "--", "python", "-I", "-m", "line_fit"]
     process = command(*matrix, *options, cwd=folder, status=1)
     _, old, new, total = process.stdout.splitlines()
     assert "passed" in old and "FAILED (status 1)" in new and total == "1 passed, 1 failed"
-    assert new.endswith(str(logs / "py313-tf2.22.log")) and "  edited\n" in process.stderr
+    assert new.endswith(str(logs / "py37-tf2.2.log")) and "  edited\n" in process.stderr
     assert "making" not in (logs / "py37-tf1.15.log").read_text() and made(cache) == []

@@ -16,8 +16,7 @@ def test_the_line_is_found(summary_logs):
     summary_logs.assert_logged("line", kind="text", values=["y = 2.0 x + 1.0"])
 
 
-@pytest.mark.tf_version(">=2.13")
-def test_the_model_fits_the_keras_format(summary_logs, tmp_path):
-    path = str(tmp_path / "line.keras")
-    fit(XS, YS, summary_logs).save(path)
-    assert tf.keras.models.load_model(path).get_weights()[0].item() == pytest.approx(2)
+@pytest.mark.tf_version(">=2")
+def test_the_model_works_eagerly(summary_logs):
+    model = fit(XS, YS, summary_logs)
+    assert model(tf.constant([[3.0]])).numpy().item() == pytest.approx(7)

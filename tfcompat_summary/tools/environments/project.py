@@ -30,14 +30,8 @@ def build(folder: Path, destination: Path, report: Report) -> Project:
     import zipfile
 
     report(f"building {folder}")
-    command = [
-        installers.find_uv(report),
-        "build",
-        "--wheel",
-        "--quiet",
-        "--python",
-        sys.executable,
-    ]
+    uv = installers.find_uv(report)
+    command = [uv, "build", "--wheel", "--quiet", "--python", sys.executable]
     try:
         installers.call([*command, "--out-dir", destination, folder], report)
     except installers.InstallError:

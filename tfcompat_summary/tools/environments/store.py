@@ -56,7 +56,7 @@ class Environment(NamedTuple):
             if re.match(rb"#!.*python|#!(?s:.*)/pyenv\"? exec", file.read(1000)):
                 raise FileNotFoundError(
                     f"{program} is not in the environment, and {path} would run on another "
-                    "Python; add its package with --with"
+                    "Python; add its package with --with, or give that path if you mean it"
                 )
 
 
