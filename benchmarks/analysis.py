@@ -16,11 +16,12 @@ import report
 from report import Goal
 from writers import without_tensorflow
 
-from tfcompat_summary import SummaryWarning, SummaryWriter, compare, read_runs
+from tfcompat_summary import SummaryWarning, SummaryWriter, compare, last_step, read_runs
 from tfcompat_summary.cli import main as command
 
 RUNS, POINTS, SEEDS = 1000, 1000, 10
-ROUNDS, REDRAWS = 5, 200
+ROUNDS, REDRAWS = 5, 100
+ROW = {f"train/metric_{index}": 0.5 for index in range(20)}
 
 
 def cpu_seconds(action, *arguments):
@@ -70,31 +71,40 @@ def against_reducer(folder):
     return np.mean(ours), sum(theirs)
 
 
-def time_redraw(folder, size):
-    """The median time from one pause of the command to the next, with ten new rows in each."""
-    row = {f"train/metric_{index}": 0.5 for index in range(20)}
-    with SummaryWriter(folder, backend="python") as writer:
-        writer.log(row, 2**14)
-        (path,) = (entry.path for entry in os.scandir(folder))
-        rows = 1
-        while os.path.getsize(path) < size:
-            for _ in range(100):
-                writer.log(row, 2**14 + rows)
-                rows += 1
-        redraws, resumed = [], []
+def make_log(folder, size):
+    writer, rows = SummaryWriter(folder, backend="python"), 0
+    while sum(entry.stat().st_size for entry in os.scandir(folder)) < size:
+        for _ in range(100):
+            writer.log(ROW, 2**14 + rows)
+            rows += 1
+    return writer
 
-        def pause(_):
-            redraws.extend(time.process_time() - start for start in resumed[-1:])
-            if len(redraws) == REDRAWS:
-                raise KeyboardInterrupt
-            for _ in range(10):
-                writer.log(row)
-            resumed.append(time.process_time())
 
-        with mock.patch("time.sleep", pause), contextlib.redirect_stdout(io.StringIO()) as screen:
-            command(["show", folder, "--follow"])
-    assert screen.getvalue().splitlines()[-1].split()[1] == str(rows + 10 * REDRAWS)
-    return float(np.median(redraws))
+def time_redraws(writer, count, between=lambda: None):
+    """The times from one pause of the command to the next, with ten new rows in each."""
+    redraws, resumed = [], []
+
+    def pause(_):
+        redraws.extend(time.process_time() - start for start in resumed[-1:])
+        if len(redraws) == count:
+            raise KeyboardInterrupt
+        between()
+        for _ in range(10):
+            writer.log(ROW)
+        resumed.append(time.process_time())
+
+    with mock.patch("time.sleep", pause), contextlib.redirect_stdout(io.StringIO()) as screen:
+        command(["show", writer.logdir, "--follow"])
+    assert screen.getvalue().splitlines()[-1].split()[2] == str(last_step(writer.logdir))
+    return redraws
+
+
+def small_against_large(root):
+    """The median redraw of each. The small log takes its turn in the large one's pauses."""
+    on_small = []
+    with make_log(f"{root}/small", 10**6) as small, make_log(f"{root}/large", 10**9) as large:
+        on_large = time_redraws(large, REDRAWS, lambda: on_small.extend(time_redraws(small, 1)))
+    return np.median(on_small), np.median(on_large)
 
 
 def measure(root):
@@ -102,7 +112,7 @@ def measure(root):
     ours, reading = against_read_runs(same)
     beside_reducer, reducer = against_reducer(same)
     episodes, reading_episodes = against_read_runs(make_sweep(f"{root}/own", same_steps=False))
-    small, large = time_redraw(f"{root}/small", 10**6), time_redraw(f"{root}/large", 10**9)
+    small, large = small_against_large(root)
     seconds = {
         "`read_runs`": reading,
         "`compare`": ours,

@@ -188,10 +188,29 @@ def test_the_loggers_folders_with_and_without_events(fresh_logger, tmp_path):
         tfs.compare("runs", "y", axis="time")
 
 
-def test_several_tables(tmp_path):
-    for name in ("a_1.csv", "a_2.csv", "b_1.csv"):
-        (tmp_path / name).write_text("y\n1\n2\n")
-    assert members(sorted(tmp_path.iterdir())) == {"a": ["a_1", "a_2"], "b": ["b_1"]}
+@pytest.mark.parametrize("name", ["{}.csv", "{}/log.csv"])
+def test_several_tables(tmp_path, name):
+    files = [tmp_path / name.format(run) for run in ("a_1", "a_2", "b_1")]
+    for file in files:
+        file.parent.mkdir(exist_ok=True)
+        file.write_text("y\n1\n2\n")
+    assert members(files) == {"a": ["a_1", "a_2"], "b": ["b_1"]}
+
+
+def test_a_table_above_the_runs_is_not_one_of_them(tmp_path):
+    write(tmp_path / "a-1")
+    (tmp_path / "results.csv").write_text("y\n5\n")
+    assert members(tmp_path) == {"a": ["a-1"]}
+
+
+@needs("posix")
+def test_tables_behind_links(tmp_path, run):
+    (tmp_path / "store").mkdir()
+    (tmp_path / "store" / "0.monitor.csv").write_text("y\n5\n")
+    run.mkdir()
+    (run / "a-1").symlink_to(tmp_path / "store")
+    (run / "loop").symlink_to(run)
+    assert members(run) == {"a": ["a-1"]}
 
 
 def test_bad_arguments(tmp_path):

@@ -76,6 +76,14 @@ def test_header_only(cli, run):
     assert "only a header" in cli("doctor", run, status=1).out
 
 
+def test_the_cure_for_a_run_that_was_never_flushed(cli, run):
+    with SummaryWriter(run, buffered=True) as writer:
+        writer.add_scalar("x", 0)
+        assert "flush()" in cli("doctor", run, status=1).out
+        writer.flush()
+        cli("doctor", run)
+
+
 def test_a_run_of_grouped_scalars_is_not_empty(cli, run):
     with SummaryWriter(run) as writer:
         writer.add_scalars("g", {"a": 1})

@@ -42,14 +42,15 @@ class CurveReader:
         self._warn_once = WarnOnce()
 
     def read(self, places: Sequence[paths.PathLike], patterns: Sequence[str]) -> List[Curve]:
-        for root, prefix in prefixes(places).items():
-            if os.path.exists(root) and not (os.path.isdir(root) or _is_event_file(root)):
-                self._read_table(prefixed(os.path.splitext(prefix)[0], "."), [root])
-            else:
-                self._read_folder(root, prefix, patterns)
+        roots = prefixes(places)
+        tables = {root: prefix for root, prefix in roots.items() if _is_table(root)}
+        for path, name in zip(tables, _short_names(list(tables.values()))):
+            self._read_table(name, [path])
+        for root in (root for root in roots if root not in tables):
+            self._read_folder(root, roots[root], patterns)
         names = [name for name in self._points if matches(name, patterns)]
         if not self._runs:
-            raise FileNotFoundError(f"no run or table in {listing([*prefixes(places)])}")
+            raise FileNotFoundError(f"no run or table in {listing(list(roots))}")
         if not any(matches(name, patterns) for name in self._runs):
             raise ValueError(f"no run matches; there are {listing(sorted(self._runs))}")
         if not names:
@@ -72,10 +73,16 @@ class CurveReader:
             if self._tag in data.scalars:
                 self._points[name] = self._at_steps(data.scalars, chosen[name].folder.path)
         self._hparams.update(recorded(runs, met))
-        for name, folder in _folders(root, prefix):
-            for files in progress.tables_in(folder) if matches(name, patterns) else ():
-                if self._points.keys().isdisjoint([name, prefixed(name, "tb")]):
-                    self._read_table(name, files)
+        # A table beside or above event files with the tag only repeats them, or sums them up.
+        covered = {*self._points, *self._above_curves()}
+        for name, folder in _folders(root, prefix or "."):
+            if name not in covered and matches(name, patterns):
+                for files in progress.tables_in(folder):
+                    if name not in self._points:
+                        self._read_table(name, files)
+
+    def _above_curves(self) -> Set[str]:
+        return {folder for name in self._points for folder in ancestors(name)}
 
     def _is_wanted(self, tag: str) -> bool:
         self._tags.add(tag)
@@ -129,10 +136,9 @@ class CurveReader:
 
     def _name_runs_without_tag(self, patterns: Sequence[str]) -> None:
         """The other parts of a run that has the tag, such as its sub-runs, are not named."""
-        above = {folder for name in self._points for folder in ancestors(name)}
         lacking = [
             name
-            for name in sorted(self._runs - above - self._points.keys())
+            for name in sorted(self._runs - self._above_curves() - self._points.keys())
             if matches(name, patterns) and self._points.keys().isdisjoint(_relatives(name))
         ]
         if lacking:
@@ -143,12 +149,31 @@ def _is_event_file(path: str) -> bool:
     return "tfevents" in os.path.basename(path)
 
 
-def _folders(root: str, prefix: str) -> Iterator[Tuple[str, str]]:
-    """The name and path of each local folder at or below `root` that may hold a table."""
-    for folder, below, files in os.walk(root):
-        if any(map(progress.is_checkpoint, below)) or not all(map(_is_event_file, files)):
-            yield prefixed(prefix, os.path.relpath(folder, root).replace(os.sep, "/")), folder
-        below[:] = sorted(name for name in below if not progress.is_checkpoint(name))
+def _is_table(path: str) -> bool:
+    return os.path.exists(path) and not (os.path.isdir(path) or _is_event_file(path))
+
+
+def _short_names(files: List[str]) -> List[str]:
+    """Tables' names without a file name that all share, or else without their endings."""
+    have_one_name = len(set(map(posixpath.basename, files))) == 1
+    split = posixpath.split if have_one_name else posixpath.splitext
+    names = [split(file)[0] or "." for file in files]
+    return names if len(set(names)) == len(names) else files
+
+
+def _folders(path: str, name: str, above: Tuple[str, ...] = ()) -> Iterator[Tuple[str, str]]:
+    """The name and path of each local folder at or below `path` that may hold a table."""
+    try:
+        entries = [entry for entry in os.scandir(path) if not _is_event_file(entry.name)]
+    except OSError:  # It is a file or a URL, or the search for runs has said that it is unreadable.
+        return
+    place = os.path.realpath(path) if entries else None
+    if place is None or place in above:  # A link may lead back to a folder above.
+        return
+    yield name, path
+    for entry in sorted(entries, key=lambda entry: entry.name):
+        if entry.is_dir() and not progress.is_checkpoint(entry.name):
+            yield from _folders(entry.path, prefixed(name, entry.name), (*above, place))
 
 
 def _relatives(name: str) -> List[str]:

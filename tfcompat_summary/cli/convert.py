@@ -7,7 +7,7 @@ import argparse
 
 from ..reader.events import KINDS
 from ..system import paths
-from ..tools.convert import convert
+from ..tools.convert import Converter
 from ..tools.renaming import Renaming
 from ..tools.shell import tensorboard_command
 from ..tools.thinning import Thinning
@@ -33,8 +33,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     renaming = Renaming(args.drop, args.rename)
     thinning = Thinning(args.drop_kind, args.mend, args.every, args.max_points)
-    table_options = options.table_options(args)
-    for done in convert(args.source, args.dir, table_options, renaming, thinning, Progress):
+    converter = Converter(renaming, thinning, Progress)
+    for done in converter.convert(args.source, args.dir, options.table_options(args)):
         say(f"Wrote {done.amount} of {done.source} to {done.target}")
         if done.hint:
             say(done.hint)

@@ -19,7 +19,7 @@ from ..environment.optional import require
 from ..reader.event_index import SCALAR
 from ..reader.selection import TagFilter, only_matching, runs_at
 from ..system.terminal import emit, printable
-from ..tools.export import json_number, shortest
+from ..tools.export import for_json, shortest
 from . import options
 from .output import Progress, aligned, has_unicode, say
 
@@ -163,10 +163,10 @@ def _as_json(overviews: Dict[str, "Overview"]) -> str:
             )
             if kind == SCALAR:
                 numbers = shortest(np.array([trend.last_value, trend.min, trend.max])).tolist()
-                tags[-1].update(zip(("last_value", "min", "max"), map(json_number, numbers)))
+                tags[-1].update(zip(("last_value", "min", "max"), map(for_json, numbers)))
         runs[name] = {
-            "wall_time": json_number(_last_written(overview)) if tags else None,
-            "hparams": {key: json_number(value) for key, value in overview.hparams.items()},
+            "wall_time": for_json(_last_written(overview)) if tags else None,
+            "hparams": {key: for_json(value) for key, value in overview.hparams.items()},
             "tags": tags,
         }
     return json.dumps(runs)

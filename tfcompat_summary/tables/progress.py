@@ -122,8 +122,8 @@ def _read_file(path: str, options: TableOptions) -> Table:
     as_logged, names = grid.columns if is_ours else [], []
     if layouts.is_export(grid.columns, path):
         as_logged = [key for key in grid.columns if key.startswith(layouts.HPARAM_PREFIX)]
-        of_names = ["run"] if layouts.is_wide(grid.columns) else ["run", "tag"]
-        names = [key for key in grid.columns if key.lower() in of_names]
+        name_columns = ["run"] if layouts.is_wide(grid.columns) else ["run", "tag"]
+        names = [key for key in grid.columns if key.lower() in name_columns]
     else:
         _check_header(grid, path)
     rows = columns.to_values(grid, path, options.decimal, as_logged, names)

@@ -8,7 +8,7 @@ from ..reader.last import holds_values
 from ..reader.runs import Run, all_runs, search
 from ..system import paths
 from ..system.earlier_runs import was_set_aside
-from ..tables.layouts import Row
+from ..tables.layouts import Row, Table
 from ..tables.progress import TableOptions, read_table, settle_steps, step_hint, tables_in
 from ..tables.text_files import LFS_ADVICE, is_lfs_pointer
 from .from_run import copy_run
@@ -25,26 +25,58 @@ class Converted(NamedTuple):
     hint: Optional[str] = None
 
 
-def convert(
-    source: str,
-    target: str,
-    options: TableOptions,
-    renaming: Renaming,
-    thinning: Thinning,
-    new_watcher: Callable[[], Watcher],
-) -> List[Converted]:
-    """Write the new runs: all of them or, after any failure, none."""
-    source, target = paths.resolve(source), paths.resolve(target)
-    files = _table_at(source)
-    if files:
-        converted = _convert_table(files, target, options, renaming, thinning, new_watcher)
-    elif options.step_key or options.encoding:
-        option = "--step-key" if options.step_key else "--encoding"
-        raise ValueError(f"{option} is for tables, and {source} holds event files")
-    else:
-        converted = _convert_runs(source, target, renaming, thinning, new_watcher)
-    renaming.report_unused()
-    return converted
+class Converter:
+    def __init__(
+        self, renaming: Renaming, thinning: Thinning, new_watcher: Callable[[], Watcher]
+    ) -> None:
+        self._renaming, self._thinning, self._new_watcher = renaming, thinning, new_watcher
+
+    def convert(self, source: str, target: str, options: TableOptions) -> List[Converted]:
+        """Write the new runs: all of them or, after any failure, none."""
+        source, target = paths.resolve(source), paths.resolve(target)
+        files = _table_at(source)
+        if files:
+            converted = self._from_table(read_table(files, options), options.step_key, target)
+        elif options.step_key or options.encoding:
+            option = "--step-key" if options.step_key else "--encoding"
+            raise ValueError(f"{option} is for tables, and {source} holds event files")
+        else:
+            converted = self._from_runs(_runs_to_copy(source, target), target)
+        self._renaming.report_unused()
+        return converted
+
+    def _from_table(self, table: Table, step_key: Optional[str], target: str) -> List[Converted]:
+        if not table.rows:
+            raise ValueError(f"{table.path} holds no rows")
+        table = settle_steps(table, step_key)
+        by_run: Dict[str, List[Row]] = {}
+        for row in table.rows:
+            by_run.setdefault(row.run, []).append(row)
+        for rows in by_run.values():
+            rows[:] = prepare_rows(table.path, rows, self._renaming, self._thinning)
+        by_run = {name: rows for name, rows in by_run.items() if rows}
+        if not by_run:
+            raise ValueError(f"--drop leaves nothing of {table.path}")
+
+        converted, hint = [], step_hint(table)
+        with NewRuns(target, by_run) as new_runs:
+            for name, rows in by_run.items():
+                with new_runs.writer(name) as writer:
+                    if table.hparams.get(name) and "hparams" not in self._thinning.drop_kinds:
+                        writer.add_hparams(table.hparams[name])
+                    write_rows(table.path, rows, writer, self._new_watcher())
+                converted.append(Converted(f"{len(rows)} rows", table.path, writer.logdir, hint))
+        return converted
+
+    def _from_runs(self, runs: Dict[str, Run], target: str) -> List[Converted]:
+        converted = []
+        with NewRuns(target, runs) as new_runs:
+            for name, run in runs.items():
+                with new_runs.writer(name) as writer:
+                    watcher = self._new_watcher()
+                    count = copy_run(run, writer, self._renaming, self._thinning, watcher)
+                converted.append(Converted(f"{count} events", run.folder.path, writer.logdir))
+        return converted
 
 
 def _table_at(source: str) -> List[str]:
@@ -56,53 +88,6 @@ def _table_at(source: str) -> List[str]:
     if any(holds_values(run) for name, run in search(source).items() if not was_set_aside(name)):
         return []
     return next(iter(tables_in(source)), [])
-
-
-def _convert_table(
-    files: List[str],
-    target: str,
-    options: TableOptions,
-    renaming: Renaming,
-    thinning: Thinning,
-    new_watcher: Callable[[], Watcher],
-) -> List[Converted]:
-    table = read_table(files, options)
-    if not table.rows:
-        raise ValueError(f"{table.path} holds no rows")
-    table = settle_steps(table, options.step_key)
-    by_run: Dict[str, List[Row]] = {}
-    for row in table.rows:
-        by_run.setdefault(row.run, []).append(row)
-    by_run = {run: prepare_rows(table.path, by_run[run], renaming, thinning) for run in by_run}
-    by_run = {run: rows for run, rows in by_run.items() if rows}
-    if not by_run:
-        raise ValueError(f"--drop leaves nothing of {table.path}")
-
-    converted, hint = [], step_hint(table)
-    with NewRuns(target, by_run) as new_runs:
-        for name, rows in by_run.items():
-            with new_runs.writer(name) as writer:
-                if table.hparams.get(name) and "hparams" not in thinning.drop_kinds:
-                    writer.add_hparams(table.hparams[name])
-                write_rows(table.path, rows, writer, new_watcher())
-            converted.append(Converted(f"{len(rows)} rows", table.path, writer.logdir, hint))
-    return converted
-
-
-def _convert_runs(
-    source: str,
-    target: str,
-    renaming: Renaming,
-    thinning: Thinning,
-    new_watcher: Callable[[], Watcher],
-) -> List[Converted]:
-    runs, converted = _runs_to_copy(source, target), []
-    with NewRuns(target, runs) as new_runs:
-        for name, run in runs.items():
-            with new_runs.writer(name) as writer:
-                count = copy_run(run, writer, renaming, thinning, new_watcher())
-            converted.append(Converted(f"{count} events", run.folder.path, writer.logdir))
-    return converted
 
 
 def _runs_to_copy(source: str, target: str) -> Dict[str, Run]:

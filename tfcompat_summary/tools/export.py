@@ -106,7 +106,7 @@ def save_media(selection: Selection, folder: str) -> int:
     return sum(uses.values())
 
 
-def json_number(value: Any) -> Any:
+def for_json(value: Any) -> Any:
     """JSON has no NaN or infinity, so they go as strings, as in TensorBoard's own API."""
     return json.dumps(value) if isinstance(value, float) and not math.isfinite(value) else value
 
@@ -174,7 +174,7 @@ class _Table:
         if isinstance(value, str):
             value = value.encode(errors="backslashreplace").decode()
             value = printable(value) if self._for_terminal and not self._is_json else value
-        return json.dumps(json_number(value)) if self._is_json else cells.encode(value)
+        return json.dumps(for_json(value)) if self._is_json else cells.encode(value)
 
     def numbers(self, array: Array) -> List[str]:
         is_plain = not self._is_json or (abs(array) < math.inf).all()

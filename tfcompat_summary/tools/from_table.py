@@ -1,7 +1,7 @@
 """Copies the rows of a table to a new run."""
 
 import os
-from typing import Any, List
+from typing import Any, Dict, List
 
 from ..errors import warn
 from ..reader.damage import Watcher
@@ -54,7 +54,7 @@ def _kind(value: Any) -> str:
 
 
 def _check_order(path: str, rows: List[Row]) -> None:
-    last_steps: Any = {}
+    last_steps: Dict[str, int] = {}
     for row in rows:
         for tag in row.values:
             if row.step < last_steps.get(tag, row.step):

@@ -16,7 +16,7 @@ from ..summaries import markdown
 from ..system import paths
 from ..tables import cells
 from ..tables.rows import unique_key
-from .export import json_number, save
+from .export import for_json, save
 from .new_runs import NewRuns
 
 _FIGURES, _TABLES = (".png", ".pdf", ".svg"), (".csv", ".json", ".md")
@@ -85,12 +85,14 @@ class Results:
     def _estimates(self, name: str) -> Dict[str, Estimate]:
         columns = (*self._bands[name], self._groups[name].steps)
         centre = columns[0]
-        indices = {"final": len(centre) - 1, "best": -1}
-        if not np.isnan(centre).all():
-            indices["best"] = int((np.nanargmin if self._best == "min" else np.nanargmax)(centre))
+
+        def at(index: Any) -> Estimate:
+            return Estimate(*(column[index].item() for column in columns))
+
+        find_best = np.nanargmin if self._best == "min" else np.nanargmax
         return {
-            title: Estimate(*(column[index].item() for column in columns if index >= 0))
-            for title, index in indices.items()
+            "final": at(-1) if centre.size else Estimate(),
+            "best": Estimate() if np.isnan(centre).all() else at(find_best(centre)),
         }
 
     def _in_words(self, estimate: Estimate, runs: int) -> str:
@@ -122,16 +124,14 @@ class Results:
     def _json(self) -> str:
         rows = []
         for name, group in self._groups.items():
-            columns = zip(("step", "value", "low", "high"), (group.steps, *self._bands[name]))
+            columns = [[*map(for_json, a.tolist())] for a in (group.steps, *self._bands[name])]
             rows.append(
                 {
                     "group": name,
-                    "hparams": {key: json_number(value) for key, value in group.hparams.items()},
+                    "hparams": {key: for_json(value) for key, value in group.hparams.items()},
                     "runs": group.runs,
-                    **{key: json_number(number) for key, number in self._numbers(name).items()},
-                    "curve": {
-                        key: list(map(json_number, array.tolist())) for key, array in columns
-                    },
+                    **{key: for_json(number) for key, number in self._numbers(name).items()},
+                    "curve": dict(zip(("step", "value", "low", "high"), columns)),
                 }
             )
         return "[\n" + ",\n".join(map(json.dumps, rows)) + "\n]\n"
@@ -158,12 +158,10 @@ class Results:
                     writer.add_custom_scalars_marginchart(tags, "compare", tag)
                     if group.hparams:
                         writer.add_hparams(group.hparams)
+                    band = self._bands[name][: 3 if len(group.runs) > 1 else 1]
                     # Steps are whole numbers, so a second keeps only its last point.
-                    points = dict(zip(map(int, group.steps), zip(*self._bands[name])))
-                    for step, numbers in points.items():
-                        writer.log(
-                            dict(zip(tags, numbers if len(group.runs) > 1 else numbers[:1])), step
-                        )
+                    for step, numbers in dict(zip(map(int, group.steps), zip(*band))).items():
+                        writer.log(dict(zip(tags, numbers)), step)
 
 
 def _rounded(number: float, digits: int = 4) -> str:
