@@ -57,6 +57,29 @@ def forked_children(open_, folder):
     writer.close()
 
 
+def pool_task(number, scalar=None):
+    for step in range(POINTS // 5):
+        (scalar or kept.scalar)(f"task{number}", 1.0, step)
+
+
+def pool(sends_copies):
+    """Five tasks in a pool, which ends its workers with SIGTERM as its block is left."""
+
+    def fault(open_, folder):
+        import multiprocessing
+
+        global kept
+        kept = open_(folder)
+        tasks = [(number, kept.scalar if sends_copies else None) for number in range(5)]
+        with multiprocessing.get_context("fork").Pool(
+            2, signal.alarm, [_HANG_SECONDS + 1]
+        ) as workers:
+            workers.starmap(pool_task, tasks, 1)
+        kept.close()
+
+    return fault
+
+
 def disk_full(open_, folder):
     writer = open_(folder)
     resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))
@@ -85,6 +108,8 @@ FAULTS = {
     "SIGTERM": killed_by(signal.SIGTERM),
     "SIGKILL": killed_by(signal.SIGKILL),
     "forked children share the writer": forked_children,
+    "a pool inherits the writer": pool(sends_copies=False),
+    "a pool is sent the writer": pool(sends_copies=True),
     "disk full": disk_full,
     "two writers, one second": two_writers,
     "folder deleted": folder_deleted,

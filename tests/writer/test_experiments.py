@@ -4,6 +4,7 @@ import argparse
 import collections
 import enum
 import json
+import math
 import os
 import pathlib
 import pickle
@@ -61,15 +62,15 @@ def test_hparams_go_into_the_run_itself(writer, run):
         {**given, "data": pathlib.PurePosixPath("/d"), "seed": 2**60, "x": float("nan")}
     )
     (found,) = hparams_in(run)
+    assert math.isnan(found.pop("x"))
     assert found["on"] is True and found == {
         "lr": 0.5,
         "on": True,
         "sizes": "[1, 2]",
         "opt/kind": "ADAM",
-        "opt/eps": "None",
+        "opt/eps": None,
         "data": "/d",
         "seed": str(2**60),
-        "x": "nan",
     }
     assert len(judge.points(run)) == len(os.listdir(run)) == 1
 

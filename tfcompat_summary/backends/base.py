@@ -21,13 +21,15 @@ class EventFile(abc.ABC):
     name: str
     disk: Optional[DiskFile] = None
     """The file itself, while it is held open on a local disk."""
+    survives_failure = False
+    """Whether a failed write leaves it whole, and can be repeated without doubling anything."""
 
     @abc.abstractmethod
     def write_all(self, events: Sequence[bytes]) -> None:
         """Hand serialized events to the operating system, or raise.
 
-        After a failure the only calls are `exists`, `restore` and `close`, and the file
-        ends where it did before the call, wherever the file system can shorten it.
+        Unless it `survives_failure`, the only calls after one are `exists`, `restore` and `close`.
+        The file then ends where it did before the call, wherever the file system can shorten it.
         """
 
     def write(self, event: bytes) -> None:
@@ -43,8 +45,9 @@ class EventFile(abc.ABC):
         """Hold nothing open until `resume`, and tell whether this file can do that."""
         return False
 
-    def resume(self) -> None:  # noqa: B027
-        """Undo `suspend`, if it was called."""
+    def resume(self) -> bool:
+        """Undo `suspend`, if it was called, and tell whether the file can go on."""
+        return True
 
     def exists(self) -> bool:
         """Whether the file is still where it was made."""

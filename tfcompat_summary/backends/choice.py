@@ -14,6 +14,7 @@ from ..environment import quirks
 from ..environment.optional import imported
 from ..errors import BackendError, WarnOnce, describe
 from ..system import folders
+from ..system.mounts import is_mounted_store
 from . import python, tf1, tf2_events, tf2_summary
 from .base import Backend, BackendName
 
@@ -65,7 +66,8 @@ def candidates(name: str, path: str) -> List[Backend]:
             return _from_tensorflow("tensorflow", path)
         except BackendError as no_tensorflow:
             raise BackendError(f"cannot open {path}: {no_fsspec}; {no_tensorflow}") from None
-    if not _program_uses_tensorflow():
+    # On a mounted store, a file has to be closed and opened again, which TensorFlow cannot do.
+    if not _program_uses_tensorflow() or is_mounted_store(path):
         return [fallback]
     try:
         return [*_from_tensorflow("tensorflow", path), fallback]
@@ -120,8 +122,8 @@ def _from_tensorflow(name: str, path: str) -> List[Backend]:
     if not folder.is_local:
         try:
             folder.size("tfevents")
-        except tf.errors.UnimplementedError:
-            raise _UnknownScheme(f"TensorFlow {version} has no file system for {path}") from None
-        except tf.errors.OpError:
-            pass  # The scheme is known. Making the file will show what else is wrong.
+        except OSError as error:  # If the scheme is known, making the file will show what is wrong.
+            if isinstance(error.__cause__, tf.errors.UnimplementedError):
+                message = f"TensorFlow {version} has no file system for {path}"
+                raise _UnknownScheme(message) from None
     return usable

@@ -1,18 +1,22 @@
 """The `python` back end: no buffer, and no TensorFlow. Remote folders need fsspec."""
 
+import contextlib
 import time
 from typing import Sequence
 
 from ..system import folders, paths
 from ..system.disk import DiskFile
 from ..system.folders import Folder
+from ..system.mounts import is_mounted_store
 from ..wire import event
 from ..wire.records import frame
 from . import names
 from .base import Backend, EventFile
 
-# Where a write cannot append, it sends the whole file again, so past this size a new one begins.
-MAX_RESENT = 4 * 2**20
+# Each write sends the whole object again, so past either limit a new one begins. At the usual ten
+# seconds between writes, that makes 180 objects a day.
+MAX_RESENT = 2**20
+_MAX_SENDS = 48
 
 
 class LocalFile(EventFile):
@@ -20,7 +24,9 @@ class LocalFile(EventFile):
 
     def __init__(self, folder: Folder, suffix: str) -> None:
         self.folder, self.name = folder, names.file_name(suffix)
-        self._disk = self.disk = DiskFile(folder.join(self.name), "x+")
+        # It is readable so that it can be put back, but a mounted store may refuse that.
+        self._also_read = "" if is_mounted_store(folder.path) else "+"
+        self._disk = self.disk = DiskFile(folder.join(self.name), "x" + self._also_read)
         try:
             self.write(event.file_version(time.time()))
         except BaseException:
@@ -40,40 +46,53 @@ class LocalFile(EventFile):
         self.close()
         return True
 
-    def resume(self) -> None:
+    def resume(self) -> bool:
         if self.disk is None:
-            self._disk = self.disk = DiskFile(self._disk.name, "a+")
+            with contextlib.suppress(OSError):  # Some mounted stores cannot append.
+                self._disk = self.disk = DiskFile(self._disk.name, "a" + self._also_read)
+        return self.disk is not None
 
 
 class RemoteFile(EventFile):
     """No file stays open between writes, as many file systems store nothing until it is closed."""
 
     def __init__(self, folder: Folder, suffix: str) -> None:
-        self.folder, self._suffix = folder, suffix
-        self._begin(names.file_name(suffix))
-
-    def _begin(self, name: str) -> None:
-        content = frame(event.file_version(time.time()))
-        self.folder.write(name, content)
-        self.name, self._content = name, content
+        self.folder, self.name = folder, names.file_name(suffix)
+        self._head = frame(event.file_version(time.time()))
+        folder.write(self.name, self._head)
 
     def write_all(self, events: Sequence[bytes]) -> None:
-        data = b"".join(map(frame, events))
-        if self.folder.can_append:
-            if not self.exists():  # Appending would make a file without a version record.
-                raise FileNotFoundError("the file is gone")
-            self.folder.write(self.name, data, "ab")
-            return
-        if len(self._content) > MAX_RESENT:
-            self._begin(names.file_name(names.unique_suffix("next") + self._suffix))
-        self.folder.write(self.name, self._content + data)
-        self._content += data
+        if not self.exists():  # Appending would make a file without a version record.
+            raise FileNotFoundError("the file is gone")
+        self.folder.write(self.name, b"".join(map(frame, events)), "ab")
 
     def suspend(self) -> bool:
         return True
 
 
+class ObjectFile(RemoteFile):
+    """A series of objects in a store that cannot append."""
+
+    survives_failure = True
+
+    def __init__(self, folder: Folder, suffix: str) -> None:
+        super().__init__(folder, suffix)
+        self._suffix, self._sends = suffix, 0
+        # The object that the next write goes to. A retry finds the same one, and so replaces
+        # what a failed write may have stored after all.
+        self._next_name, self._content = self.name, self._head
+
+    def write_all(self, events: Sequence[bytes]) -> None:
+        content = b"".join([self._content, *map(frame, events)])
+        self.folder.write(self._next_name, content)
+        self.name, self._content, self._sends = self._next_name, content, self._sends + 1
+        if len(content) > MAX_RESENT or self._sends == _MAX_SENDS:
+            self._next_name = names.file_name(names.unique_suffix("next") + self._suffix)
+            self._content, self._sends = self._head, 0
+
+
 def load(path: str) -> Backend:
-    if paths.is_remote(path):
-        return Backend("python", folders.through_fsspec(path), RemoteFile)
-    return Backend("python", Folder(path), LocalFile)
+    if not paths.is_remote(path):
+        return Backend("python", Folder(path), LocalFile)
+    folder = folders.through_fsspec(path)
+    return Backend("python", folder, RemoteFile if folder.can_append else ObjectFile)

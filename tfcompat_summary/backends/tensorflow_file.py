@@ -5,22 +5,13 @@ Its writers can hide a full disk, so a write counts only once the file is seen t
 
 import abc
 import contextlib
-import os
 from typing import Any, List, Sequence
 
 from ..errors import is_interruption
 from ..system.disk import DiskFile
 from ..system.folders import Folder
-from ..system.processes import ProcessLock
 from ..wire import records
 from .base import EventFile
-
-# A child forked in mid-write would write the unflushed bytes again as it exits.
-_no_fork = ProcessLock()
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(  # novermin
-        before=lambda: _no_fork().acquire(), after_in_parent=lambda: _no_fork().release()
-    )
 
 # HDFS reports a file's length only as of its last finished block.
 _SIZE_LAGS = ("hdfs://", "viewfs://")
@@ -37,18 +28,17 @@ class TensorFlowFile(EventFile):
     def __init__(self, api: Any, folder: Folder, suffix: str) -> None:
         """`api` is the part of TensorFlow that the subclass's `probe` has found."""
         self._api, self.folder, self._size = api, folder, 0
-        with _no_fork():
-            self._writer = self._make_writer(suffix)
-            try:
-                self._flush()
-                self.name = next((name for name in folder.names() if suffix in name), "")
-                if not self.name:
-                    raise OSError("TensorFlow made no file; is the folder writable?")
-                self.disk = DiskFile(folder.join(self.name), "r+") if folder.is_local else None
-                self._confirm(count=1, expected=0)
-            except BaseException:
-                self.close()
-                raise
+        self._writer = self._make_writer(suffix)
+        try:
+            self._flush()
+            self.name = next((name for name in folder.names() if suffix in name), "")
+            if not self.name:
+                raise OSError("TensorFlow made no file; is the folder writable?")
+            self.disk = DiskFile(folder.join(self.name), "r+") if folder.is_local else None
+            self._confirm(count=1, expected=0)
+        except BaseException:
+            self.close()
+            raise
 
     @abc.abstractmethod
     def _make_writer(self, suffix: str) -> Any:
@@ -66,22 +56,21 @@ class TensorFlowFile(EventFile):
 
     def write_all(self, events: Sequence[bytes]) -> None:
         expected = self._size
-        with _no_fork():
-            try:
-                for event in events:
-                    self._add(event)
-                    expected += len(event) + records.OVERHEAD
-                self._flush()
-                self._confirm(len(events), expected)
-            except BaseException as error:
-                if is_interruption(error) and self._has_python_locks:
-                    _abandoned.append(self._writer)
-                    self._writer = None
-                    raise
-                self._close_writer()  # Closing after the cut would append its leftovers.
-                if self.disk is not None:
-                    self.disk.cut(self._size)
+        try:
+            for event in events:
+                self._add(event)
+                expected += len(event) + records.OVERHEAD
+            self._flush()
+            self._confirm(len(events), expected)
+        except BaseException as error:
+            if is_interruption(error) and self._has_python_locks:
+                _abandoned.append(self._writer)
+                self._writer = None
                 raise
+            self._close_writer()  # Closing after the cut would append its leftovers.
+            if self.disk is not None:
+                self.disk.cut(self._size)
+            raise
 
     def _confirm(self, count: int, expected: int) -> None:
         if self.disk is not None:

@@ -1,82 +1,206 @@
-"""Collects one writer's events and passes them to its EventLog in batches, for slow file systems.
+"""Holds back the events of one writer and its sub-runs, and passes them to their logs in batches.
 
-A batch that fails stays here, and the next write or flush tries it again and raises.
-A forked child writes straight through: the pending events are its parent's, and
-children are often ended without notice.
+A batch that fails stays here, and is tried again.
 """
 
+import collections
 import contextlib
+import math
 import threading
-from typing import List, Optional
+import weakref
+from time import monotonic
+from typing import Callable, Deque, Dict, List, Optional, Tuple
 
-from ..system.processes import getpid
+from ..errors import warn
+from ..system import processes
+from ..system.processes import ProcessLock, getpid
 from .event_log import EventLog
 
-_MAX_BYTES = 2**20
+MAX_BYTES = 64 * 2**20
+RETRY_SECONDS = 2.0
+
+_BATCH_BYTES = 4 * 2**20
+_BYTES_BESIDE_EVENT = 100  # Python's objects, which outweigh a scalar.
+_SECONDS_BETWEEN_SENDS = 1.0  # GCS and R2 allow an object one write a second.
+
+_GetLock = Callable[[], "threading.RLock"]
 
 
 class Buffer:
-    def __init__(
-        self, log: EventLog, max_events: Optional[int], max_seconds: Optional[float]
-    ) -> None:
-        self._log = log
-        self._max_events = 1000 if max_events is None else max_events
-        self._max_seconds = 10 if max_seconds is None else min(max_seconds, threading.TIMEOUT_MAX)
+    """For a local folder. The call that fills it writes the batch, and raises if that fails."""
+
+    def __init__(self, max_events: float, max_seconds: float, lock: _GetLock) -> None:
+        self._max_events, self._max_seconds = max_events, max_seconds
+        self.lock = self._sending = lock
+        self._start_empty()
+
+    def _start_empty(self) -> None:
         self._pid = getpid()
-        self._events: List[bytes] = []
-        self._bytes = 0
-        self._failed = False
+        self._pending: Deque[Tuple[EventLog, bytes]] = collections.deque()
+        self._bytes_added = self._bytes_sent = 0
+        self._error: Optional[OSError] = None
         self._timer: Optional[threading.Timer] = None
 
-    def write(self, event: bytes) -> None:
-        if self._pid != getpid():
-            self._log.write(event)
-            return
-        with self._log.lock():
-            is_last = len(self._events) + 1 >= self._max_events
-            if is_last or self._bytes + len(event) > _MAX_BYTES or self._failed:
-                self._send([event])
-                return
-            self._events.append(event)
-            self._bytes += len(event)
-            if self._timer is None:
-                self._start_timer()
+    def write(self, log: EventLog, event: bytes) -> None:
+        if self._pid != getpid():  # Children are often ended without notice.
+            return log.write(event)
+        with self.lock():
+            if self._error or self._completes_batch(event):
+                self.flush()
+                return log.write(event)
+            return self._hold(log, event)
 
-    def flush(self) -> None:
-        if self._pid == getpid() and self._events:
-            with self._log.lock():
-                self._send([])
+    def _completes_batch(self, event: bytes) -> bool:
+        size = self._bytes_added - self._bytes_sent + len(event)
+        return len(self._pending) + 1 >= self._max_events or size > _BATCH_BYTES
 
-    def stop(self) -> None:
-        """Flush, and hold nothing back from now on."""
-        self._max_events = 0
-        self.flush()
-
-    def _start_timer(self) -> None:
-        timer = threading.Timer(self._max_seconds, self._on_time)
-        timer.daemon = True
-        try:
-            timer.start()
-        except RuntimeError:  # Python starts no threads while it shuts down.
-            self.stop()
-        else:
-            self._timer = timer
-
-    def _on_time(self) -> None:
-        with contextlib.suppress(OSError):  # The user's next call tries again, and raises.
+    def _hold(self, log: EventLog, event: bytes) -> None:
+        self._pending.append((log, event))
+        self._bytes_added += len(event) + _BYTES_BESIDE_EVENT
+        if self._timer is None and not self._flush_after(self._max_seconds):
             self.flush()
 
-    def _send(self, more: List[bytes]) -> None:
-        """Write what is pending, then `more`. On failure, only `more` is given up."""
-        if self._timer is not None:
-            self._timer.cancel()
-            self._timer = None
-        # The events are taken out first, in case a signal handler flushes in the middle of this.
-        pending, self._events = self._events, []
+    def _flush_after(self, seconds: float) -> bool:
+        self._cancel_timer()
+        timer = self._timer = processes.later(seconds, self._flush_quietly)
+        return timer is not None
+
+    def _cancel_timer(self) -> None:
+        timer, self._timer = self._timer, None
+        if timer is not None:
+            timer.cancel()
+
+    def _flush_quietly(self) -> None:
+        with contextlib.suppress(OSError):  # The program's next call hears of it.
+            self.flush()
+
+    def flush(self) -> None:
+        if self._pid != getpid():  # What is pending is the parent's.
+            return
+        with self._sending():
+            self._cancel_timer()
+            # The events are taken out first, in case a signal handler flushes in the middle.
+            batches: Dict[EventLog, List[bytes]] = {}
+            for _ in range(len(self._pending)):
+                log, event = self._pending.popleft()
+                batches.setdefault(log, []).append(event)
+            try:
+                for log in list(batches):
+                    log.write(batches[log], is_batch=True)
+                    self._bytes_sent += _weight(batches.pop(log))
+                    log.publish()
+                self._error = None
+            except OSError as error:
+                self._error = error
+                raise
+            finally:
+                for log, events in batches.items():
+                    self._pending.extendleft((log, event) for event in reversed(events))
+                if batches:
+                    self._flush_after(RETRY_SECONDS)
+
+    def end(self) -> bool:
+        """Hold nothing back from now on, and tell whether all has been written."""
+        self._max_events = 0
+        self.flush()
+        return True
+
+
+class RemoteBuffer(Buffer):
+    """A thread sends the batches, so that a slow or failing store does not stall the program."""
+
+    def __init__(self, max_events: float, max_seconds: float) -> None:
+        super().__init__(max_events, max_seconds, ProcessLock())
+        self._sending, self._has_ended = ProcessLock(), False
+
+    def _start_empty(self) -> None:
+        super()._start_empty()
+        self._has_warned = False
+        self._urgent_timer: Optional[threading.Timer] = None
+        self._last_send = -math.inf
+
+    def write(self, log: EventLog, event: bytes) -> None:
+        with self.lock():
+            if self._pid != getpid():
+                if not processes.is_worker():  # A bare fork usually ends in os._exit.
+                    return log.write(event)
+                self._start_empty()
+            if self._timer is None:
+                _exit.watch(self)
+            self._make_room(len(event))
+            is_urgent = not self._error and self._completes_batch(event)
+            self._hold(log, event)
+            if self._has_ended or _exit.is_terminating:
+                self.flush()
+            elif is_urgent and self._timer is not self._urgent_timer:
+                self._flush_after(max(self._last_send + _SECONDS_BETWEEN_SENDS - monotonic(), 0))
+                self._urgent_timer = self._timer
+            return None
+
+    def _make_room(self, size: int) -> None:
+        held, error = self._bytes_added - self._bytes_sent, self._error
+        if held and held + size > MAX_BYTES:
+            if error:
+                raise OSError(f"{error}; the buffer of {MAX_BYTES >> 20} MiB is full") from error
+            self.flush()  # The store works, but is slower than the program.
+        has_warned, self._has_warned = self._has_warned, error is not None
+        if error and not has_warned:
+            warn(f"{error}; up to {MAX_BYTES >> 20} MiB of points wait until it works again")
+
+    def flush(self) -> None:
         try:
-            if pending or more:
-                self._log.write(pending + more, is_batch=True)
-        except BaseException:
-            self._events[:0], self._failed = pending, True
-            raise
-        self._bytes, self._failed = 0, False
+            super().flush()
+        finally:
+            self._last_send = monotonic()
+
+    def end(self) -> bool:
+        """Nobody could catch an error here, so what fails is tried again until the program ends."""
+        self._has_ended = True
+        # The garbage collector may call this in a driver's own thread, which must not wait.
+        if not (self._error or threading.current_thread().daemon):
+            self._flush_quietly()
+        if _exit.has_begun:
+            self.flush_or_give_up()
+        return self._bytes_sent == self._bytes_added
+
+    def flush_or_give_up(self) -> None:
+        try:
+            self.flush()
+        except OSError as error:
+            lost = len(self._pending)
+            self._cancel_timer()
+            self._start_empty()
+            warn(f"{error}; the program ends, and {lost} events are lost")
+
+
+class _Exit:
+    """Empties the remote buffers when the process ends."""
+
+    def __init__(self) -> None:
+        self._pid: Optional[int] = None
+        self._buffers: "weakref.WeakSet[RemoteBuffer]" = weakref.WeakSet()
+        self.has_begun = self.is_terminating = False
+
+    def watch(self, buffer: RemoteBuffer) -> None:
+        self._buffers.add(buffer)
+        if self._pid != getpid():
+            self._pid = getpid()
+            processes.before_drivers_close(self._flush)
+            if processes.is_worker():  # Leaving `with Pool()` terminates the workers.
+                processes.before_termination(self._terminate)
+
+    def _flush(self) -> None:
+        self.has_begun = True
+        for buffer in list(self._buffers):
+            buffer.flush_or_give_up()
+
+    def _terminate(self) -> None:
+        self.is_terminating = True
+        self._flush()
+
+
+_exit = _Exit()
+
+
+def _weight(events: List[bytes]) -> int:
+    return sum(map(len, events)) + _BYTES_BESIDE_EVENT * len(events)

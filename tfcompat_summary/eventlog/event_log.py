@@ -5,6 +5,7 @@
 - A deleted file is noticed within a second of writing, and put back where possible.
 - A signal handler that interrupts a write leaves that file alone too, and gets a spare one.
 - A write after the last user has left opens a new file.
+- On a mounted store, the file is closed soon after a write, because only that uploads it.
 """
 
 import contextlib
@@ -18,10 +19,20 @@ from typing import Any, List, Optional, Sequence, Set
 from ..backends import names, python
 from ..backends.base import Backend, BackendName, EventFile
 from ..errors import BackendError, describe, is_interruption, warn
-from ..system import paths
-from ..system.processes import ProcessLock, getpid
+from ..system.mounts import is_mounted_store
+from ..system.processes import ProcessLock, getpid, later
+from ..wire import event as wire_event
 
 _CHECK_SECONDS = 1.0
+
+# No process may fork during a write of TensorFlow's: the child would write the unflushed bytes
+# again as it exits. All its logs share this lock, since a signal handler could deadlock on two.
+_tensorflow_lock = ProcessLock()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(  # novermin
+        before=lambda: _tensorflow_lock().acquire(),
+        after_in_parent=lambda: _tensorflow_lock().release(),
+    )
 
 _fork_lock = ProcessLock()
 # Closing or collecting a parent's native writer could hang, or write to its file.
@@ -34,7 +45,11 @@ class EventLog:
         self.path, self.writer_id = backends[0].folder.path, writer_id
         self._backends, self._suffix = backends, suffix
         self._pid, self._forked = getpid(), False
-        self._lock = threading.RLock()  # It is reentrant, since signal handlers log too.
+        # The lock is reentrant, since signal handlers log too.
+        self._lock = threading.RLock() if backends[0].name == "python" else _tensorflow_lock()
+        self._is_local, self._is_mounted = backends[0].folder.is_local, is_mounted_store(self.path)
+        self._publisher: Optional[threading.Timer] = None
+        self.flush_secs = math.inf
         self._file: Optional[EventFile] = None
         self._busy = False  # This is true while a write is under way.
         self._spare: Optional[EventLog] = None
@@ -53,7 +68,7 @@ class EventLog:
                     if self._file is not None:
                         _inherited_files.append(self._file)
                     self._file, self._next_check = None, -math.inf
-                    self._busy, self._spare = False, None
+                    self._busy, self._spare, self._publisher = False, None, None
                     self._lock, self._forked = threading.RLock(), True
                     self._pid = getpid()
         return self._lock
@@ -80,11 +95,39 @@ class EventLog:
         with self.lock():
             return self._spare_log().open() if self._busy else self._open(restore)
 
-    def check(self) -> None:
-        """Warn if the current file has disappeared."""
+    def pass_to(self, writer_id: str) -> None:
+        """Go on in files that bear `writer_id`. An older one may sort before a restart."""
         with self.lock():
-            if not self._busy:
+            if writer_id != self.writer_id:
+                self._release_file()
+                self.writer_id = writer_id
+
+    def restart(self, step: int) -> None:
+        """Make earlier points obsolete from `step` on."""
+        with self.lock():
+            for _ in range(2):  # TensorBoard's Python loader ignores the first restart of a run.
+                self.write(wire_event.encode(time.time(), step, wire_event.RESTART))
+
+    def check(self) -> None:
+        """Warn if a local file has disappeared. A remote one is checked before each batch."""
+        with self.lock():
+            if self._is_local and not self._busy:
                 self._check(restore=True)
+
+    def publish(self) -> None:
+        """On a mounted store, let others see what has been written."""
+        if self._is_mounted:
+            with self.lock():
+                timer, self._publisher = self._publisher, None
+                if timer is not None:
+                    timer.cancel()
+                self.suspend()
+
+    def _publish_on_time(self) -> None:
+        try:
+            self.publish()
+        except OSError as error:
+            warn(f"the latest points may not have been uploaded to {self.path}: {describe(error)}")
 
     def suspend(self) -> None:
         """Release the file's descriptor. The next write goes on in the same file, if it can."""
@@ -97,34 +140,40 @@ class EventLog:
         """The last user to leave closes the file."""
         self.users.discard(user)
         if not self.users:
-            with self.lock():
-                if not self._busy:
-                    # Nothing is put back: this also runs at exit, when temporary folders are gone.
+            self._release_file()
+
+    def _release_file(self) -> None:
+        with self.lock():
+            if not self._busy:
+                # At exit, remote drivers may have closed, and temporary folders are rightly gone.
+                if self._is_local:
                     self._check(restore=False)
-                    self.close_file()
+                self.close_file()
 
     def copies_wrote(self) -> bool:
-        """Whether a forked child or a pickled copy has made a file in the folder."""
+        """Whether a forked child or a pickled copy has made a file in the folder, or may have."""
         try:
             file_names = self._backends[0].folder.names()
-        except Exception:
-            return False
+        except OSError:
+            return not self._is_local
         return any(names.made_by_copy(name, self.writer_id) for name in file_names)
 
     def _spare_log(self) -> "EventLog":
         """The log for a signal handler, since the interrupted write may hold TensorFlow's lock."""
         if self._spare is None:
-            backends = self._backends if paths.is_remote(self.path) else [python.load(self.path)]
+            backends = [python.load(self.path)] if self._is_local else self._backends
             self._spare = EventLog(backends, self._suffix, self.writer_id)
         self._next_check = -math.inf
         return self._spare
 
     def _open(self, restore: bool = True) -> EventFile:
         self._check(restore)
-        if self._spare is not None:  # The spare file sorts last, and would hide later writes here.
+        # A spare file sorts last, and would hide later writes here.
+        if self._spare is not None or (self._file is not None and not self._file.resume()):
             self.close_file()
         file = self._file = self._file or self._create()
-        file.resume()
+        if self._is_mounted and self._publisher is None:
+            self._publisher = later(self.flush_secs, self._publish_on_time)
         self._next_check = monotonic() + _CHECK_SECONDS
         return file
 
@@ -147,6 +196,8 @@ class EventLog:
     def _after_failure(
         self, file: EventFile, error: BaseException, events: Sequence[bytes]
     ) -> None:
+        if file.survives_failure:
+            raise error
         try:
             # Some writers notice a deleted file before we do. Then the write can still succeed.
             if not is_interruption(error) and not file.exists():
@@ -191,7 +242,7 @@ class EventLog:
         except BaseException:
             # Remove the file, or a loop that logs to a full disk leaves one for each try.
             with contextlib.suppress(Exception):
-                for name in folder.names():
+                for name in folder.names() if folder.is_local else ():
                     if suffix in name:
                         folder.remove(name)
             raise
@@ -218,6 +269,8 @@ def _as_os_error(error: BaseException, path: str) -> BaseException:
     if isinstance(error, (RuntimeError, SystemError)) and hidden and is_interruption(hidden):
         return hidden  # A lock or TensorFlow's old bindings have masked the handler's exception.
     if is_interruption(error) or isinstance(error, Warning):
+        return error
+    if isinstance(error, OSError) and "://" in str(error):  # A remote folder has named itself.
         return error
     if isinstance(error, OSError) and error.errno:
         result = OSError(error.errno, os.strerror(error.errno), error.filename or path)

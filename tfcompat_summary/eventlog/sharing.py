@@ -7,7 +7,7 @@ freeze the curves of the first.
 import atexit
 import os
 import weakref
-from typing import List, MutableMapping, Optional, Tuple
+from typing import Dict, List, MutableMapping, Tuple
 
 from ..backends import choice
 from ..system import paths
@@ -16,11 +16,16 @@ from .event_log import EventLog
 
 _logs: MutableMapping[Tuple[str, str], EventLog] = weakref.WeakValueDictionary()
 _lock = ProcessLock()
-_kept: List[EventLog] = []
+
+# A pool's worker gets a new copy of the writer for each task. The logs outlive those copies, or
+# each task would make new files. The key is the writer's id, and the latest comes last.
+_kept: Dict[str, List[EventLog]] = {}
 _MAX_KEPT = 16
 
 
-def join(user: object, path: str, backend: str, suffix: str, writer_id: Optional[str]) -> EventLog:
+def join(
+    user: object, path: str, backend: str, suffix: str, writer_id: str, keep: bool
+) -> EventLog:
     """The EventLog for `path`, with `user` among its users. No file is made yet."""
     place = path if paths.is_remote(path) else os.path.realpath(path)
     candidates = choice.candidates(backend, path)  # This may import TensorFlow, so no lock is held.
@@ -32,18 +37,18 @@ def join(user: object, path: str, backend: str, suffix: str, writer_id: Optional
             if log is not None and log.users:
                 break
         else:
-            log = EventLog(candidates, suffix, writer_id or os.urandom(4).hex())
-            _logs[place, candidates[0].name] = log
-            # A pickled copy's file stays open, or a pool's worker would make one for each task.
-            if writer_id is not None:
+            log = _logs[place, candidates[0].name] = EventLog(candidates, suffix, writer_id)
+            if keep:
                 log.users.add(_release)
-                _kept.append(log)
-                _release(keep=_MAX_KEPT)
+                _kept[writer_id] = _kept.pop(writer_id, [])
+                _kept[writer_id].append(log)
         log.users.add(user)
-        return log
+    _release(keep=_MAX_KEPT)
+    return log
 
 
 @atexit.register
 def _release(keep: int = 0) -> None:
     while len(_kept) > keep:
-        _kept.pop(0).leave(_release)
+        for log in _kept.pop(next(iter(_kept)), ()):
+            log.leave(_release)

@@ -30,8 +30,8 @@ class RecordFile:
     def __init__(self, folder: folders.Folder, name: str, watcher: Watcher) -> None:
         self.path, self.watcher = folder.join(name), watcher
         self._folder, self._name = folder, name
-        self.size = folder.size(name) or 0
         self._file = folder.open(name)
+        self.size = self._file.seek(0, os.SEEK_END)
         self.offset = 0
         """The offset at which `records` continues."""
         # This limits the bytes read for candidate records whose checksum then fails.

@@ -51,7 +51,7 @@ def search(path: paths.PathLike, max_depth: int = 64) -> Dict[str, Run]:
         if run.names:
             runs["/".join(parts) or "."] = run
         ancestors.add(place)
-        for name in sorted(set(run.folder.names()) - set(run.names)):
+        for name in sorted(set(run.folder.names()) - {*run.names, paths.HPARAMS_ECHO}):
             if len(parts) < max_depth and run.folder.is_folder(name):
                 try:
                     visit(run.folder.join(name), (*parts, name))

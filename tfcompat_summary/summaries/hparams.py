@@ -1,14 +1,14 @@
 """A run's hyperparameters.
 
-Only the session's start is written. Without an experiment record, TensorBoard shows the
-union of all runs' keys, and takes each run's scalars for its metrics.
+No experiment record is written. Without one, TensorBoard shows the union of all runs' keys,
+and takes each run's scalars for its metrics.
 """
 
 import math
 import time
 from typing import Any, Dict, Union
 
-from ..wire import dtypes, proto
+from ..wire import dtypes, fields, proto
 from ..wire.fields import HparamsEntry, HParamsPluginData, ProtobufValue, SessionStartInfo
 from . import config, config_tables, row, tensor
 from .value import Value, metadata
@@ -16,23 +16,47 @@ from .value import Value, metadata
 KIND = "hparams"
 TAG = "_hparams_/session_start_info"
 
-Flat = Dict[str, Union[bool, int, float, str]]
+Simple = Union[None, bool, int, float, str]
+Flat = Dict[str, Simple]
 
 _UNUSED_TENSOR = tensor.of_packed(dtypes.FLOAT, (), bytes(4))
 
 
+def _record(tag: str, field: int, content: bytes) -> Value:
+    return Value(tag, KIND, _UNUSED_TENSOR + metadata("hparams", proto.nested(field, content)))
+
+
+# The table lists the sessions that have one of four statuses, 0 to 3. This gives a session another.
+UNLISTED = _record(
+    "_hparams_/session_end_info",
+    HParamsPluginData.SESSION_END_INFO,
+    proto.integer(fields.SessionEndInfo.STATUS, 100),
+)
+
+
 def flatten(hparams: Any) -> Flat:
-    """Names like `optimizer/lr`, with the values that TensorBoard has: bools, numbers, text."""
+    """Names like `optimizer/lr`, with None, bools, numbers and text for values."""
 
     def simple(value: Any) -> Any:
         if isinstance(value, dict) and value:
             return {key: simple(item) for key, item in value.items()}
-        # TensorBoard's page cannot parse a NaN, and would round a long seed.
-        exact = isinstance(value, int) and abs(value) <= 2**53
-        finite = isinstance(value, float) and math.isfinite(value)
-        return value if exact or finite else config_tables.show(value)
+        exact = isinstance(value, int) and abs(value) <= 2**53  # A long seed would be rounded.
+        is_simple = exact or value is None or isinstance(value, float)
+        return [value if is_simple else config_tables.show(value)]  # `flatten` drops a bare None.
 
-    return row.flatten({key: simple(x) for key, x in config.to_tree("hparams", hparams).items()})
+    tree = {key: simple(value) for key, value in config.to_tree("hparams", hparams).items()}
+    return {name: value for name, (value,) in row.flatten(tree).items()}
+
+
+def identity(flat: Flat) -> str:
+    """A text that is the same for a set and for what is read back of it, from any release."""
+
+    def normal(value: Simple) -> Simple:
+        if not _can_show(value):
+            return config_tables.show(value)
+        return value if isinstance(value, (bool, str)) else float(value or 0)
+
+    return ascii(sorted((name, normal(value)) for name, value in flat.items()))
 
 
 def encode(flat: Flat) -> Value:
@@ -40,13 +64,20 @@ def encode(flat: Flat) -> Value:
     for name, value in flat.items():
         entry = proto.string(HparamsEntry.KEY, name)
         entry += proto.nested(HparamsEntry.VALUE, _protobuf_value(value))
-        start += proto.nested(SessionStartInfo.HPARAMS, entry)
+        field = SessionStartInfo.HPARAMS if _can_show(value) else SessionStartInfo.UNSHOWN_HPARAMS
+        start += proto.nested(field, entry)
     start += proto.double(SessionStartInfo.START_TIME_SECS, time.time())
-    content = proto.nested(HParamsPluginData.SESSION_START_INFO, bytes(start))
-    return Value(TAG, KIND, _UNUSED_TENSOR + metadata("hparams", content))
+    return _record(TAG, HParamsPluginData.SESSION_START_INFO, bytes(start))
 
 
-def _protobuf_value(value: Union[bool, int, float, str]) -> bytes:
+def _can_show(value: Simple) -> bool:
+    """TensorBoard's page fails on None and NaN. As text, they would hide the runs with numbers."""
+    return math.isfinite(value) if isinstance(value, float) else value is not None
+
+
+def _protobuf_value(value: Simple) -> bytes:
+    if value is None:
+        return proto.integer(ProtobufValue.NULL_VALUE, 0)
     if isinstance(value, bool):
         return proto.integer(ProtobufValue.BOOL_VALUE, value)
     if isinstance(value, str):

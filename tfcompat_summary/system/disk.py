@@ -1,4 +1,7 @@
-"""Writing local files so that a failure leaves nothing torn."""
+"""Writing local files so that a failure leaves nothing torn.
+
+The builtin `open` is avoided: it is gone by the time that a `__del__` writes at exit.
+"""
 
 import contextlib
 import io
@@ -55,7 +58,7 @@ class DiskFile(io.FileIO):
 
         os.makedirs(os.path.dirname(self.name), exist_ok=True)
         self.seek(0)
-        with open(self.name, "wb") as copy:
+        with io.BufferedWriter(io.FileIO(self.name, "w")) as copy:
             shutil.copyfileobj(self, copy)
 
 
@@ -66,7 +69,7 @@ def replacing(path: str) -> Iterator[IO[bytes]]:
     os.makedirs(folder, exist_ok=True)
     draft = os.path.join(folder, f".{name}.{os.getpid()}.draft")
     try:
-        with open(draft, "wb") as file:
+        with io.BufferedWriter(io.FileIO(draft, "w")) as file:
             yield file
         os.replace(draft, path)
     finally:

@@ -6,6 +6,7 @@ import re
 from typing import Dict, Sequence
 
 from . import locks
+from .mounts import is_mounted_store
 
 
 def is_live(paths: Sequence[str], if_unknown: bool = False) -> bool:
@@ -22,8 +23,26 @@ def set_aside(paths: Sequence[str]) -> Dict[str, str]:
             break
     moved = {path: aside for path, aside in numbered.items() if holds_anything(path)}
     for path, aside in moved.items():
-        os.rename(path, aside)
+        try:
+            os.rename(path, aside)
+        except OSError:
+            if not is_mounted_store(path):
+                raise
+            _move_by_copying(path, aside)
     return moved
+
+
+def _move_by_copying(path: str, aside: str) -> None:
+    """Some mounted stores cannot rename, and refuse what `shutil.move` does to modes and times."""
+    import shutil
+
+    if os.path.isdir(path):
+        os.mkdir(aside)
+        for name in os.listdir(path):
+            _move_by_copying(os.path.join(path, name), os.path.join(aside, name))
+    else:
+        shutil.copyfile(path, aside)
+        os.remove(path)
 
 
 def was_set_aside(path: str) -> bool:

@@ -1,41 +1,26 @@
-"""A run's folder, on a local disk or behind fsspec or TensorFlow's file systems."""
+"""A run's folder, on a local disk or on a remote file system."""
 
+import contextlib
+import io
 import os
-from functools import partial
-from typing import IO, Any, Callable, Iterable, List, NamedTuple, Optional, Tuple, Type
+from typing import IO, Any, Iterator, List, Optional, Tuple
 
-from ..environment import quirks
 from ..environment.optional import imported
-from ..errors import BackendError, describe
-from . import paths
-from .disk import DiskFile
+from ..errors import BackendError
+from . import drivers, paths
+from .disk import DiskFile, replacing
+from .drivers import Driver
 
-# Object stores cannot append, and some of their drivers overwrite when asked to.
-_CAN_APPEND = {"file", "hdfs", "memory", "sftp", "smb", "ssh", "webhdfs"}
-
-
-class Driver(NamedTuple):
-    """The functions of a file system. Each takes a path."""
-
-    make: Callable[[str], Any]
-    list: Callable[[str], Iterable[str]]
-    size: Callable[[str], int]
-    is_folder: Callable[[str], bool]
-    remove: Callable[[str], Any]
-    open: Callable[[str, str], IO[Any]]
-    missing: Tuple[Type[Exception], ...] = (FileNotFoundError, NotADirectoryError)
-    can_append: bool = False
-
-
-_make_local = partial(os.makedirs, exist_ok=True)
-_LOCAL = Driver(_make_local, os.listdir, os.path.getsize, os.path.isdir, os.remove, open)
+_REMOTE_BLOCK = 4 * 2**20
 
 
 class Folder:
-    def __init__(self, path: str, driver: Driver = _LOCAL, root: Optional[str] = None) -> None:
+    """Every failure is an OSError, whatever the driver raises."""
+
+    def __init__(self, path: str, driver: Driver = drivers.LOCAL, root: str = "") -> None:
         """`root` is the path as the driver wants it, if that differs."""
-        self.path, self._driver, self._root = path, driver, path if root is None else root
-        self.is_local, self.can_append = driver is _LOCAL, driver.can_append
+        self.path, self._driver, self._root = path, driver, root or path
+        self.is_local, self.can_append = driver is drivers.LOCAL, driver.can_append
 
     def join(self, name: str) -> str:
         return paths.join(self.path, name)
@@ -47,18 +32,20 @@ class Folder:
         self._driver.make(self._root)
 
     def names(self) -> List[str]:
+        if self.is_local:
+            return os.listdir(self.path)
         try:
-            return [path.rstrip("/").rsplit("/", 1)[-1] for path in self._driver.list(self._root)]
-        except self._driver.missing:
-            if self.is_local:
-                raise
-            return []  # Object stores have no empty folders.
+            entries = {entry.rstrip("/") for entry in self._driver.list(self._root)}
+        except FileNotFoundError:  # Object stores have no empty folders.
+            return []
+        # Consoles and mounts mark a folder with an empty object, which is listed inside it.
+        return [entry.rpartition("/")[2] for entry in entries - {"", self._root.rstrip("/")}]
 
     def size(self, name: str) -> Optional[int]:
         """A file's size, or None if there is no such file."""
         try:
             return int(self._driver.size(self._inside(name)))
-        except self._driver.missing:
+        except (FileNotFoundError, NotADirectoryError):
             return None
 
     def is_folder(self, name: str) -> bool:
@@ -67,12 +54,14 @@ class Folder:
     def remove(self, name: str) -> None:
         self._driver.remove(self._inside(name))
 
-    def open(self, name: str, mode: str = "rb") -> IO[bytes]:
-        return self._driver.open(self._inside(name), mode)
+    def open(self, name: str) -> IO[bytes]:
+        """A file to read."""
+        if self.is_local:
+            return io.BufferedReader(io.FileIO(self.join(name)))
+        return io.BufferedReader(_RemoteReader(self._driver, self._inside(name)), _REMOTE_BLOCK)
 
     def write(self, name: str, data: bytes, mode: str = "wb") -> None:
-        with self.open(name, mode) as file:
-            file.write(data)
+        self._driver.write(self._inside(name), data, mode)
 
     def append(self, name: str, data: bytes) -> None:
         if self.is_local:
@@ -84,34 +73,40 @@ class Folder:
         return self.write(name, data)
 
 
+class _RemoteReader(io.RawIOBase):
+    """Reads by ranges. A driver's own file fails when a live writer sends the object again."""
+
+    def __init__(self, driver: Driver, path: str) -> None:
+        self._driver, self._path = driver, path
+        self._size, self._position = int(driver.size(path)), 0
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+        self._position = offset + (0, self._position, self._size)[whence]
+        return self._position
+
+    def readinto(self, buffer: Any) -> int:
+        start, stop = self._position, min(self._position + len(buffer), self._size)
+        data = self._driver.read(self._path, start, stop) if start < stop else b""
+        buffer[: len(data)] = data
+        self._position += len(data)
+        return len(data)
+
+    def readall(self) -> bytes:
+        return b"".join(iter(lambda: self.read(_REMOTE_BLOCK), b""))
+
+
 def through_fsspec(path: str) -> Folder:
-    try:
-        from fsspec.core import url_to_fs
-
-        fs, root = url_to_fs(path)
-    except (ImportError, ValueError) as error:
-        raise BackendError(
-            f"without TensorFlow, {path} needs fsspec and a file system for it ({describe(error)})"
-        ) from error
-
-    def afresh(read: Callable[[str], Any], path: str) -> Any:
-        fs.invalidate_cache(root)
-        return read(path)
-
-    ls, size = partial(afresh, partial(fs.ls, detail=False)), partial(afresh, fs.size)
-    make = partial(fs.makedirs, exist_ok=True)
-    protocols = [fs.protocol] if isinstance(fs.protocol, str) else fs.protocol
-    appends = not _CAN_APPEND.isdisjoint(protocols)
-    return Folder(path, Driver(make, ls, size, fs.isdir, fs.rm, fs.open, can_append=appends), root)
+    return Folder(path, *drivers.of_fsspec(path))
 
 
 def through_tensorflow(tf: Any, path: str) -> Folder:
-    if not paths.is_remote(path):
-        return Folder(path)
-    make, ls, stat, remove, gfile = quirks.gfile_functions(tf)
-    size, is_folder = (lambda path: stat(path).length), (lambda path: stat(path).is_directory)
-    missing = (tf.errors.NotFoundError,)
-    return Folder(path, Driver(make, ls, size, is_folder, remove, gfile, missing))
+    return Folder(path, drivers.of_tensorflow(tf, path)) if paths.is_remote(path) else Folder(path)
 
 
 def at(path: str) -> Folder:
@@ -129,3 +124,21 @@ def split(path: str) -> Tuple[Folder, str]:
     """The folder and the name of a file."""
     parent, name = path.rsplit("/", 1) if paths.is_remote(path) else os.path.split(path)
     return at(parent), name
+
+
+@contextlib.contextmanager
+def saving(path: paths.PathLike) -> Iterator[IO[bytes]]:
+    """A file that appears at a user's path or URL only once it is whole. A device is written to."""
+    resolved = paths.resolve(path)
+    if paths.is_remote(resolved):
+        (folder, name), content = split(resolved), io.BytesIO()
+        folder.make()
+        folder.names()  # A store that cannot be reached fails before the work, not after it.
+        yield content
+        folder.write(name, content.getvalue())
+    elif paths.is_device(resolved):
+        with open(resolved, "wb") as device:
+            yield device
+    else:
+        with replacing(os.path.realpath(resolved)) as draft:
+            yield draft

@@ -4,11 +4,15 @@ The operating system releases them when their holder dies, however it dies.
 """
 
 import contextlib
+import io
 import os
 import sys
 import time
 import weakref
 from typing import Iterator, Optional
+
+from .mounts import is_mounted_store
+from .paths import is_remote
 
 if sys.platform != "win32":
     import fcntl
@@ -106,12 +110,53 @@ def one_at_a_time(folder: str) -> Iterator[None]:
         if sys.platform != "win32":
             fd = os.open(folder, os.O_RDONLY)
             stack.callback(os.close, fd)
-            for _ in range(500):  # The wait is limited: a live logger may have marked this folder.
-                try:
-                    fcntl.flock(fd, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                    break
-                except BlockingIOError:
-                    time.sleep(0.01)
-                except OSError:
-                    break
+            _lock_soon(fd)  # A live logger may have marked this folder.
         yield
+
+
+@contextlib.contextmanager
+def exclusive(folder: str) -> Iterator[bool]:
+    """As `one_at_a_time`, heedless of marks. It yields False where there is no lock to be had."""
+    path = os.path.join(folder, ".lock")
+    can_lock = sys.platform != "win32" and not (is_remote(folder) or is_mounted_store(folder))
+    while can_lock:
+        os.makedirs(folder, exist_ok=True)
+        with io.FileIO(path, "a") as file:
+            can_lock = _lock_soon(file.fileno())
+            if can_lock and not _is_at(file.fileno(), path):  # The last holder has removed it.
+                continue
+            try:
+                yield can_lock
+            finally:
+                with contextlib.suppress(OSError):
+                    os.remove(path)
+                    _unlock(file.fileno())
+            return
+    yield False
+
+
+def _unlock(fd: int) -> None:
+    """Closing would not do, as a child that was forked meanwhile has the file open too."""
+    if sys.platform != "win32":
+        fcntl.flock(fd, fcntl.LOCK_UN)
+
+
+def _is_at(fd: int, path: str) -> bool:
+    try:
+        return os.path.samestat(os.fstat(fd), os.stat(path))
+    except FileNotFoundError:
+        return False
+
+
+def _lock_soon(fd: int) -> bool:
+    """Wait a few seconds at most for the only lock on a file, and tell whether it was got."""
+    if sys.platform != "win32":
+        for _ in range(2500):
+            try:
+                fcntl.flock(fd, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                return True
+            except BlockingIOError:
+                time.sleep(0.002)
+            except OSError:
+                break
+    return False

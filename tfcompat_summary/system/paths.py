@@ -7,6 +7,9 @@ from typing import Union
 
 PathLike = Union[str, "os.PathLike[str]"]
 
+# The sub-run that repeats its parent's hyperparameters and metrics, for TensorBoard's sake alone.
+HPARAMS_ECHO = "_hparams_"
+
 # A scheme has two letters or more, so C://runs is a Windows path. fsspec chains them with "::".
 _URL = r"[A-Za-z][\w+.-]+(::[\w+.-]+)*://"
 _UNSAFE = (

@@ -1,10 +1,11 @@
-"""Locks and clean-up that hold up across forks."""
+"""Locks, timers and clean-up that hold up across forks."""
 
+import contextlib
 import os
 import sys
 import threading
 import weakref
-from typing import Callable, Dict
+from typing import Callable, Dict, Optional
 
 _pid = os.getpid()
 
@@ -43,3 +44,54 @@ def at_end(owner: object, action: Callable[[], None]) -> None:
     util = sys.modules.get("multiprocessing.util")
     if util is not None:
         util.Finalize(owner, finalizer, exitpriority=-100)
+
+
+def before_drivers_close(action: Callable[[], None]) -> None:
+    """Run `action` at exit, while the drivers of remote file systems can still connect.
+
+    They close their sessions in finalizers, and look up host names in thread pools.
+    """
+    import concurrent.futures.thread  # noqa: F401 (its own hook must be older, to run later)
+
+    with contextlib.suppress(AttributeError, RuntimeError):  # before 3.9, or already exiting
+        threading._register_atexit(action)  # type: ignore[attr-defined]  # noqa: SLF001
+    at_end(sys, action)
+
+
+def is_worker() -> bool:
+    """Whether `multiprocessing` has started this process."""
+    process = sys.modules.get("multiprocessing.process")
+    return process is not None and type(process.current_process()).__name__ != "_MainProcess"
+
+
+def before_termination(action: Callable[[], None]) -> None:
+    """Run `action` when SIGTERM ends this process, unless the program handles that signal."""
+    import signal
+
+    def act_and_die() -> None:
+        try:
+            action()
+        finally:
+            os.kill(os.getpid(), signal.SIGTERM)
+
+    def handler(*_: object) -> None:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        # The interrupted code may hold a lock that `action` needs, so it has to go on meanwhile.
+        threading.Thread(target=act_and_die, daemon=False).start()
+
+    if signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
+        with contextlib.suppress(ValueError):  # Only the main thread may set a handler.
+            signal.signal(signal.SIGTERM, handler)
+
+
+def later(seconds: float, action: Callable[[], None]) -> Optional[threading.Timer]:
+    """Run `action` in a thread after a while. At exit no thread may start, and this gives None."""
+    if sys.is_finalizing():
+        return None
+    timer = threading.Timer(min(seconds, threading.TIMEOUT_MAX), action)
+    timer.daemon = True
+    try:
+        timer.start()
+    except RuntimeError:
+        return None
+    return timer

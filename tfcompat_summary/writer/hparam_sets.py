@@ -1,47 +1,120 @@
-"""Where hyperparameters go. TensorBoard shows one set for a run, so others need sub-runs."""
+"""Where hyperparameters go. TensorBoard shows one set for a run, so others need sub-runs.
+
+The first set takes the run itself, and the next few take numbered sub-runs. Any other set names
+its sub-run by its own digest, which takes neither a search nor an agreement among processes.
+"""
 
 import os
-import re
-from typing import Any, Dict, Optional
+import time
+from typing import Any, Optional
 
+from ..backends import names
 from ..summaries import hparams, row, scalar
-from ..system import folders, paths
+from ..summaries.value import Value, summary_field
+from ..system import folders, locks, paths
 from ..values import to_step
+from ..wire import event
+from ..wire.records import frame
+from . import earlier
 from .run_writer import RunWriter
-from .sub_runs import SubRuns
+from .sub_runs import ITSELF, SubRuns
+
+_PLACES_IN_TURN = (ITSELF, *(f"hparams-{number}" for number in range(2, 11)))
 
 
 def write_hparams(
     run: RunWriter, sub_runs: SubRuns, config: Any, metrics: Any, name: Any, step: Any
 ) -> None:
     """Write a set and its metrics into the sub-run `name`, or else where there is room."""
-    flat = hparams.flatten(config)
+    trial = _Trial(run, sub_runs, hparams.flatten(config))
     values = [scalar.encode(tag, x, run.warn) for tag, x in row.flatten(metrics or {}).items()]
     step = run.default_step if step is None else to_step(hparams.TAG, step, run.warn)
+    if run.options is None:
+        return
     with run.lock():
-        inside = re.escape(paths.join(run.logdir, ""))  # The name may be a whole path.
-        place = re.sub(f"^{inside}", "", os.fsdecode(name)) if name else None
-        if not name and run.options is not None:
-            sets = sub_runs.hparam_sets = sub_runs.hparam_sets or _sets_on_disk(run.logdir)
-            places = (None, *(f"hparams-{number}" for number in range(2, len(sets) + 3)))
-            place = next(place for place in places if sets.setdefault(place, flat) == flat)
-        if place is not None and not (values or name):
+        place = trial.start_at(_relative(run.logdir, name)) if name else trial.start_anywhere()
+        if place != ITSELF and not (values or name):
             run.warn(
                 f"{run.logdir} already holds other hyperparameters, under which TensorBoard "
                 f"shows all its scalars; these go to {place}. Give each trial its own folder"
             )
-        target = run if place is None else sub_runs.get(run, place)
-        target.write_values([hparams.encode(flat)], None, None)
-        target.write_values(values, step, run.default_time)
+        sub_runs.get(run, place).write_values(values, step, run.default_time)
+        if place == ITSELF and values:
+            # With --logdir at the run itself, TensorBoard finds its metrics only if a sub-run
+            # with hyperparameters has the same tags. That one is kept out of the table.
+            echo = sub_runs.get(run, trial.start_at(paths.HPARAMS_ECHO))
+            echo.write_values([hparams.UNLISTED], 0, None)
+            echo.write_values(values, step, run.default_time)
 
 
-def _sets_on_disk(logdir: str) -> Dict[Optional[str], Any]:
-    """The sets that earlier writers have left in the run, and in its numbered sub-runs."""
-    from ..reader import events, runs
+def _relative(logdir: str, name: paths.PathLike) -> str:
+    """A sub-run's name, which may be given as its whole path."""
+    text, inside = os.fsdecode(name), paths.join(logdir, "")
+    if text in (logdir, inside, "./"):
+        return ITSELF
+    return text[len(inside) :] if text.startswith(inside) else text
 
-    numbered = [name for name in folders.at(logdir).names() if re.fullmatch(r"hparams-\d+", name)]
-    sets = {}
-    for place in (None, *numbered):
-        run = runs.run_in(paths.join(logdir, place) if place else logdir)
-        sets[place] = events.first_value(run, hparams.TAG)
-    return {place: stored for place, stored in sets.items() if stored is not None}
+
+class _Trial:
+    """One set of hyperparameters, on its way to a place: the run itself, or a sub-run."""
+
+    def __init__(self, run: RunWriter, sub_runs: SubRuns, flat: hparams.Flat) -> None:
+        self._run, self._sub_runs, self._known = run, sub_runs, sub_runs.hparam_sets
+        self._identity, self._start = hparams.identity(flat), hparams.encode(flat)
+
+    def start_anywhere(self) -> str:
+        """Start in the first place that holds this very set, or none."""
+        for place in _PLACES_IN_TURN:
+            if self._known.get(place) == self._identity:
+                return self.start_at(place)
+        if not all(place in self._known for place in _PLACES_IN_TURN):
+            with locks.exclusive(self._run.logdir) as is_locked:
+                # Without a lock, only the writer that opened the run can take a free place safely.
+                fitting = [self._identity] + [None] * (is_locked or not self._run.is_copy())
+                for place in _PLACES_IN_TURN:
+                    if self._holder_of(place) in fitting:
+                        self.start_at(place)
+                        if is_locked:
+                            self._sub_runs.get(self._run, place).flush()
+                        return place
+        import hashlib
+
+        place = f"hparams-{hashlib.sha256(self._identity.encode()).hexdigest()[:16]}"
+        self._sub_runs.get(self._run, place).write_values([self._start], None, None)
+        return place
+
+    def start_at(self, place: str) -> str:
+        holder, target = self._holder_of(place), self._sub_runs.get(self._run, place)
+        if holder is None and self._purges_all() and self._stored_at(place) is not None:
+            _write_before_all(target, self._start)
+        elif holder not in (None, self._identity):
+            self._run.warn(
+                f"{target.logdir} already holds other hyperparameters, and TensorBoard goes on "
+                "showing those. Give each trial its own name, or start afresh with purge_step=0"
+            )
+        target.write_values([self._start], None, None)
+        self._known.setdefault(place, self._identity)
+        return place
+
+    def _holder_of(self, place: str) -> Optional[str]:
+        """The identity of the set that has taken a place. Once taken, a place stays so."""
+        if place not in self._known:
+            stored = self._stored_at(place, self._run.writer_id if self._purges_all() else "")
+            if stored is not None:
+                self._known[place] = hparams.identity(stored)
+        return self._known.get(place)
+
+    def _stored_at(self, place: str, writer_id: str = "") -> Optional[hparams.Flat]:
+        self._run.publish()
+        stored = earlier.first_value(self._sub_runs.path(self._run, place), hparams.TAG, writer_id)
+        return stored if isinstance(stored, dict) else None
+
+    def _purges_all(self) -> bool:
+        purge_step = self._run.options and self._run.options.purge_step
+        return purge_step is not None and purge_step <= 0
+
+
+def _write_before_all(run: RunWriter, start: Value) -> None:
+    """TensorBoard keeps the first set that it reads, purged or not. So this one must come first."""
+    events = event.file_version(time.time()), event.encode(time.time(), 0, summary_field([start]))
+    folders.at(run.logdir).write(names.first_of_all(run.writer_id), b"".join(map(frame, events)))

@@ -1,11 +1,22 @@
-"""The internal writer: it resolves tags, stamps events and sends them to the event log."""
+"""The internal writer: it resolves tags, stamps events and sends them to the event log.
 
+Forks and pickled copies multiply a writer, so each piece of state has one home:
+
+- The run, on disk: whether a folder has been purged, and which hyperparameters have taken it.
+  Copies share `writer_id`, which their files bear. They ask the disk, under a lock, and remember
+  only answers that cannot change.
+- The process: open files, their locks, buffers and timers. A copy starts with none of them.
+- The writer: its options, and each tag's last step and kind. A copy takes these along.
+"""
+
+import functools
+import math
 import os
 import threading
 import time
 import weakref
 from sys import modules
-from typing import Any, Callable, Dict, Mapping, NamedTuple, Optional, Sequence, Tuple, Union
+from typing import Any, Callable, Dict, Mapping, NamedTuple, Optional, Sequence, Tuple
 
 from ..backends import python
 from ..backends.base import BackendName
@@ -13,17 +24,18 @@ from ..environment import quirks
 from ..environment.optional import imported
 from ..errors import program_is_failing, warn
 from ..eventlog import sharing
-from ..eventlog.buffer import Buffer
+from ..eventlog.buffer import Buffer, RemoteBuffer
 from ..eventlog.event_log import DiscardingLog, EventLog
 from ..graphs import symbolic
 from ..graphs.symbolic import must_defer
 from ..summaries import row, scalar
 from ..summaries.scalar import PACK_ERRORS, pack_float
 from ..summaries.value import Value, check_size, summary_field
-from ..system import paths
+from ..system import folders, locks, paths
 from ..system.processes import at_end
 from ..values import MAX_STEP, MIN_STEP, NUMBER_TYPES, check_tag, to_float, to_step, to_wall_time
 from ..wire import event, fields, proto
+from . import earlier
 from .tags import TagRegistry
 
 # Past these sizes the caches start afresh, so that endless new tags cannot fill the memory.
@@ -58,7 +70,9 @@ class RunWriter:
         options: Optional[Options],
         tags: Optional[TagRegistry] = None,
         writer_id: Optional[str] = None,
+        parent: Optional["RunWriter"] = None,
     ) -> None:
+        """A pickled copy has `tags` and `writer_id`. A sub-run has a `parent`."""
         self.logdir, self.options, self.tags = logdir, options, tags or TagRegistry()
         self.warn, self._steps = self.tags.warn, self.tags.steps
         self.default_step: Optional[int] = None
@@ -68,40 +82,86 @@ class RunWriter:
         self._row_templates: Dict[Tuple[Any, ...], scalar.RowTemplate] = {}
         self._ops_never_run: Dict[object, str] = {}
         self._warn_if_empty = False
+        self._is_pickled: bool = parent._is_pickled if parent else writer_id is not None  # noqa: SLF001
+        self._is_sub_run = parent is not None
         if options is None:
             self._log: EventLog = DiscardingLog([python.load(os.curdir)], "", "")
+            self._buffer: Optional[Buffer] = None
         else:
-            suffix = options.filename_suffix
-            self._log = sharing.join(self, logdir, options.backend, suffix, writer_id)
+            self._log = self._join(options, writer_id or os.urandom(4).hex())
+            self._buffer = parent._buffer if parent else self._new_buffer(options)  # noqa: SLF001
+        self.writer_id = writer_id or self._log.writer_id
+        self._send: Callable[[bytes], None] = self._log.write
+        if self._buffer is not None:
+            self._send = functools.partial(self._buffer.write, self._log)
+        if writer_id is not None and options is not None:
             at_end(owner, self.end)
-        self._sink: Union[EventLog, Buffer] = self._log
+
+    def _join(self, options: Options, writer_id: str) -> EventLog:
+        backend, suffix = options.backend, options.filename_suffix
+        log = sharing.join(self, self.logdir, backend, suffix, writer_id, keep=self._is_pickled)
+        log.flush_secs = min(log.flush_secs, _flush_secs(options))
+        return log
+
+    def _new_buffer(self, options: Options) -> Optional[Buffer]:
+        most = options.max_queue
+        if paths.is_remote(self.logdir):
+            if options.buffered is None or options.buffered:
+                return RemoteBuffer(math.inf if most is None else most, _flush_secs(options))
+        elif options.buffered and not self._is_pickled:  # Workers are often ended without notice.
+            return Buffer(1000 if most is None else most, _flush_secs(options), self._log.lock)
+        return None
 
     def open(self) -> None:
         """Make the file now, so that a bad folder fails before the training, not after it."""
-        log, options = self._log, self.options
+        options = self.options
         if options is None:
             return
         try:
-            if options.purge_step is not None:
+            if options.purge_step is None:
+                # A folder that was cleared for a new writer must not get the old points back.
+                self._log.open(restore=False)
+            else:
                 purge_step = to_step("purge_step", options.purge_step, self.warn)
-                options = self.options = options._replace(purge_step=purge_step)
-            # A folder that was cleared for a new writer must not get the old points back.
-            log.open(restore=False)
+                self.options = options._replace(purge_step=purge_step)
+                self.writer_id = os.urandom(4).hex()  # The log may have an older writer's.
+                self._log.pass_to(self.writer_id)
+                self._log.restart(purge_step)
         except BaseException:
-            log.leave(self)
+            self._log.leave(self)
             raise
+        # Finalizers run last first, and this one may need the session that a driver has just made.
+        at_end(self._owner(), self.end)
         self._warn_if_empty = True
-        if options.purge_step is not None:
-            for _ in range(2):  # TensorBoard's Python loader ignores the first restart of a run.
-                log.write(event.encode(time.time(), options.purge_step, event.RESTART))
         if options.resume:
+            self.publish()
             self.tags.resume_from(self.logdir)
-        if paths.is_remote(self.logdir) if options.buffered is None else options.buffered:
-            self._sink = Buffer(log, options.max_queue, options.flush_secs)
+
+    def sub_run(self, owner: object, path: str, tags: Optional[TagRegistry]) -> "RunWriter":
+        """A writer below this one. Without `tags`, the folder is purged and resumed as this was."""
+        assert self.options is not None
+        options, folder = self.options, folders.at(path)
+        if folder.is_local:  # Only our own back end can close a file and go on with it.
+            options = options._replace(backend="python")
+            folder.make()
+        child = RunWriter(owner, path, options, tags, self.writer_id, parent=self)
+        child._log.pass_to(self.writer_id)
+        if tags is None and options.purge_step is not None:
+            with locks.exclusive(path):
+                files = [name for name in folder.names() if "tfevents" in name]
+                if files and not any(self.writer_id in name for name in files):
+                    child._log.restart(options.purge_step)
+        if tags is None and options.resume:
+            child.publish()
+            child.tags.resume_from(path)
+        return child
 
     def snapshot(self) -> Tuple[Any, ...]:
         """The arguments after `owner` that make a copy of this writer. They can be pickled."""
-        return self.logdir, self.options, self.tags.copy(), self._log.writer_id
+        return self.logdir, self.options, self.tags.copy(), self.writer_id
+
+    def is_copy(self) -> bool:
+        return self._is_pickled or self._pid != os.getpid()
 
     @property
     def backend(self) -> BackendName:
@@ -114,7 +174,7 @@ class RunWriter:
 
     def lock(self) -> "threading.RLock":
         """The lock to hold when several actions must not be interleaved with other threads'."""
-        return self._log.lock()
+        return self._log.lock() if self._buffer is None else self._buffer.lock()
 
     def allow_empty(self) -> None:
         """Skip the warning that nothing was written, as when the data went to other files."""
@@ -122,9 +182,14 @@ class RunWriter:
 
     def flush(self) -> None:
         """Write what a buffer holds, and check that the event file is still there."""
-        if isinstance(self._sink, Buffer):
-            self._sink.flush()
+        if self._buffer is not None:
+            self._buffer.flush()
         self._log.check()
+        self.publish()
+
+    def publish(self) -> None:
+        """On a mounted store, make what has been written readable."""
+        self._log.publish()
 
     def suspend(self) -> None:
         """Flush, and release the open file until the next write."""
@@ -137,15 +202,16 @@ class RunWriter:
 
     def end(self) -> None:
         """As `close`, but a deleted file is not put back, and later writes are not buffered."""
-        try:
-            if isinstance(self._sink, Buffer):
-                self._sink.stop()
-        finally:
+        if self._owner() is not None and self in self._log.users:
+            earlier.load_reader()  # A `__del__` may still call `add_hparams`.
+        if self._buffer is None or self._buffer.end():
             self._leave()
 
     def _leave(self) -> None:
         is_empty, self._warn_if_empty = self._warn_if_empty, False
         self._log.leave(self)
+        if self._is_pickled and self._is_sub_run and not paths.is_remote(self.logdir):
+            self._log.suspend()  # The log is kept for the next copy, but not its descriptor.
         tags = ", ".join(map(repr, sorted(set(self._ops_never_run.values()))))
         self._ops_never_run.clear()
         # A forked child leaves the warnings to its parent.
@@ -196,7 +262,7 @@ class RunWriter:
             return self._stamp_and_send((tag,), template + packed, step, wall_time)
         # The usual point has nothing to convert, and skipping the call above shows in benchmarks.
         seconds = time.time() if self.default_time is None else self.default_time
-        self._sink.write(event.encode(seconds, step, template + packed))
+        self._send(event.encode(seconds, step, template + packed))
         self._warn_if_empty, self._steps[tag] = False, step
         return None
 
@@ -276,12 +342,16 @@ class RunWriter:
             seconds = time.time() if self.default_time is None else self.default_time
         else:
             seconds = to_wall_time(_first(tags), when)
-        self._sink.write(event.encode(seconds, step, content))
+        self._send(event.encode(seconds, step, content))
         self._warn_if_empty = False
         steps = self._steps
         for tag in tags:
             steps[tag] = step
         return None
+
+
+def _flush_secs(options: Options) -> float:
+    return 10 if options.flush_secs is None else options.flush_secs
 
 
 def _first(tags: Sequence[str]) -> str:

@@ -1,60 +1,55 @@
 """Runs in folders below a writer's own, of which only a few have their file open."""
 
-import os
-from typing import Any, Dict, List, Mapping, Optional
+from typing import Any, Dict, List, Mapping
 
 from ..summaries import scalar
-from ..system import paths
+from ..system import folders, paths
 from ..values import check_tag, to_float, to_step, to_wall_time
-from .run_writer import Options, RunWriter
+from .run_writer import RunWriter
+from .tags import TagRegistry
+
+ITSELF = "."
 
 _MAX_OPEN = 32
 
 
 class SubRuns:
     def __init__(self) -> None:
+        self.hparam_sets: Dict[str, str] = {}  # The identity of the set that has taken each name.
+        self._tags: Dict[str, TagRegistry] = {}
         self._writers: Dict[str, RunWriter] = {}
         self._open: Dict[str, RunWriter] = {}  # The most recently used one comes last.
-        self._first_pid: Optional[int] = None
-        self.hparam_sets: Dict[Optional[str], Any] = {}  # None stands for the run itself.
 
     def writers(self) -> List[RunWriter]:
         return list(self._writers.values())
 
+    @staticmethod
+    def path(parent: RunWriter, name: str) -> str:
+        """The folder of the sub-run `name`, which may hold any text."""
+        if name == ITSELF:
+            return parent.logdir
+        relative = "/".join(map(paths.safe_name, name.split("/")))
+        return paths.resolve(paths.join(parent.logdir, relative))
+
     def get(self, parent: RunWriter, name: str) -> RunWriter:
-        """The writer for the folder `name`, which may hold any text. Hold the parent's lock."""
-        if parent.options is None:
+        """The writer of the sub-run `name`. Hold the parent's lock."""
+        if parent.options is None or name == ITSELF:
             return parent
         parent.allow_empty()
-        relative = "/".join(map(paths.safe_name, name.split("/")))
-        if relative not in self._writers:
-            path = paths.resolve(paths.join(parent.logdir, relative))
-            self._writers[relative] = self._make(path, parent.options)
-        self._open.pop(relative, None)
-        writer = self._open[relative] = self._writers[relative]
-        if len(self._open) > _MAX_OPEN:
-            self._open.pop(next(iter(self._open))).suspend()
-        return writer
-
-    def _make(self, path: str, options: Options) -> RunWriter:
-        if not paths.is_remote(path):  # Only our own back end can close a file and go on with it.
-            options = options._replace(backend="python")
-        self._first_pid = self._first_pid or os.getpid()
-        # A child process would purge what its parent has written since the restart.
-        if self._first_pid != os.getpid():
-            options = options._replace(purge_step=None)
-        writer = RunWriter(self, path, options)
-        writer.open()
+        writer = self._writers.get(name)
+        if writer is None:
+            writer = parent.sub_run(self, self.path(parent, name), self._tags.get(name))
+            self._writers[name], self._tags[name] = writer, writer.tags
+        if not paths.is_remote(writer.logdir):  # A remote file is never open.
+            self._open.pop(name, None)
+            self._open[name] = writer
+            if len(self._open) > _MAX_OPEN:
+                self._open.pop(next(iter(self._open))).suspend()
         return writer
 
     def __getstate__(self) -> Any:
-        snapshots = {name: writer.snapshot() for name, writer in list(self._writers.items())}
-        return self._first_pid, self.hparam_sets, snapshots
-
-    def __setstate__(self, state: Any) -> None:
-        self._first_pid, self.hparam_sets, snapshots = state
-        self._writers = {name: RunWriter(self, *saved) for name, saved in snapshots.items()}
-        self._open = {}
+        tags = {name: registry.copy() for name, registry in list(self._tags.items())}
+        return {"hparam_sets": dict(self.hparam_sets), "_tags": tags, "_writers": {}, "_open": {}}
 
     def write_scalars(
         self, parent: RunWriter, tag: str, curves: Mapping[Any, Any], step: Any, wall_time: Any
@@ -70,15 +65,17 @@ class SubRuns:
                 value = scalar.encode(tag, number, parent.warn)
                 self.get(parent, f"{prefix}_{key}").write_values([value], step, seconds)
 
-    def export_scalars(self, path: paths.PathLike) -> None:
+    def export_scalars(self, parent: RunWriter, path: paths.PathLike) -> None:
         """Save the sub-runs' scalars as JSON, in tensorboardX's layout."""
         import json
 
         from ..reader.events import read_events
 
         curves = {}
-        for run in self.writers():
-            scalars = (event for event in read_events(run.logdir) if event.kind == "scalar")
-            curves[run.logdir] = [[point.wall_time, point.step, point.value] for point in scalars]
-        with open(paths.resolve(path), "w") as file:
-            json.dump(curves, file)
+        for name in list(self._tags):
+            folder = self.path(parent, name)
+            if name != paths.HPARAMS_ECHO:
+                scalars = (event for event in read_events(folder) if event.kind == "scalar")
+                curves[folder] = [[point.wall_time, point.step, point.value] for point in scalars]
+        with folders.saving(path) as file:
+            file.write(json.dumps(curves).encode())

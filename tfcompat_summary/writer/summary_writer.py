@@ -74,8 +74,8 @@ class SummaryWriter:
             logdir: A folder or URL; by default `runs/<date>_<host><comment>`.
             comment: The end of the default folder's name.
             purge_step: Makes the run's earlier points obsolete from this step on.
-            max_queue: The most events that a buffer holds back (1,000).
-            flush_secs: The longest that a buffer holds an event back (10 seconds).
+            max_queue: The most events that a buffer holds back (1,000 in a local folder).
+            flush_secs: The longest that a buffer or a mounted store holds an event back (10 s).
             filename_suffix: The end of the event file's name.
             write_to_disk: False checks each value and stores nothing.
             log_dir: torch's name for `logdir`.
@@ -164,7 +164,7 @@ class SummaryWriter:
         return f"{type(self).__name__}({self.logdir!r}, backend={self.backend!r})"
 
     def __getstate__(self) -> Dict[str, Any]:
-        """A copy goes on from the same steps, unbuffered, in a file made on its first write."""
+        """A copy goes on from the same steps, in a file made on its first write."""
         return {**vars(self), "_run_writer": self._run_writer.snapshot()}
 
     def __setstate__(self, state: Dict[str, Any]) -> None:
@@ -234,7 +234,7 @@ class SummaryWriter:
         """Save what `add_scalars` has written, as {folder: [[wall time, step, value], ...]}."""
         if self._run_writer.options is not None:  # A rank that writes no files exports none.
             self.flush()
-            self._sub_runs.export_scalars(path)
+            self._sub_runs.export_scalars(self._run_writer, path)
 
     @not_converted
     def add_histogram(
@@ -609,6 +609,7 @@ class SummaryWriter:
             metric_dict: Numbers to write at `global_step`. Every scalar of the run is a metric.
             hparam_domain_discrete: This changes nothing: TensorBoard works out the choices.
             run_name, name: The sub-run to write into, by torch's name or by tensorboardX's.
+                "." is the run itself.
         Raises:
             TypeError, ValueError: `hparam_dict` is not a configuration, or a metric not a number.
         """

@@ -5,6 +5,7 @@ from typing import Dict, Iterable
 from ..errors import WarnOnce
 from ..summaries import scalar
 from ..values import check_tag
+from . import earlier
 
 _ANY_KIND = "any"
 
@@ -40,9 +41,7 @@ class TagRegistry:
 
     def resume_from(self, logdir: str) -> None:
         """Take over the steps and kinds that earlier writers have left in the run."""
-        from ..reader import last, runs
-
-        for tag, (step, kind) in last.last_steps(runs.run_in(logdir)).items():
+        for tag, (step, kind) in earlier.last_steps(logdir).items():
             self.steps[tag] = step
             if kind != scalar.KIND:  # A bare tensor has lost the metadata that told its kind.
                 self._kinds[tag] = _ANY_KIND if kind == "tensor" else kind
