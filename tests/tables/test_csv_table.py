@@ -1,7 +1,11 @@
 import csv
+import itertools
+import json
+import os
+import sys
 
 import pytest
-from helpers import KILLED, needs, script
+from helpers import KILLED, needs, one_warning, script
 
 from tfcompat_summary.tables import delimited
 from tfcompat_summary.tables.csv_table import CsvTable
@@ -93,3 +97,86 @@ def test_forked_children_add_rows_and_columns_together(tmp_path):
     assert {len(row) for row in body} == {40}
     filled = sorted((key, int(cell)) for row in body for key, cell in zip(header, row) if cell)
     assert filled == sorted((f"{name}{n // 4}", n) for name in "abcp" for n in range(40))
+
+
+def test_an_interrupt_at_any_line_of_a_new_column_leaves_a_table(tmp_path):
+    package = os.path.dirname(os.path.dirname(delimited.__file__))
+    for target in itertools.count():
+        path, lines = tmp_path / f"{target}.csv", itertools.count()
+        table = CsvTable(str(path))
+        table.write({"a": 1})
+
+        def trace(frame, event, _, lines=lines, target=target):
+            if event == "line" and next(lines) == target:
+                raise KeyboardInterrupt
+            name = frame.f_code.co_filename
+            return trace if name.startswith(package) and "locks" not in name else None
+
+        before = sys.gettrace()
+        sys.settrace(trace)
+        try:
+            table.write({"a": 2, "b": 2})
+            break
+        except KeyboardInterrupt:
+            pass
+        finally:
+            sys.settrace(before)
+        table.write({"a": 3, "b": 3})
+        assert [row for row in rows(path) if row != ["2", "2"]] == [
+            ["a", "b"],
+            ["1", ""],
+            ["3", "3"],
+        ]
+        table.close()
+    assert target > 40
+
+
+@pytest.mark.parametrize("in_place", [True, pytest.param(False, marks=needs("posix"))])
+@pytest.mark.parametrize(
+    "content, expected",
+    [
+        ("", "a,b\n5,6\n"),
+        ("\n", "a,b\n5,6\n"),
+        ("a,b", "a,b\n5,6\n"),
+        ("b,a\n2,1", "b,a\n2,1\n6,5\n"),
+        (
+            "\ufeffb,note\r\n2,a longer file than before\r\n",
+            "b,note,a\n2,a longer file than before,\n6,,5\n",
+        ),
+    ],
+)
+def test_a_table_that_someone_empties_or_replaces(tmp_path, in_place, content, expected):
+    path = tmp_path / "t.csv"
+    table = CsvTable(str(path))
+    table.write({"a": 1, "b": 2})
+    table.write({"a": 3, "b": 4})
+    saved = path if in_place else tmp_path / "saved"
+    saved.write_bytes(content.encode())
+    os.replace(saved, path) if saved != path else None
+    table.write({"a": 5, "b": 6})
+    assert path.read_bytes().decode() == expected
+
+
+@needs("posix")
+def test_a_table_that_a_spreadsheet_has_saved_over_is_set_aside(tmp_path):
+    table = CsvTable(str(tmp_path / "t.csv"))
+    table.write({"a": 1.5, "b": 2})
+    (tmp_path / "t.csv").write_bytes(b"a;b\r\n1,5;2\r\n")
+    with one_warning("another form", "t.1.csv"):
+        table.write({"a": 3, "b": 4})
+    assert rows(tmp_path / "t.csv") == [["a", "b"], ["3", "4"]]
+    assert (tmp_path / "t.1.csv").read_bytes() == b"a;b\r\n1,5;2\r\n"
+
+
+def test_a_new_key_on_every_row_stops_the_rewriting_and_loses_nothing(tmp_path, monkeypatch):
+    monkeypatch.setattr("tfcompat_summary.tables.csv_table._MAX_REWRITES", 3)
+    table = CsvTable(str(tmp_path / "t.csv"))
+    with one_warning("t.csv", "'loss3'", "other keys"):
+        for step in range(100):
+            table.write({f"loss{step}": step})
+    for _ in range(10):
+        table.write({"loss0": 0})
+    table.write({"late": 1})
+    header, *body = rows(tmp_path / "t.csv")
+    assert header == ["loss0", "loss1", "loss2", "other keys", "late"]
+    assert [json.loads(row[3]) for row in body[3:100]] == [{f"loss{n}": n} for n in range(3, 100)]

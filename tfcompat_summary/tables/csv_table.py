@@ -1,19 +1,29 @@
 """Writes rows to a delimited table whose columns may grow.
 
 New keys become new columns at the right, and earlier rows are padded. Forked children
-may write too: each follows the columns that another has added.
+may write too: each follows the columns that another has added. So does a table
+that someone has emptied or replaced.
 """
 
 import itertools
 import re
 from typing import Any, Iterator, List, Mapping
 
+from ..errors import WarnOnce
+from ..system import earlier_runs
 from ..system.locks import ForkSharedLock
 from ..system.processes import ProcessLock
 from ..values import NUMBER_TYPES
 from . import cells
 from .csv_records import raw_record, records
 from .growing import GrowingFile
+from .plain import to_json
+
+# Each new column rewrites the file. A table may do that so often in a burst, and earns one more
+# rewrite with every ten rows that need none. Meanwhile, new keys share one column.
+_MAX_REWRITES = 256
+_EARNED_BY_ROW = 0.1
+_OTHER_KEYS = "other keys"
 
 
 class CsvTable:
@@ -23,7 +33,12 @@ class CsvTable:
         self._sort_columns = sort_columns
         self._among_threads, self._among_forks = ProcessLock(), ForkSharedLock()
         self.columns: List[str] = []
-        self._read_header()
+        self._rewrites, self._warn = 0.0, WarnOnce()
+        self._waiting_rows = 0  # Empty rows cannot be written without a header.
+        self._header_is_known = self._read_header()
+        if not self._header_is_known:
+            self.close()
+            raise ValueError(f"cannot go on with {path}: it was saved in another form")
         sizes = [len(record) for record in self._records()] if self.columns else []
         self.rows = max(len(sizes) - 1, 0)
         self._file.drop_torn_end(sum(sizes))
@@ -31,7 +46,7 @@ class CsvTable:
     def _records(self) -> Iterator[bytes]:
         """The finished records. One goes on over line breaks while a quoted cell is open."""
         before_open_quote = (b"", b'"', self._delimiter.encode())
-        with open(self._file.path, "rb") as lines:
+        with self._file.read() as lines:
             for record in lines:
                 # Parsing is slow, and no cell is open if the last quote follows ordinary text.
                 last_quote = record.rfind(b'"')
@@ -40,25 +55,62 @@ class CsvTable:
                 if record.endswith(b"\n"):
                     yield record
 
-    def _read_header(self) -> None:
-        header = next(self._records(), b"").decode("utf-8-sig", "replace")
-        names = next((line.cells for line in records(header, self._delimiter, self._file.path)), [])
+    def _read_header(self) -> bool:
+        """Take the file's columns, and tell whether it is a table of our form."""
+        first = next(self._records(), b"")
+        # The codec utf-8-sig would have to be imported, which fails in a `__del__` at exit.
+        header = first.decode("utf-8", "replace").lstrip("\ufeff")
+        names = next((line.cells for line in records(header, self._delimiter, self._file.name)), [])
         if len(names) == 1 and re.match(r'[^"]*[;\t\0]', header):
-            raise ValueError(f"cannot go on with {self._file.path}: it was saved in another form")
+            return False
         self.columns[:] = map(cells.decode_text, names)
         self._known = set(self.columns)
+        return True
+
+    def _follow_header(self) -> None:
+        """If the file has lost its header, it gets the columns that it had."""
+        before = self.columns[:]
+        if not self._read_header():
+            aside = earlier_runs.set_aside([self._file.path])[self._file.path]
+            self._file.replace([self._line(before).encode()] if before else [])
+            self._warn(f"{self._file.name} was saved in another form, and is kept as {aside}")
+        elif before and not self.columns:
+            self._add_columns(before)
+        self._header_is_known = True
 
     def write(self, row: Mapping[str, Any]) -> None:
         """Append a row of plain values."""
         with self._among_threads(), self._among_forks:
             if self._file.follow():
-                self._read_header()
+                self._header_is_known = False
+            if not self._header_is_known:
+                self._follow_header()
             if not self._known.issuperset(row):
-                new = [key for key in row if key not in self._known]
-                self._add_columns(sorted(new) if self._sort_columns else new)
+                row = self._make_room(row)
+            elif self._rewrites > 0:
+                self._rewrites -= _EARNED_BY_ROW
             if self.columns:
                 self._file.append(self._line(list(map(row.get, self.columns))))
+            else:
+                self._waiting_rows += 1
             self.rows += 1
+
+    def _make_room(self, row: Mapping[str, Any]) -> Mapping[str, Any]:
+        """Add columns for the row's new keys, or else return it with those in one cell."""
+        new = [key for key in row if key not in self._known]
+        if self._rewrites < _MAX_REWRITES:
+            self._rewrites += 1
+            self._add_columns(sorted(new) if self._sort_columns else new)
+            return row
+        self._warn(
+            f"{self._file.name}: row after row has a new key, such as {new[0]!r}. Since each would "
+            f"rewrite the file, they now go to the column {_OTHER_KEYS!r}, as JSON",
+            _OTHER_KEYS,
+        )
+        if _OTHER_KEYS not in self._known:
+            self._add_columns([_OTHER_KEYS])
+        others = {key: row[key] for key in row if key == _OTHER_KEYS or key not in self._known}
+        return {**row, _OTHER_KEYS: to_json(others)}
 
     def _line(self, values: List[Any]) -> str:
         only_numbers = NUMBER_TYPES.keys() >= set(map(type, values))
@@ -68,15 +120,17 @@ class CsvTable:
     def _add_columns(self, names: List[str]) -> None:
         def lines() -> Iterator[bytes]:
             yield self._line(self.columns + names).encode()
-            if not self.columns:  # Empty rows could not be written without a header.
-                yield self._line([None] * len(names)).encode() * self.rows
+            yield self._line([None] * len(names)).encode() * self._waiting_rows
             padding = self._delimiter.encode() * len(names) + b"\n"
             for record in itertools.islice(self._records(), 1, None):
                 yield record.rstrip(b"\r\n") + padding
 
+        self._header_is_known = False  # After an interrupt, only the file can tell.
         self._file.replace(lines())
+        self._waiting_rows = 0
         self.columns += names
         self._known.update(names)
+        self._header_is_known = True
 
     def close(self) -> None:
         self._file.close()

@@ -1,53 +1,96 @@
 """A text file that grows by whole lines, each handed to the operating system at once."""
 
 import contextlib
+import io
 import os
-from typing import Iterable
+from typing import IO, TYPE_CHECKING, ContextManager, Iterable, Optional
 
 from ..errors import warn
 from ..system.disk import DiskFile, replacing
 from ..system.locks import Mark
+from ..system.mounts import is_mounted_store
 from ..system.paths import is_device
+from ..system.processes import at_end
+
+if TYPE_CHECKING:
+    from .mirror import Mirror
 
 _MAX_QUOTED = 1000
 
 
 class GrowingFile:
     def __init__(self, path: str) -> None:
-        self.path = path
+        """`name` stays the given path. On a mounted store, `path` is that of a working copy."""
+        self.name = self.path = path
         os.makedirs(os.path.dirname(path), exist_ok=True)
+        self._is_device, self._is_closed = is_device(path), False
+        self._mirror: Optional[Mirror] = None
+        if not self._is_device and is_mounted_store(path):
+            from . import mirror
+
+            self._mirror = mirror.Mirror(path)
+            self.path = self._mirror.path
+            at_end(self, self._mirror.end)
         self._open()
 
     def _open(self) -> None:
-        self._file = DiskFile(self.path, "a" if is_device(self.path) else "a+")
+        self._file = DiskFile(self.path, "a" if self._is_device else "a+")
         self._mark = Mark(self.path)
-        self._inode = os.fstat(self._file.fileno()).st_ino
+        status = os.fstat(self._file.fileno())
+        self._inode, self._size = status.st_ino, status.st_size
 
     def close(self) -> None:
+        self._is_closed = True
         self._file.close()
         self._mark.close()
+        if self._mirror is not None:
+            self._mirror.end()
 
     def __del__(self) -> None:
         if hasattr(self, "_file"):  # Loggers are seldom closed; avoid a ResourceWarning.
             self._file.close()
 
     def follow(self) -> bool:
-        """Reopen the path if its file was replaced or deleted, and tell whether it was."""
-        if self._file.closed:
-            raise ValueError(f"{self.path} has been closed")
+        """Go on with whatever is at the path now, and tell whether anyone else has changed it."""
+        if self._is_closed:
+            raise ValueError(f"{self.name} has been closed")
         self._mark.renew()
         try:
-            if os.stat(self.path).st_ino == self._inode:
-                return False
+            status = os.stat(self.path)
+            is_same = status.st_ino == self._inode and not self._file.closed
         except FileNotFoundError:
             self._file.copy_back()
-            warn(f"{self.path} was deleted or moved; what it held has been put back")
-        self.close()
-        self._open()
+            if self._mirror is None:  # A working copy is removed at exit.
+                warn(f"{self.name} was deleted or moved; what it held has been put back")
+            is_same = False
+        if not is_same:
+            self._file.close()
+            self._open()
+        elif status.st_size == self._size or self._is_device:
+            return False
+        self._end_last_line()
         return True
 
+    def _end_last_line(self) -> None:
+        """Editors save a file without its last line break."""
+        self._size = 0 if self._is_device else self._file.size()
+        if self._size:
+            self._file.seek(self._size - 1)
+            if self._file.read(1) not in (b"\n", b""):
+                self.append("\n")
+
     def append(self, text: str) -> None:
-        self._file.append(text.encode("utf-8", "backslashreplace"))
+        data = text.encode("utf-8", "backslashreplace")
+        self._file.append(data)
+        self._size += len(data)
+        if self._mirror is not None:
+            self._mirror.grown()
+
+    def read(self) -> IO[bytes]:
+        return io.BufferedReader(io.FileIO(self.path))
+
+    def _rewriting(self) -> ContextManager[object]:
+        return contextlib.ExitStack() if self._mirror is None else self._mirror.rewriting()
 
     def drop_torn_end(self, whole_size: int) -> None:
         """Cut off a row that a kill left unfinished, or the next would be glued to it."""
@@ -55,18 +98,19 @@ class GrowingFile:
             self._file.seek(whole_size)
             torn = self._file.readall()
             if len(torn) > _MAX_QUOTED:
-                with open(f"{self.path}.unfinished", "ab") as aside:
+                with open(f"{self.name}.unfinished", "ab") as aside:
                     aside.write(torn)
                 fate = f"moved to {aside.name}"
             else:
                 fate = f"dropped: {torn.decode(errors='replace')!r}"
-            warn(f"{self.path} ends in an unfinished row, which is {fate}")
-            self._file.truncate(whole_size)
+            warn(f"{self.name} ends in an unfinished row, which is {fate}")
+            with self._rewriting():
+                self._size = self._file.truncate(whole_size)
 
     def replace(self, lines: Iterable[bytes]) -> None:
         """Swap the content in one step, so that a kill leaves the old file or the new one."""
         try:
-            with replacing(os.path.realpath(self.path)) as draft:
+            with self._rewriting(), replacing(os.path.realpath(self.path)) as draft:
                 draft.writelines(lines)
                 draft.flush()
                 os.fsync(draft.fileno())
@@ -75,7 +119,7 @@ class GrowingFile:
                 self._mark = Mark(draft.name)  # The path must never look unused to other runs.
                 self._file.close()  # Windows cannot replace an open file.
         except OSError as error:
-            raise OSError(error.errno, error.strerror, self.path) from None
+            raise OSError(error.errno, error.strerror, self.name) from None
         finally:
             self._file.close()
             self._open()
