@@ -58,7 +58,7 @@ def test_on_tensorflow(run):
     assert (run / "train" / "00000" / "embed" / "metadata.tsv").read_text() == "a\nb\nc\nd\n"
 
 
-@needs("tf2.15+", "tensorboard")
+@needs("keras-callback")
 def test_the_runs_and_tags_are_those_of_keras_own(tmp_path):
     import tensorflow as tf
 
