@@ -43,6 +43,15 @@ def test_hparams_are_found_anywhere_in_a_file(run, monkeypatch):
         assert tfs.read_hparams(run) == {".": {"lr": 0.5}}
 
 
+def test_a_rerun_has_its_new_hparams(tmp_path):
+    for lr in (0.1, 0.2):
+        with SummaryWriter(tmp_path / "a", purge_step=0) as writer:
+            writer.add_hparams({"lr": lr})
+            writer.add_scalar("y", lr, 0)
+    (group,) = tfs.compare(tmp_path, "y", by="lr").values()
+    assert group.hparams == {"lr": 0.2} and group.mean == pytest.approx([0.2])
+
+
 @needs("torch", "tensorboardX")
 @pytest.mark.parametrize("library", ["torch.utils.tensorboard", "tensorboardX"])
 def test_the_sub_runs_in_which_other_writers_put_hparams(tmp_path, library):

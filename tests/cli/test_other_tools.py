@@ -197,6 +197,7 @@ def test_what_export_writes_converts_to_the_same_runs(cli, tmp_path, seed, endin
         'run,tag,step,wall_time,value\na,007,"2,000",5.5,"1,234.5"\na,007,3000,6.5,\n',
         "Run, Tag, Step, Wall time, Value\na, 007, 2000, 5.5, 1234.5\n",
         "run;tag;step;wall_time;value\r\na;007;2.000;5,5;1.234,5\r\n",
+        "007,step,wall_time,run\n1234.5,2000,5.5,a\n",
         "Run;Step;Wall time;007\r\na;2000;5,5;1234,5\r\n",
     ],
 )
@@ -211,6 +212,14 @@ def test_the_loggers_table_that_was_saved_again(cli, tmp_path, run, rows):
     (tmp_path / "progress.csv").write_bytes(f"a,b\n{rows}".encode())
     assert cli("convert", "progress.csv", run).err == ""
     assert judge.scalars(run) == {"a": [(1, 1234.5), (2, 1)], "b": [(1, -2), (2, -3)]}
+
+
+def test_columns_with_different_decimal_marks(cli, tmp_path, run):
+    (tmp_path / "t.csv").write_text("a;b\n0.5;0,25\n1.5;0,75\n")
+    assert cli("convert", "t.csv", run).err == ""
+    assert judge.scalars(run) == {"a": [(1, 0.5), (2, 1.5)], "b": [(1, 0.25), (2, 0.75)]}
+    (tmp_path / "t.csv").write_text("a;b;c\n0.5;0,25;1.000\n1.5;0,75;2.000\n")
+    assert "line 2: '1.000' may be" in cli("convert", "t.csv", "other", status=2).err
 
 
 def test_a_run_in_a_table_cannot_lead_outside_the_target(cli, tmp_path):

@@ -25,12 +25,15 @@ def to_values(
     Those in `names` never hold numbers.
     """
     columns = {key: [row[at] for _, row in grid.rows] for at, key in enumerate(grid.columns)}
-    may_be_numbers = [column for key, column in columns.items() if key not in names]
-    if decimal or numbers.has_only_decimal_commas(may_be_numbers):
-        as_logged = ()
-    mark, in_doubt = (
-        (decimal, "") if decimal else numbers.decimal_mark(may_be_numbers, grid.delimiter)
-    )
+    may_be_numbers = {key: column for key, column in columns.items() if key not in names}
+    mark, in_doubt, own_marks = decimal or ".", "", {}
+    if not decimal:
+        mark, in_doubt = numbers.decimal_mark(list(may_be_numbers.values()), grid.delimiter)
+        own_marks = {key: numbers.own_mark(column) for key, column in may_be_numbers.items()}
+    if {".", ","} <= set(own_marks.values()):
+        in_doubt = ".,"
+    elif decimal or (mark == "," and "," in own_marks.values() and not in_doubt):
+        as_logged = ()  # A spreadsheet has saved it with decimal commas.
 
     rows: List[NumberedRow] = [(line, {}) for line, _ in grid.rows]
     for key, column in columns.items():
@@ -39,7 +42,9 @@ def to_values(
         elif key in as_logged:
             read = functools.partial(_logged_value, any(map(cells.spells_number, column)))
         else:
-            read = functools.partial(_typed_value, mark, in_doubt, _is_text(column))
+            own_mark = own_marks.get(key)
+            marks = (own_mark, "") if own_mark else (mark, in_doubt)
+            read = functools.partial(_typed_value, *marks, _is_text(column))
         for (line, values), cell in zip(rows, column):
             try:
                 value = read(cell) if cell.strip() else None

@@ -14,6 +14,7 @@ from .rows import joined, leaves
 HPARAM_PREFIX = "hparams/"  # It marks the hyperparameters' columns in `export`'s tables.
 MONITOR_STEPS = "timesteps"
 
+_WIDE_COLUMNS = ["run", "step", "wall_time"]
 _LONG_COLUMNS = {"run", "tag", "step", "wall_time", "value"}
 # In a wide table, a tag that would pass for one of its own columns gets an apostrophe after it.
 _RESERVED = re.compile(rf"(?s)(run|step|wall_time|{HPARAM_PREFIX}.*?)'*")
@@ -53,7 +54,10 @@ def is_export(columns: List[str], path: str) -> bool:
 
 
 def is_wide(columns: List[str]) -> bool:
-    return list(map(_plain, columns[:3])) == ["run", "step", "wall_time"]
+    names = list(map(_plain, columns))
+    return names[:3] == _WIDE_COLUMNS or (
+        set(_WIDE_COLUMNS) <= set(names) and not _is_long(columns)
+    )
 
 
 def wide_column(tag: str) -> str:
@@ -82,12 +86,10 @@ def with_steps(table: Table, step_key: str, time_key: Optional[str] = None) -> T
 
 def monitor(table: Table, start: Any) -> Table:
     """Gym's and baselines' episodes: reward `r`, length `l`, and `t` seconds since `start`."""
-    rows = [
-        row._replace(wall_time=start + row.values["t"])
-        if isinstance(start, (int, float)) and isinstance(row.values.get("t"), (int, float))
-        else row
-        for row in table.rows
-    ]
+    key, rows = _find(table.columns, "t") or "t", []
+    for row in table.rows:
+        is_timed = isinstance(start, (int, float)) and isinstance(row.values.get(key), (int, float))
+        rows.append(row._replace(wall_time=start + row.values[key]) if is_timed else row)
     return table._replace(rows=rows)
 
 
@@ -108,6 +110,11 @@ def _is_named(path: str, pattern: str) -> bool:
 
 def _plain(column: str) -> str:
     return column.lower().replace(" ", "_")
+
+
+def _find(columns: List[str], name: str) -> Optional[str]:
+    """The column of that name, however a person has spelled it."""
+    return next((column for column in columns if _plain(column) == name), None)
 
 
 def _is_long(columns: List[str]) -> bool:
@@ -136,11 +143,12 @@ def _long_export(table: Table, columns: List[str]) -> Table:
 
 def _wide_export(table: Table, columns: List[str]) -> Table:
     """One step a row: run, step, wall_time, and a column for each tag."""
-    tags = {name: name for name in columns[3:] if not _RESERVED.fullmatch(name)}
+    own = [_find(columns, name) or name for name in _WIDE_COLUMNS]
+    tags = {name: name for name in columns if name not in own and not _RESERVED.fullmatch(name)}
     tags.update({name: name[:-1] for name in columns if name not in tags and name.endswith("'")})
     rows, hparams = [], {}
     for line, cell, *_ in table.rows:
-        run, step, wall_time = map(cell.get, columns[:3])
+        run, step, wall_time = map(cell.get, own)
         run = "." if run is None else str(run)
         values = {tags[name]: _number(value) for name, value in cell.items() if name in tags}
         rows.append(Row(line, values, step, wall_time, run))
@@ -161,18 +169,21 @@ def _download(table: Table, columns: List[str]) -> Optional[Table]:
 
 def _ray(table: Table, columns: List[str]) -> Optional[Table]:
     """Ray Tune's progress.csv and result.json, at the steps of its own TensorBoard logger."""
-    if not {"training_iteration", "time_total_s", "timestamp"} <= set(columns):
+    iteration, timesteps, timestamp, seconds = (
+        _find(columns, name)
+        for name in ("training_iteration", "timesteps_total", "timestamp", "time_total_s")
+    )
+    if not (iteration and timestamp and seconds):
         return None
-    counts_steps = all(row.values.get("timesteps_total") for row in table.rows)
-    step_key = "timesteps_total" if counts_steps else "training_iteration"
+    has_timesteps = timesteps and all(row.values.get(timesteps) for row in table.rows)
     first = {joined(path): value for path, value in leaves(table.rows[0].values)}
-    table = with_steps(table, step_key, "timestamp")
+    table = with_steps(table, timesteps if timesteps and has_timesteps else iteration, timestamp)
     return table._replace(hparams={".": _prefixed(first, "config/")})
 
 
 def _lightning(table: Table, columns: List[str]) -> Optional[Table]:
     """The metrics.csv of Lightning's CSVLogger, whose training and validation rows share steps."""
-    step = next((name for name in columns if _plain(name) == "step"), None)
+    step = _find(columns, "step")
     return with_steps(table, step) if step and _is_named(table.path, r"metrics.*\.csv") else None
 
 

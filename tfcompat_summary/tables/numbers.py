@@ -72,13 +72,12 @@ def decimal_mark(columns: Sequence[List[str]], delimiter: str) -> Tuple[str, str
     return (".", ",") if _has_points(measurements) else (_vote(columns) or ".", ",")
 
 
-def has_only_decimal_commas(columns: Sequence[List[str]]) -> bool:
-    """Whether measurements show that a table has been saved with decimal commas."""
-    if _has_points(columns):
-        return False
-    varying = [column for column in _measurements(columns) if len(column) > 1]
+def own_mark(column: List[str]) -> Optional[str]:
+    """The decimal mark that a column of measurements shows by itself, if it does."""
+    if len(column) < 2 or not _measurements([column]):
+        return None
     # A pair of digits is as likely to be a list, such as gpus="0,1".
-    return _vote([[cell for cell in column if len(cell) > 3] for column in varying]) == ","
+    return _vote([[cell for cell in column if not re.fullmatch(r"\d,\d", cell)]])
 
 
 def _measurements(columns: Sequence[List[str]]) -> List[List[str]]:

@@ -21,7 +21,7 @@ _TABLE_NAMES = (
 )
 # Columns that look like the step, the likeliest first.
 _STEP_NAMES = (
-    r"(.*[/_ ])?total[/_ ]?(time|env_?)?(steps?|interacts)",
+    r"(.*[/_ ])?total[/_ ]?(time|env_?)?(steps?|interacts)|(time)?steps[_ ]total",
     r"(.*/)?((global|env|num|train)[_ ]?)?_?(time_?)?steps?",
     r"(.*/)?(epochs?|iter(ations?)?)",
 )
@@ -128,7 +128,7 @@ def _read_file(path: str, options: TableOptions) -> Table:
         _check_header(grid, path)
     rows = columns.to_values(grid, path, options.decimal, as_logged, names)
     table = Table(path, [Row(*row) for row in rows])
-    start = re.match(r'\s*"?#.*?t_start"+: *(\d+\.?\d*)', text)  # A monitor file's first line.
+    start = re.search(r'(?m)^"?#.*?t_start"+: *(\d+\.?\d*)', text[:10_000])  # A monitor's comment.
     return layouts.monitor(table, float(start.group(1))) if start else layouts.recognise(table)
 
 
