@@ -206,9 +206,11 @@ def test_several_tables(tmp_path, name):
     assert members(files) == {"a": ["a_1", "a_2"], "b": ["b_1"]}
 
 
-def test_a_table_above_the_runs_is_not_one_of_them(tmp_path):
+def test_a_table_above_or_in_a_run_is_not_another_run(tmp_path):
     write(tmp_path / "a-1")
-    (tmp_path / "results.csv").write_text("y\n5\n")
+    (tmp_path / "a-1" / "csv").mkdir()
+    for name in ("results.csv", "a-1/csv/metrics.csv"):
+        (tmp_path / name).write_text("y\n5\n")
     assert members(tmp_path) == {"a": ["a-1"]}
 
 

@@ -73,10 +73,10 @@ class CurveReader:
             if self._tag in data.scalars:
                 self._points[name] = self._at_steps(data.scalars, chosen[name].folder.path)
         self._hparams.update(recorded(runs, met))
-        # A table beside or above event files with the tag only repeats them, or sums them up.
-        covered = {*self._points, *self._above_curves()}
-        for name, folder in _folders(root, prefix or "."):
-            if name not in covered and matches(name, patterns):
+        # A table in or above a run that has the tag only repeats that run, or sums several up.
+        above = self._above_curves()
+        for name, folder in _folders(root, prefix or ".", set(self._points)):
+            if name not in above and matches(name, patterns):
                 for files in progress.tables_in(folder):
                     if name not in self._points:
                         self._read_table(name, files)
@@ -161,8 +161,12 @@ def _short_names(files: List[str]) -> List[str]:
     return names if len(set(names)) == len(names) else files
 
 
-def _folders(path: str, name: str, above: Tuple[str, ...] = ()) -> Iterator[Tuple[str, str]]:
+def _folders(
+    path: str, name: str, skipped: Set[str], above: Tuple[str, ...] = ()
+) -> Iterator[Tuple[str, str]]:
     """The name and path of each local folder at or below `path` that may hold a table."""
+    if name in skipped:
+        return
     try:
         entries = [entry for entry in os.scandir(path) if not _is_event_file(entry.name)]
     except OSError:  # It is a file or a URL, or the search for runs has said that it is unreadable.
@@ -173,7 +177,7 @@ def _folders(path: str, name: str, above: Tuple[str, ...] = ()) -> Iterator[Tupl
     yield name, path
     for entry in sorted(entries, key=lambda entry: entry.name):
         if entry.is_dir() and not progress.is_checkpoint(entry.name):
-            yield from _folders(entry.path, prefixed(name, entry.name), (*above, place))
+            yield from _folders(entry.path, prefixed(name, entry.name), skipped, (*above, place))
 
 
 def _relatives(name: str) -> List[str]:

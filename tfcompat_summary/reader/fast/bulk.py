@@ -76,7 +76,8 @@ def _read_matrix(
     windows: Array = np.ndarray((len(data) - width + 1,), f"V{width}", data, strides=(1,))
     matrix = windows[starts].view(np.uint8).reshape(-1, width)
     rows, left, misses = np.arange(len(starts)), [], 0
-    while len(rows) >= _MIN_ROWS and misses < _MAX_MISSES:
+    # After a miss, another try pays only if many rows are left.
+    while len(rows) >= _MIN_ROWS * 4**misses and misses < _MAX_MISSES:
         payload = _checked_payload(data, int(starts[rows[0]]), length)
         try:
             shape = index_event(payload)
@@ -86,7 +87,7 @@ def _read_matrix(
         changes = np.ascontiguousarray(matrix[:, :-4].T)
         changes ^= changes[:, :1].copy()
         fixed = _fixed_bits(shape, length)
-        varying = np.flatnonzero(changes.any(axis=1))
+        varying = np.flatnonzero(changes.max(axis=1))
         differs = np.zeros(len(rows), np.uint8)
         for column in varying[fixed[varying] != 0]:
             differs |= changes[column] & fixed[column]
