@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 from typing import Generator, NamedTuple, Sequence
 
-from . import making, store
+from . import installers, making, store
 from .recipe import Recipe
 from .store import Environment, Report
 
@@ -33,6 +33,8 @@ class Trials:
         """The results as they come. Once the iterator is closed, no further step is begun."""
         from concurrent.futures import ThreadPoolExecutor, as_completed
 
+        # Finding uv fills the cache of sysconfig, which two threads must not do at once.
+        installers.find_uv(self._report)
         with ThreadPoolExecutor(jobs) as pool:
             futures = [pool.submit(self._try, recipe) for recipe in recipes]
             try:
