@@ -20,7 +20,7 @@ _PACKAGES = {
     "tensorboard": r"-(tf[\d.]+|notf|frameworks)$",
     "pandas": r"-(tf1\.15|tf2\.22|notf|frameworks)$",
     "PIL": r"-(?!stdlib)\w[\w.]*(-notb)?$",
-    "scipy": r"-(tf1\.4|tf1\.15|tf2\.4|tf2\.22(-notb)?|notf|frameworks)$",
+    "scipy": r"-(tf1\.4|tf1\.15|tf2\.4|tf2\.15|tf2\.22(-notb)?|notf|frameworks)$",
     "baselines": r".",
     "easy_tf_log": r".",
     "matplotlib": r"-(tf2\.22|frameworks)$",
@@ -33,12 +33,14 @@ _PACKAGES = {
     "fsrl": r"-frameworks$",
     "mpi4py": r"-frameworks$",
     "tensorforce": r"-tf1\.4$",
+    "tf_keras": r"-tf2\.22$",
     "yaml": r"-frameworks$",
 }
 # Features that only a cell's name can give. Slow tests run where they tell the most.
 _ROLES = {
     "broken": r"-broken$",
     "stdlib": r"-stdlib$",
+    "old-libraries": r"-(tf1\.15|tf2\.15|tf2\.22)$",
     "server": r"-tf2\.22$",
     "cluster": r"-tf2\.22$",
     "slow": r"-(notf|tf2\.22-notb)$",

@@ -1,0 +1,138 @@
+"""What `run` concludes from source code. It goes by TensorFlow's installed version alone."""
+
+import sys
+import textwrap
+
+import pytest
+from helpers import command, needs
+
+from tfcompat_summary.tools.deciding import decide
+
+pytestmark = needs("no-tensorflow")
+
+TF = "import tensorflow as tf\n"
+GRAPH = TF + "def build():\n  return tf.placeholder(tf.float32)\n"
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    """Writes files, of which `train.py` is the program, and gives the option for it."""
+    site = tmp_path / "site-packages"
+    site.mkdir()
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(str(site))
+
+    def project(files, version="2.22.0", words=("train.py",), **options):
+        (site / f"tensorflow-{version}.dist-info").mkdir(exist_ok=True)
+        for name, code in ({"train.py": files} if isinstance(files, str) else files).items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_text(textwrap.dedent(code))
+        return decide([sys.executable, *words], **options)
+
+    return project
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        TF + "session = tf.Session()",
+        "from tensorflow import placeholder as p",
+        TF + "layers = tf.contrib.layers",
+        TF + "def main(_):\n  tf.train.Saver()\ntf.app.run()",
+        TF + "tf.reduce_sum(x, reduction_indices=1)",
+        TF + "def f():\n  tf.enable_eager_execution()\n  tf.GradientTape()\nf()",
+        TF + "try:\n  a\n  b\n  c\n  tf.Session()\nexcept Exception:\n  pass",
+        GRAPH + "import torch\nbuild().numpy()",
+        "from keras.backend.tensorflow_backend import set_session",
+        {"train.py": "import model\nmodel.build()", "model.py": GRAPH},
+        {"train.py": "from ops import *\ntf.Session()", "ops.py": TF},
+        {
+            "train.py": "from a.b import go\ngo()",
+            "a/b.py": "from .c import build as go",
+            "a/c.py": GRAPH,
+        },
+        {"train.py": "import old\nold.build()", "site-packages/old/__init__.py": GRAPH},
+        {"train.py": "import py2\n" + TF + "tf.Session()", "py2.py": "print 'hi'"},
+    ],
+)
+def test_graph_mode_is_turned_on(project, files):
+    assert project(files).option == "v1"
+    assert project({}, may_use_v1=False).option != "v1"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        TF + "tf.logging.info(tf.Summary(), tf.ConfigProto(), tf.summary.merge_all())",
+        "import tensorflow.compat.v1 as tf\ntf.Session()",
+        TF + "if tf.__version__ >= '2':\n  tf = tf.compat.v1\ntf.Session()",
+        "try:\n  import tensorflow.compat.v1 as tf\nexcept ImportError:\n  " + TF + "tf.Session()",
+        TF + "if tf.__version__ < '2':\n  tf.Session()",
+        TF + "OLD = tf.VERSION[0] == '1'\nx = tf.Session() if OLD else None",
+        TF + "hasattr(tf, 'Session') and tf.Session()",
+        TF + "def f():\n  if is_tf2():\n    return\n  tf.Session()\nf()",
+        TF + "try:\n  tf.Session()\nexcept AttributeError:\n  pass",
+        TF + "if args.legacy:\n  tf.Session()",
+        TF + "tf.placeholder = tf.compat.v1.placeholder\ntf.placeholder(1)",
+        TF + "class A:\n  def old(self):\n    tf.Session()\nA()",
+        "import torchvision.transforms as tf\ntf.log(1)  # tf.Session()\n'tf.Session()'",
+        "class A:\n  def fit_generator(self): pass\nA().fit_generator()",
+        GRAPH,
+        {
+            "train.py": "from compat import tf\ntf.Session()",
+            "compat.py": "import tensorflow.compat.v1 as tf",
+        },
+        {"train.py": "import m", "m.py": TF + "if __name__ == '__main__':\n  tf.Session()"},
+        {"train.py": TF + "if tf.__version__ < '2':\n  import m", "m.py": TF + "tf.Session()"},
+        {"train.py": "import old", "site-packages/old/__init__.py": GRAPH},
+    ],
+)
+def test_nothing_is_turned_on_or_said(project, files):
+    assert project(files) == (None, "")
+
+
+def test_eager_code_outweighs_an_old_function_and_the_note_says_so(project):
+    reason = "train.py:3 uses tf.placeholder, but train.py:4 uses tf.GradientTape"
+    assert project(GRAPH + "tf.GradientTape(build)") == (None, reason)
+
+
+@pytest.mark.parametrize(
+    "code, version, option",
+    [
+        (TF + "tf.keras.optimizers.Adam(lr=1)", "2.22.0", "keras_2"),
+        (TF + "tf.keras.optimizers.Adam(lr=1)", "2.15.1", None),
+        (TF + "tf.compat.v1.layers.dense(x)", "2.22.0", "keras_2"),
+        ("from keras.layers.core import Dense", "2.15.1", "v1"),
+        ("from keras.layers.core import Dense\nh['accuracy']", "2.15.1", "keras_2"),
+        ("from keras.layers.core import Dense", "2.8.4", None),
+        (TF + "tf.Session()", "1.15.5", None),
+    ],
+)
+def test_it_depends_on_the_installed_version(project, code, version, option):
+    assert project(code, version).option == option
+
+
+@pytest.mark.parametrize(
+    "words", [("-m", "pack.job"), ("-m", "pack"), ("-u", "pack/job.py", "-m", "x"), ("job",)]
+)
+def test_the_ways_to_name_a_program(project, words):
+    job = TF + "tf.Session()"
+    files = {"pack/job.py": job, "pack/__main__.py": "from . import job", "job": job}
+    assert project(files, words=words).option == "v1"
+
+
+@pytest.mark.parametrize(
+    "flags, options, note",
+    [
+        ([], "v1", "on, because train.py:3 uses tf.Session"),
+        (["--no-v1"], "", ""),
+        (["--v1"], "v1", ""),
+    ],
+)
+def test_the_choice_is_announced_and_inherited(project, tmp_path, flags, options, note):
+    report = "import os; print(os.environ['TFCOMPAT_SUMMARY_PATCH']); os._exit(0)"
+    project(f"{report.replace('])', '], flush=True)')}\n{TF}tf.Session()")
+    env = {"PYTHONPATH": str(tmp_path / "site-packages")}
+    process = command("run", *flags, "train.py", cwd=tmp_path, env=env)
+    assert process.stdout.strip() == options
+    assert note in process.stderr and len(process.stderr.splitlines()) == bool(note)

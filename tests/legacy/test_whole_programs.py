@@ -1,0 +1,136 @@
+"""Whole programs write, under `run` with no flag, what they write on TensorFlow 1.15.
+
+Each expectation is written once. The cell with 1.15 and Keras 2.2.4 is held to it unpatched.
+"""
+
+import gzip
+import os
+import struct
+
+import cell
+import judge
+import pytest
+from helpers import command, needs, python, warning_lines
+
+FOLDER = os.path.join(os.path.dirname(__file__), "whole_programs")
+EPOCHS = [0, 1]
+METRICS = dict.fromkeys(["acc", "loss", "val_acc", "val_loss"], EPOCHS)
+
+
+def play(name, folder, *arguments, mode=None, **options):
+    """`mode` is what `run` must say that it has turned on."""
+    program = os.path.join(FOLDER, f"{name}.py")
+    if "tf1" in cell.FEATURES:
+        return python(program, *arguments, cwd=folder)
+    process = command("run", program, *arguments, cwd=folder, **options)
+    notes = [line for line in process.stderr.splitlines() if "tfcompat-summary: note" in line]
+    assert [mode in note for note in notes] == [True] * bool(mode)
+    return process
+
+
+def steps(folder):
+    found = {}
+    for point in judge.points(folder):
+        found.setdefault(point.tag, set()).add(point.step)
+    return {tag: sorted(numbers) for tag, numbers in found.items()}
+
+
+def has_graph(folder):
+    return any("graph_def" in event for event in judge.events(folder))
+
+
+@needs("old-libraries")
+@pytest.mark.parametrize("keras", ["default", pytest.param("tf-keras", marks=needs("tf_keras"))])
+def test_keras_2_2s_callback(tmp_path, keras):
+    env = {}
+    if keras == "tf-keras":  # As a user gets it who has pointed the name `keras` there.
+        (tmp_path / "sitecustomize.py").write_text(
+            "import sys, tf_keras; sys.modules['keras'] = tf_keras\n"
+            "sys.modules['keras.callbacks'] = tf_keras.callbacks"
+        )
+        env = {"TF_USE_LEGACY_KERAS": "1", "PYTHONPATH": str(tmp_path)}
+    assert warning_lines(play("keras_callback", tmp_path, env=env)) == []
+    assert judge.scalars(tmp_path / "by_hand") == {"reward": [(5, 2)], "direct": [(6, 1)]}
+    assert has_graph(tmp_path / "by_hand") and not has_graph(tmp_path / "each_batch")
+    assert steps(tmp_path / "own_writer") == {"loss": [10, 11]}
+    each_batch = {"batch_loss": [2, 4, 5, 7, 9, 10], "error": EPOCHS}
+    assert steps(tmp_path / "each_batch") == {**METRICS, **each_batch}
+    histograms = ["out/kernel_0", "out/bias_0", "out_out", "x_out"]
+    assert steps(tmp_path / "old_arguments") == {
+        **METRICS,
+        **dict.fromkeys(["mAP", *histograms], EPOCHS),
+    }
+    by_samples = steps(tmp_path / "by_samples")
+    assert (by_samples["loss"], by_samples["val_loss"]) == ([4, 5, 9, 10], [5, 10])
+    assert not list(tmp_path.glob("*/train"))
+
+
+@needs("old-libraries")
+def test_keras_2_2s_modules_and_session(tmp_path):
+    play("keras_in_graph_mode", tmp_path, mode="graph mode and Keras 2 are on")
+    assert steps(tmp_path / "run") == {"acc": EPOCHS, "loss": EPOCHS}
+    assert has_graph(tmp_path / "run")
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        pytest.param("tensorflow", marks=needs("old-libraries")),
+        pytest.param("none", marks=needs("no-tensorflow", "tensorboard")),
+    ],
+)
+def test_the_small_names_need_no_graph_mode(tmp_path, place):
+    process = play("small_names", tmp_path, "--folder=a/b", "rest")
+    assert "writing to a/b" in process.stderr
+    assert "allow_growth: true" in (tmp_path / "a" / "b" / "config.txt").read_text()
+    assert judge.scalars(tmp_path / "a" / "b") == {"x": [(0, 1), (1, 1)]}
+
+
+def write_mnist(folder, count):
+    folder.mkdir()
+    for part in ("train", "t10k"):
+        images = struct.pack(">4I", 0x803, count, 28, 28) + b"\xff" * 784 * count
+        labels = struct.pack(">2I", 0x801, count) + bytes(range(count))
+        (folder / f"{part}-images-idx3-ubyte.gz").write_bytes(gzip.compress(images))
+        (folder / f"{part}-labels-idx1-ubyte.gz").write_bytes(gzip.compress(labels))
+
+
+@needs("old-libraries")
+def test_contribs_models_on_the_tutorials_data(tmp_path):
+    write_mnist(tmp_path / "data", 6)
+    play("contrib_models", tmp_path, mode="contrib_models.py:2 uses tf.contrib.slim")
+    tags = ["loss", "Conv/weights_1", "fully_connected/weights_1", "dense/kernel_1"]
+    assert steps(tmp_path / "run") == dict.fromkeys(tags, [1, 2, 3])
+
+
+@needs("old-libraries")
+def test_stable_baselines_trains_ppo2(tmp_path):
+    play("ppo2", tmp_path, mode="because stable_baselines")
+    written = steps(tmp_path / "runs" / "PPO2_1")
+    assert written.pop("episode_reward")  # Its steps depend on chance.
+    losses = "approximate_kullback-leibler clip_factor entropy_loss loss policy_gradient_loss"
+    inputs = "advantage clip_range clip_range_vf discounted_rewards learning_rate old_value_pred"
+    tags = [f"loss/{name}" for name in [*losses.split(), "value_function_loss"]]
+    tags += [f"input_info/{name}" for name in [*inputs.split(), "old_neglog_action_probability"]]
+    assert written == dict.fromkeys(tags, list(range(64, 192, 16)))
+
+
+@needs("old-libraries", "tf2")
+def test_moved_names_and_a_half_ported_logger(tmp_path):
+    (warning,) = warning_lines(play("moved_and_half_ported", tmp_path))
+    assert "'lost'" in warning and "always_record_summaries" in warning
+    assert judge.scalars(tmp_path / "run") == {"width": [(3, 6)]}
+    assert "custom_scalars__config__" in steps(tmp_path / "run")
+
+
+@needs("old-libraries", "tf2")
+def test_a_modern_program_is_unharmed(tmp_path):
+    for name in ("plain", "patched"):
+        (tmp_path / name).mkdir()
+    plain = python(os.path.join(FOLDER, "modern.py"), cwd=tmp_path / "plain")
+    patched = play("modern", tmp_path / "patched")
+    assert patched.stdout == plain.stdout and "no ConfigProto" in plain.stdout
+    (warning,) = warning_lines(patched)
+    assert "Board.on_batch_end will never be called" in warning
+    for run in ("train", "own"):
+        assert steps(tmp_path / "patched" / "run" / run) == steps(tmp_path / "plain" / "run" / run)
