@@ -48,10 +48,10 @@ def eventually(ask, expected=None):
 
 
 @contextlib.contextmanager
-def serving(folder, loader):
+def serving(folder, loader, *flags):
     command = [sys.executable, "-m", "tensorboard.main", "--logdir", str(folder)]
     command += ["--host", "127.0.0.1", "--port", "0", "--reload_interval", "1"]
-    command += ["--load_fast", "true" if loader == "rust" else "false"]
+    command += ["--load_fast", "true" if loader == "rust" else "false", *flags]
     with tempfile.NamedTemporaryFile("r") as log, open(log.name, "w") as out:
         server = subprocess.Popen(command, stdout=out, stderr=out)
         try:

@@ -8,6 +8,8 @@ import importlib.util
 import os
 import re
 
+import fuse_store
+
 from tfcompat_summary import detect
 
 NAME = os.environ.get("CELL")
@@ -17,7 +19,7 @@ _PACKAGES = {
     "numpy": r"-(?!stdlib)\w[\w.]*(-notb)?$",
     "fsspec": r"-(?!stdlib)\w[\w.]*(-notb)?$",
     "tensorflow": r"-(tf\d|nightly)",
-    "tensorboard": r"-(tf[\d.]+|notf|frameworks)$",
+    "tensorboard": r"-(?!tf2\.21)(tf[\d.]+|notf|frameworks|s3)$",
     "pandas": r"-(tf1\.15|tf2\.22|notf|frameworks)$",
     "PIL": r"-(?!stdlib)\w[\w.]*(-notb)?$",
     "scipy": r"-(tf1\.4|tf1\.15|tf2\.4|tf2\.15|tf2\.22(-notb)?|notf|frameworks)$",
@@ -41,8 +43,15 @@ _ROLES = {
     "broken": r"-broken$",
     "stdlib": r"-stdlib$",
     "old-libraries": r"-(tf1\.15|tf2\.15|tf2\.22)$",
+    "environments": r"-environments$",
+    "trainers": r"-trainers$",
+    # Keras's own callback fails on 2.16, whose numpy is too old for the newest Keras.
+    "keras-callback": r"-tf2\.(15|22)$",
+    "notb": r"-notb$",
     "server": r"-tf2\.22$",
     "cluster": r"-tf2\.22$",
+    "s3": r"-s3$",
+    "fuse": r"-(notf|tf2\.22-notb)$",
     "slow": r"-(notf|tf2\.22-notb)$",
 }
 
@@ -75,8 +84,10 @@ def features(name):
 
 TF_VERSION = tf_version(NAME)
 FEATURES = features(NAME) - (set() if os.name == "posix" else {"posix"})
+if "fuse" in FEATURES and not fuse_store.can_mount():  # Few machines allow a mount.
+    FEATURES.remove("fuse")
 
 BACKENDS = ["python"]
 if TF_VERSION:
-    BACKENDS += ["tf1", "tf2-events"] + (["tf2-summary"] if TF_VERSION >= (1, 15) else [])
+    BACKENDS += ["tf1", "tf2-events"] + (["tf2-summary"] if TF_VERSION >= (1, 14) else [])
 DEFAULT_TF_BACKEND = TF_VERSION and ("tf1" if TF_VERSION < (2, 0) else "tf2-events")

@@ -12,7 +12,7 @@ os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")
 for variable in list(os.environ):
     if variable.startswith(("OPENAI_", "TFCOMPAT_", "PMI_", "PMIX_", "OMPI_", "MV2_", "SLURM_")):
         del os.environ[variable]
-for variable in ("RANK", "WORLD_SIZE", "TF_CONFIG"):
+for variable in ("RANK", "WORLD_SIZE", "TF_CONFIG", "TPU_WORKER_ID", "JOB_COMPLETION_INDEX"):
     os.environ.pop(variable, None)
 
 pytest.register_assert_rewrite("board", "helpers", "judge")
@@ -28,7 +28,9 @@ def pytest_collection_modifyitems(config, items):
         needs = {feature for mark in item.iter_markers("needs") for feature in mark.args}
         if not any(needs <= offered for offered in all_cells):
             raise pytest.UsageError(f"{item.nodeid} needs {needs}, which no cell offers")
-        (kept if needs <= cell.FEATURES else others).append(item)
+        # These two cells run only their own tests.
+        is_repeat = bool({"s3", "trainers"} & cell.FEATURES - needs)
+        (kept if needs <= cell.FEATURES and not is_repeat else others).append(item)
     config.hook.pytest_deselected(items=others)
     items[:] = kept
 

@@ -15,7 +15,7 @@ import typing
 from helpers import needs
 
 import tfcompat_summary
-from tfcompat_summary import SummaryWriter, cli, integrations
+from tfcompat_summary import SummaryWriter, cli, integrations, testing
 
 
 def signature(function):
@@ -60,6 +60,7 @@ def commands():
 
 def public_modules():
     yield tfcompat_summary
+    yield testing
     for name in sorted(entry[1] for entry in pkgutil.iter_modules(integrations.__path__)):
         if not name.startswith("_"):
             yield importlib.import_module(f"{integrations.__name__}.{name}")

@@ -1,6 +1,8 @@
 """TensorBoard logging that works on every TensorFlow, and on none.
 
 The names in `__all__`, and the modules of `integrations`, are the public API.
+
+PYTEST_DONT_REWRITE: without this word, pytest warns when it finds the package already imported.
 """
 
 import importlib
@@ -9,28 +11,38 @@ import types
 from typing import TYPE_CHECKING, Any, List
 
 from ._version import __version__
-from .backends.choice import available_backends
 from .environment.detect import Detection, detect
 from .errors import BackendError, DamagedFileError, SummaryWarning
-from .writer import SummaryWriter
 
 if TYPE_CHECKING:
-    from . import logger
+    from . import logger, summary
+    from .analysis.comparison import Comparison, compare
+    from .analysis.group import Group
+    from .analysis.hparams import read_hparams
+    from .backends.choice import available_backends
     from .graphs.freezing import FrozenGraph, export_frozen_graph
     from .legacy import patch, unpatch
     from .reader.events import Event, read_events
     from .reader.last import last_step
     from .reader.scalars import read_dataframe, read_runs, read_scalars
     from .reader.series import Scalars
+    from .writer import SummaryWriter
 
-__all__ = ["SummaryWriter", "__version__", "available_backends", "logger", "patch", "unpatch"]
+__all__ = ["SummaryWriter", "__version__", "available_backends", "logger", "summary"]
+__all__ += ["patch", "unpatch"]
 __all__ += ["BackendError", "DamagedFileError", "SummaryWarning"]
 __all__ += ["Detection", "FrozenGraph", "detect", "export_frozen_graph"]
 __all__ += ["Event", "Scalars", "last_step"]
 __all__ += ["read_dataframe", "read_events", "read_runs", "read_scalars"]
+__all__ += ["Comparison", "Group", "compare", "read_hparams"]
 
-# Imported on first use, so that a program that only writes starts quickly.
+# Imported on first use, so that a program that only writes starts quickly, and so does pytest,
+# which loads our plugin.
 _LAZY_NAMES = {
+    "analysis.comparison": ("Comparison", "compare"),
+    "analysis.group": ("Group",),
+    "analysis.hparams": ("read_hparams",),
+    "backends.choice": ("available_backends",),
     "graphs.freezing": ("FrozenGraph", "export_frozen_graph"),
     "legacy": ("patch", "unpatch"),
     "logger": ("logger",),
@@ -38,6 +50,8 @@ _LAZY_NAMES = {
     "reader.last": ("last_step",),
     "reader.scalars": ("read_dataframe", "read_runs", "read_scalars"),
     "reader.series": ("Scalars",),
+    "summary": ("summary",),
+    "writer": ("SummaryWriter",),
 }
 _HOMES = {name: home for home, names in _LAZY_NAMES.items() for name in names}
 

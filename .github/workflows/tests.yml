@@ -30,6 +30,8 @@ jobs:
           - py37-tf1.15
           - py36-tf1.12
           - py36-tf1.4
+          - py313-environments
+          - releases
           - ship
           - py39-broken
           - py314-notf
@@ -37,12 +39,12 @@ jobs:
           - py36-stdlib
           - lint
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.13"
       # setup-python no longer has 3.6 or 3.7 for these runners, so they come from conda-forge.
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
       - run: python scripts/check.py ${{ matrix.cell }}
         shell: bash -el {0}
 
@@ -50,8 +52,8 @@ jobs:
     if: github.event_name == 'schedule'
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.13"
       - run: python scripts/check.py py313-nightly
@@ -64,8 +66,8 @@ jobs:
       matrix:
         os: [macos-latest, windows-latest]
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.13"
       - run: python scripts/check.py

@@ -117,6 +117,7 @@ def patch_after_import():
 
     with patch():
         assert held.FileWriter is tf.summary.FileWriter
+        state(tf)  # Looking also brings the names that come on use.
         patched = state(tf)
         with patch():
             patch()

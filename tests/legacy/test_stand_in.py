@@ -115,6 +115,14 @@ def test_an_optional_module_of_the_program_stays_out(tmp_path):
     assert patched(code, tmp_path).stdout == "None\n"
 
 
+def test_import_module_can_still_be_pickled(tmp_path):
+    code = """
+        import importlib, pickle
+        assert pickle.loads(pickle.dumps(importlib.import_module))("pickle") is pickle
+    """
+    patched(code, tmp_path)
+
+
 def test_a_warning_still_points_at_the_line_that_imports(tmp_path):
     (tmp_path / "old.py").write_text("import warnings; warnings.warn('old', stacklevel=2)")
     assert "script.py:3: UserWarning" in patched("import old", tmp_path).stderr

@@ -256,3 +256,20 @@ def test_the_spellings_of_stable_baselines(logger, run, tmp_path):
 def test_no_warning_buries_an_uncaught_exception(tmp_path, work):
     code = f"from tfcompat_summary import logger; logger.configure('run'); {work}; 1 / 0"
     assert script(code, cwd=tmp_path, status=1).stderr.endswith("division by zero\n")
+
+
+def test_a_last_row_with_a_new_key_from_del_at_exit(tmp_path):
+    code = """
+        from tfcompat_summary import logger
+        class Trainer:
+            def __del__(self, logger=logger):
+                logger.logkvs({"x": 2, "last": "a_b *c*"})
+                logger.dumpkvs()
+        logger.configure("run", "stdout,log,csv,json,tensorboard")
+        logger.logkv("x", 1)
+        logger.dumpkvs()
+        trainer = Trainer()
+    """
+    assert script(code, cwd=tmp_path).stderr == ""
+    assert (tmp_path / "run" / "progress.csv").read_text() == "x,last\n1,\n2,a_b *c*\n"
+    assert judge.scalars(tmp_path / "run" / "tb") == {"x": [(1, 1), (2, 2)]}

@@ -6,6 +6,7 @@ Its docstring is its help, and ends with a line that starts with "Example:".
 
 import argparse
 import errno
+import importlib
 import os
 import sys
 import textwrap
@@ -14,21 +15,21 @@ from typing import Any, Optional, Sequence
 
 from .._version import __version__
 from ..errors import BackendError, SummaryWarning
-from . import check, convert, demo, doctor, export, matrix, run, show
 from .output import Progress, complain
 
-_COMMANDS: Any = (demo, doctor, run, check, show, export, convert, matrix)
+_COMMANDS = tuple("demo doctor run check show compare export convert matrix environments".split())
 
 
-def make_parser() -> argparse.ArgumentParser:
+def make_parser(names: Sequence[str] = _COMMANDS) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="tfcompat-summary",
         description="TensorBoard logging that works on every TensorFlow, and on none.",
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for module in _COMMANDS:
-        name, text = module.__name__.rpartition(".")[2], module.__doc__ or ""
+    for name in names:
+        module = importlib.import_module(f"{__name__}.{name}")
+        text = module.__doc__ or ""
         description, _, example = text.partition("\nExample:")
         command = commands.add_parser(name, help=text.partition("\n")[0])
         # The description is wrapped here, because the example must stay on one line.
@@ -43,7 +44,9 @@ def make_parser() -> argparse.ArgumentParser:
 def main(argv: Optional[Sequence[str]] = None) -> int:
     if sys.stdout is None:  # The caller has closed it.
         sys.stdout = open(os.devnull, "w")  # noqa: SIM115
-    parser = make_parser()
+    argv = sys.argv[1:] if argv is None else argv
+    # Importing every command would add 0.1 s to each start of `run`.
+    parser = make_parser(argv[:1] if argv and argv[0] in _COMMANDS else _COMMANDS)
     args = parser.parse_args(argv)
     if not hasattr(args, "run"):
         parser.print_help(sys.stderr)

@@ -13,6 +13,7 @@ import sys
 from typing import Dict, List
 
 from ..patching import startup
+from . import real_tensorflow
 from .output import complain
 
 _CHOICES = {
@@ -31,15 +32,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     mode.add_argument("--no-v1", action="store_true", help="never turn on graph mode")
     add = parser.add_argument
     add("--replace-logger", action="store_true", help="use our logger as baselines.logger")
+    add("--replace-writers", action="store_true", help="use our writer as tensorboardX and torch's")
     add("-m", action="store_true", help="run a module, as python -m does")
     add("program", nargs=argparse.REMAINDER, metavar="ARGS", help="passed on as they are")
+    real_tensorflow.add_run_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     command = _command(args.program, args.m)
-    options = ["v1"] if args.v1 else _decided_options(command, may_use_v1=not args.no_v1)
+    options = ["v1"] * args.v1
+    if not args.v1 and args.tf is None:
+        options += _decided_options(command, may_use_v1=not args.no_v1)
     options += ["replace_logger"] * args.replace_logger
+    options += ["replace_writers"] * args.replace_writers
     environment = startup.environment(options, withdrawn=["v1"] * args.no_v1)
+    command, environment = real_tensorflow.enter(args, command, environment)
     try:
         return _become(command, environment)
     except OSError as error:

@@ -13,12 +13,14 @@ from ..patching.hooks import after_import
 from ..patching.journal import Journal
 from ..patching.layers import Patch, unpatch
 from ..patching.restore import restore
-from . import catalogue, keras_2, v1_mode
+from . import catalogue, keras_2, other_writers, v1_mode
 
 __all__ = ["patch", "unpatch"]
 
 
-def patch(*, v1: bool = False, replace_logger: bool = False) -> Patch:
+def patch(
+    *, v1: bool = False, replace_logger: bool = False, replace_writers: bool = False
+) -> Patch:
     """Bring back TensorFlow 1's names in this process. Never imports TensorFlow.
 
     It may be called before or after TensorFlow is imported, and more than once. Without
@@ -28,8 +30,10 @@ def patch(*, v1: bool = False, replace_logger: bool = False) -> Patch:
         v1: Also turn on graph mode and Keras 2. To the program, `tensorflow` is then
             `tf.compat.v1`; libraries that were written for TensorFlow 2 still see that.
         replace_logger: Also do `logger.install()`.
+        replace_writers: Serve `tensorboardX`, `torch.utils.tensorboard` and `tensorboard_logger`
+            from our writer even where they work, and to libraries too.
     """
-    options = {"v1": v1, "replace_logger": replace_logger}
+    options = {"v1": v1, "replace_logger": replace_logger, "replace_writers": replace_writers}
     return apply([name for name, is_wanted in options.items() if is_wanted])
 
 
@@ -40,6 +44,7 @@ def apply(options: Collection[str]) -> Patch:
         (keras_2.switch_on, catalogue.V1 in options or catalogue.KERAS_2 in options),
         (v1_mode.switch_on, catalogue.V1 in options),
         (_replace_logger, "replace_logger" in options),
+        (other_writers.replace, "replace_writers" in options),
     )
     return Patch([layer for layer, is_wanted in layers if is_wanted])
 

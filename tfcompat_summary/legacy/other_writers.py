@@ -12,7 +12,10 @@ from ..patching.rows import Library, Row
 from . import catalogue
 
 VERSION = "2.6.2"  # the tensorboardX whose arguments our writer takes
+_METADATA = f"Name: tensorboardX\nVersion: {VERSION}\n"
 
+# A program may be installed. Keras's callback, without TensorFlow, cannot do without tensorboardX.
+_ALSO_SERVED = ("__main__", "keras.src.utils.module_utils")
 _TORCH = "torch.utils.tensorboard"
 _WRITERS = f"{__package__}.replacements.writers"
 _WRITER_PATHS = """
@@ -50,12 +53,8 @@ class WriterLibrary(Library):
     def gives_stand_in_to(self, importer: FrameType, by_name: bool) -> bool:
         from ..patching.probes import is_in, is_programs_own
 
-        name = importer.f_globals.get("__name__")
-        is_own = name == "__main__" or (
-            is_programs_own(importer) and not is_in(importer, [self.name])
-        )
-        # Without TensorFlow, Keras's own callback cannot do without tensorboardX.
-        if not is_own and name != "keras.src.utils.module_utils":
+        is_wanted = importer.f_globals.get("__name__") in _ALSO_SERVED or is_programs_own(importer)
+        if not is_wanted or is_in(importer, [self.name]):
             return False
         if not self._has_failed:
             self._try_the_real_one()
@@ -100,9 +99,7 @@ class _MetadataFinder:
 
         class Distribution(metadata.Distribution):  # type: ignore[misc]
             def read_text(self, filename: str) -> Optional[str]:
-                return (
-                    f"Name: tensorboardX\nVersion: {VERSION}\n" if filename == "METADATA" else None
-                )
+                return _METADATA if filename == "METADATA" else None
 
             def locate_file(self, path: Any) -> Any:
                 return path

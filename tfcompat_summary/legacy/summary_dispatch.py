@@ -9,25 +9,25 @@ from typing import Any, Callable, Mapping, Sequence
 
 from ..environment import quirks
 from ..patching.rows import WRAP, Row
+from .tf2_summary import IN_BOTH, SUMMARY, V1_KEYWORDS, V2_KEYWORDS
 
-_IN_BOTH = ("scalar", "histogram", "image", "audio", "text")
 _ONLY_IN_V1 = ("summary.tensor_summary", "summary.merge", "summary.merge_all")
 
-ROWS = [Row(f"tensorflow.summary.{name}", (f"{__name__}:{name}",), when=WRAP) for name in _IN_BOTH]
+ROWS = [
+    Row(f"tensorflow.summary.{name}", (f"{__name__}:{name}",), f"{SUMMARY}:{name}", WRAP)
+    for name in IN_BOTH
+]
 ROWS += [Row(f"tensorflow.{name}", (f"tensorflow:compat.v1.{name}",)) for name in _ONLY_IN_V1]
 
 _Function = Callable[..., Any]
-
-_V1_KEYWORDS = {"tensor", "values", "collections", "family"}
-_V2_KEYWORDS = {"data", "step", "description", "buckets", "encoding"}
 
 
 def _means_v1(
     tf: Any, args: Sequence[Any], keywords: Mapping[str, Any], step_at: int, has_max_outputs: bool
 ) -> bool:
-    if not _V2_KEYWORDS.isdisjoint(keywords):
+    if not V2_KEYWORDS.isdisjoint(keywords):
         return False
-    if not _V1_KEYWORDS.isdisjoint(keywords) or any(map(_is_collections, args[2:])):
+    if not V1_KEYWORDS.isdisjoint(keywords) or any(map(_is_collections, args[2:])):
         return True
     if quirks.is_eager_outside_functions():
         return False

@@ -16,7 +16,10 @@ ROWS = [
     Row("tensorflow.python.summary.summary_iterator.summary_iterator", (), _OURS),
 ]
 
-_EVENT = ("tensorflow.core.util.event_pb2:Event", "tensorboard.compat.proto.event_pb2:Event")
+_EVENT = (
+    "tensorflow.core.util.event_pb2:Event",
+    f"{__package__}.messages:modules().event_pb2.Event",
+)
 
 
 def summary_iterator(path: Any) -> Iterator[Any]:

@@ -6,7 +6,7 @@ their paths, so a module's warning still points at the line that imports it.
 
 import builtins
 import importlib
-from typing import Any, Callable, Container, Optional, Sequence
+from typing import Any, Callable, Container, Dict, Optional, Sequence
 
 from .journal import Journal
 
@@ -29,6 +29,13 @@ class ImportFunctions:
             builtins.__import__ = self._statement
         if importlib.import_module == self.function:
             importlib.import_module = self._function
+
+    def __getstate__(self) -> Dict[str, Any]:
+        """cloudpickle sends `import_module` along with a function that uses it, as a plain one."""
+        return {"_packages": ()}
+
+    def __setstate__(self, state: Dict[str, Any]) -> None:
+        vars(self).update(state, _statement=builtins.__import__, _function=importlib.import_module)
 
     def statement(
         self,

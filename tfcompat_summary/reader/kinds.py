@@ -143,7 +143,8 @@ def _hparams(value: proto.Message) -> List[Any]:
     data, start = proto.Message(content), fields.HParamsPluginData.SESSION_START_INFO
     if start not in data:
         return [content]
-    entries = data.child(start).children(fields.SessionStartInfo.HPARAMS)
+    both = fields.SessionStartInfo.HPARAMS, fields.SessionStartInfo.UNSHOWN_HPARAMS
+    entries = [entry for field in both for entry in data.child(start).children(field)]
     return [{entry.text(fields.HparamsEntry.KEY): _hparam_value(entry) for entry in entries}]
 
 

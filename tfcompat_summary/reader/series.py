@@ -29,6 +29,12 @@ class Scalars(NamedTuple):
     wall_times: Array
     """float64, in seconds since 1970"""
 
+    def __repr__(self) -> str:
+        if not len(self.steps):
+            return "<Scalars: no points>"
+        steps = f"steps {self.steps[0]} to {self.steps[-1]}"
+        return f"<Scalars: {len(self.steps)} points, {steps}, last value {self.values[-1]:.6g}>"
+
 
 def read_series(
     run: Run,

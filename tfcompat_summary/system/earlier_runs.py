@@ -47,7 +47,9 @@ def _move_by_copying(path: str, aside: str) -> None:
 
 def was_set_aside(path: str) -> bool:
     """Whether it is a logger's `tb/` under the name that `set_aside` gave it."""
-    return re.fullmatch(r"tb.*\.\d+", os.path.basename(path)) is not None
+    # A name that ends in a number with a point, such as tb_lr0.001, is the user's own.
+    pattern = r"tb(.*\D|.*-(rank|pid)\d+)?\.[1-9]\d*"
+    return re.fullmatch(pattern, os.path.basename(path)) is not None
 
 
 def with_infix(path: str, infix: str) -> str:

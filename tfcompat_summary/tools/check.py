@@ -12,7 +12,7 @@ from ..patching.rows import BY_OPTION, NEVER, WRAP, Row
 from ..scanning import notebooks
 from ..scanning.files import UNREADABLE, SourceFiles, files_below, parse
 from ..scanning.uses import MAIN, Scan, Use
-from .diagnose import quoted
+from .shell import quoted
 
 RESTORED, NEEDS_PACKAGE, NEEDS_TF1 = "restored", "needs package", "needs TensorFlow 1.15"
 

@@ -55,7 +55,6 @@ def _write_basics(writer: SummaryWriter) -> None:
     noise = random.Random(0)
     writer.add_text("about", _ABOUT, 0)
     writer.add_config(_CONFIG)
-    writer.add_hparams(_CONFIG)
     writer.add_custom_scalars_multilinechart(["train/loss", "eval/accuracy"], "demo", "Progress")
     nodes = (b"".join(map(proto.string, _NODE_FIELDS, node)) for node in _NODES)
     writer.add_graph(b"".join(proto.nested(GraphDef.NODE, node) for node in nodes))
@@ -63,6 +62,7 @@ def _write_basics(writer: SummaryWriter) -> None:
         loss = math.exp(-step / 25) + 0.05 * noise.random()
         writer.log({"train": {"loss": loss}, "eval": {"accuracy": 1 - 0.9 * loss}}, step)
         writer.add_scalars("return", {"best": 9 - 6 * loss, "mean": 7 - 7 * loss}, step)
+    writer.add_hparams(_CONFIG, {"best/accuracy": 1 - 0.9 * loss})
 
 
 def _waves(phase: float, size: int = 96) -> Any:

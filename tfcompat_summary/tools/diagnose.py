@@ -7,6 +7,7 @@ import math
 import os
 import tempfile
 import warnings
+from importlib.util import find_spec
 from typing import Dict, Iterator, List, NamedTuple, Set, Tuple
 
 from ..reader import runs
@@ -151,6 +152,11 @@ class _Survey(DamageCollector):
                 "nothing was written or flushed: call dumpkvs() or flush(); in a TensorFlow 1 "
                 "graph, run the summary ops; with tf.summary, write under `writer.as_default()`"
             )
+            if find_spec("tensorflow") and not find_spec("tensorboard"):
+                cure = (
+                    "without tensorboard, tf.summary and Keras's callback raise: `pip install "
+                    f"tensorboard`, or start the program with `{program('tfcompat-summary')} run`"
+                )
             faults.append(Finding(f"{path}: its event files hold {held}", cure))
         if self._doubling:
             before, step = next(iter(self._doubling.values()))

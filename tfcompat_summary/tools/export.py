@@ -13,8 +13,7 @@ from ..reader.events import events_of
 from ..reader.kinds import image_format
 from ..reader.runs import Run
 from ..reader.selection import TagFilter
-from ..system import paths
-from ..system.disk import replacing
+from ..system import folders, paths
 from ..system.terminal import printable
 from ..tables import cells
 from ..tables.layouts import HPARAM_PREFIX, wide_column
@@ -86,7 +85,7 @@ def save(pieces: Iterable[bytes], path: str) -> None:
     """Write a table to `path`. An older file is replaced only once the new one is whole."""
     if "tfevents" in os.path.basename(path):
         raise ValueError(f"{path} would pass for an event file; choose another name")
-    with open(path, "wb") if paths.is_device(path) else replacing(os.path.realpath(path)) as file:
+    with folders.saving(path) as file:
         file.writelines(pieces)
 
 

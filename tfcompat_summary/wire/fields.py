@@ -37,7 +37,7 @@ AudioPluginData = Numbers(ENCODING=2)
 Encoding = Numbers(WAV=11)  # the values of AudioPluginData.ENCODING
 PrCurvePluginData = Numbers(NUM_THRESHOLDS=2)
 MeshPluginData = Numbers(NAME=2, CONTENT_TYPE=3, JSON_CONFIG=5, SHAPE=6, COMPONENTS=7)
-HParamsPluginData = Numbers(SESSION_START_INFO=3, SESSION_END_INFO=4)
+HParamsPluginData = Numbers(EXPERIMENT=2, SESSION_START_INFO=3, SESSION_END_INFO=4)
 # The last is ours: entries that TensorBoard cannot show, in a field that it ignores.
 SessionStartInfo = Numbers(HPARAMS=1, START_TIME_SECS=5, UNSHOWN_HPARAMS=1000)
 SessionEndInfo = Numbers(STATUS=1)

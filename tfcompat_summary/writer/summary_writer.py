@@ -21,6 +21,7 @@ from ..system import paths
 from ..system.paths import PathLike
 from ..values import to_step, to_wall_time
 from .arguments import ArrayLike, Image, Message, Ranks, Row, Scalar, Seconds, Step, Text
+from .defaults import AsDefault, set_default
 from .embeddings import write_embedding
 from .gradients import write_gradients
 from .hparam_sets import write_hparams
@@ -141,6 +142,16 @@ class SummaryWriter:
             yield self
         finally:
             run.default_step, run.default_time = outer
+
+    @not_converted
+    def as_default(self: _Self, step: Step = None) -> AsDefault[_Self]:
+        """Within a `with` block, this thread's `summary` calls write here, by default at `step`."""
+        return AsDefault(self, step)
+
+    @not_converted
+    def set_as_default(self, step: Step = None) -> None:
+        """As `as_default`, from now on."""
+        set_default(self, step)
 
     def flush(self) -> None:
         """Write what a buffer holds, and check that the event file is still there."""

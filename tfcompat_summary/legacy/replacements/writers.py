@@ -16,7 +16,6 @@ from ...wire.fields import (
 )
 from .. import messages
 
-_EXPERIMENT = 2  # the field of HParamsPluginData
 _SUCCESS = 1  # a session's status
 _STRING, _BOOL, _NUMBER = 1, 2, 3  # the types of hyperparameters
 
@@ -68,7 +67,7 @@ def hparams(
         experiment += proto.nested(Experiment.METRIC_INFOS, info)
     end = proto.integer(SessionEndInfo.STATUS, _SUCCESS)
     values = (
-        _record("experiment", _EXPERIMENT, experiment),
+        _record("experiment", HParamsPluginData.EXPERIMENT, experiment),
         hyperparameters.encode(flat),
         _record("session_end_info", HParamsPluginData.SESSION_END_INFO, end),
     )
