@@ -29,7 +29,7 @@ ROWS = [
     _row("layers.python.layers.*", "tf_slim.layers"),
     _row("losses.*", "tf_slim.losses.loss_ops"),
     _row("metrics.*", "tf_slim.metrics"),
-    _row("framework.*", "tf_slim.ops.variables", "tf_slim.ops.arg_scope"),
+    _row("framework.*", "tf_slim.ops.arg_scope", "tf_slim.ops.variables"),
     _row("framework.python.ops.*", "tf_slim.ops.arg_scope", "tf_slim.ops"),
     *(_row(f"framework.{name}", f"{_V1}.train.{name}") for name in _STEP_FUNCTIONS),
     _row("framework.nest", "tensorflow.python.util.nest"),

@@ -27,12 +27,19 @@ def _resolve(source: str) -> Any:
     library = module.partition(".")[0]
     value = sys.modules.get(library) or require(library)
     if module != library:
-        value = quirks.import_submodule(module)
+        value = _import(module)
     for name in attributes.split(".") if attributes else ():
         if name.endswith("()"):
             value = getattr(value, name[:-2])()
         elif hasattr(value, "__path__") and not hasattr(value, name):
-            value = quirks.import_submodule(f"{value.__name__}.{name}")
+            value = _import(f"{value.__name__}.{name}")
         else:
             value = getattr(value, name)
     return value
+
+
+def _import(name: str) -> Any:
+    module = quirks.import_submodule(name)
+    # A package's `from .child import *` can hide the child behind a grandchild of the same name.
+    is_hidden = getattr(module, "__name__", "").startswith(f"{name}.")
+    return sys.modules[name] if is_hidden else module
