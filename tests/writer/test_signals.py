@@ -7,7 +7,7 @@ import sys
 
 import judge
 import pytest
-from helpers import needs
+from helpers import needs, script
 
 import tfcompat_summary
 
@@ -87,3 +87,21 @@ def test_a_handlers_exception_stays_its_own(writer, run, monkeypatch):
         signal.signal(signal.SIGUSR1, before)
     writer.add_scalar("x", 0, 2)
     assert steps(run, "x") == [0, 2]
+
+
+@needs("posix")
+def test_a_worker_ends_although_its_waiting_main_thread_missed_sigterm(tmp_path):
+    code = """
+        import signal, threading, time
+        from tfcompat_summary.system.termination import before_termination
+
+        def take_the_signal():
+            time.sleep(0.2)
+            signal.pthread_kill(threading.get_ident(), signal.SIGTERM)
+
+        before_termination(lambda: print("flushed", flush=True))
+        threading.Thread(target=take_the_signal).start()
+        threading.Event().wait(20)
+        print("never woken", flush=True)
+    """
+    assert script(code, cwd=tmp_path, status=-signal.SIGTERM).stdout == "flushed\n"

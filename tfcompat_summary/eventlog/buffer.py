@@ -187,7 +187,9 @@ class _Exit:
             self._pid = getpid()
             processes.before_drivers_close(self._flush)
             if processes.is_worker():  # Leaving `with Pool()` terminates the workers.
-                processes.before_termination(self._terminate)
+                from ..system.termination import before_termination
+
+                before_termination(self._terminate)
 
     def _flush(self) -> None:
         self.has_begun = True

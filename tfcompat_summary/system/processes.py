@@ -64,26 +64,6 @@ def is_worker() -> bool:
     return process is not None and type(process.current_process()).__name__ != "_MainProcess"
 
 
-def before_termination(action: Callable[[], None]) -> None:
-    """Run `action` when SIGTERM ends this process, unless the program handles that signal."""
-    import signal
-
-    def act_and_die() -> None:
-        try:
-            action()
-        finally:
-            os.kill(os.getpid(), signal.SIGTERM)
-
-    def handler(*_: object) -> None:
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
-        # The interrupted code may hold a lock that `action` needs, so it has to go on meanwhile.
-        threading.Thread(target=act_and_die, daemon=False).start()
-
-    if signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
-        with contextlib.suppress(ValueError):  # Only the main thread may set a handler.
-            signal.signal(signal.SIGTERM, handler)
-
-
 def later(seconds: float, action: Callable[[], None]) -> Optional[threading.Timer]:
     """Run `action` in a thread after a while. At exit no thread may start, and this gives None."""
     if sys.is_finalizing():

@@ -1,0 +1,56 @@
+"""A last action for a process that SIGTERM ends."""
+
+import os
+import signal
+import sys
+import threading
+import time
+from typing import Callable
+
+_SECONDS_BEFORE_WAKING = 0.1
+
+
+def before_termination(action: Callable[[], None]) -> None:
+    """Run `action` when SIGTERM ends this process, unless the program handles that signal."""
+
+    def act_and_die() -> None:
+        try:
+            action()
+        finally:
+            os.kill(os.getpid(), signal.SIGTERM)
+
+    def handler(*_: object) -> None:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        # The interrupted code may hold a lock that `action` needs, so it has to go on meanwhile.
+        threading.Thread(target=act_and_die, daemon=False).start()
+
+    can_set_handlers = threading.current_thread() is threading.main_thread()
+    if can_set_handlers and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
+        signal.signal(signal.SIGTERM, handler)
+        _make_sure_that_it_runs(handler)
+
+
+def _make_sure_that_it_runs(handler: object) -> None:
+    """Python misses a signal that arrives just as the main thread starts to wait for a lock.
+
+    An idle worker of a pool would then never end. So a second, harmless signal wakes that thread.
+    """
+    if sys.platform == "win32":  # There, no handler runs when a process is terminated.
+        return
+    main_thread = threading.get_ident()
+    reading_end, writing_end = os.pipe()
+    os.set_blocking(writing_end, False)
+
+    def wake_main_thread() -> None:
+        while True:
+            if signal.SIGTERM in os.read(reading_end, 64):
+                time.sleep(_SECONDS_BEFORE_WAKING)
+                if signal.getsignal(signal.SIGTERM) is handler:
+                    signal.pthread_kill(main_thread, signal.SIGURG)
+
+    if signal.getsignal(signal.SIGURG) == signal.SIG_DFL:
+        signal.signal(signal.SIGURG, lambda *_: None)
+    programs_own = signal.set_wakeup_fd(writing_end)
+    if programs_own != -1:
+        signal.set_wakeup_fd(programs_own)
+    threading.Thread(target=wake_main_thread, daemon=True).start()
