@@ -9,7 +9,8 @@ LIBRARIES = {
         import tensorflow as tf
         from tensorflow.nn import dropout
         def view():
-            return hasattr(tf, "Session"), hasattr(tf.train, "Saver"), dropout is tf.compat.v1.nn.dropout
+            is_old = dropout is tf.compat.v1.nn.dropout
+            return hasattr(tf, "Session"), hasattr(tf.train, "Saver"), is_old
     """,
     "written_for_1": """
         import tensorflow as tf
@@ -47,7 +48,8 @@ def test_a_missing_package_comes_with_its_pip_line(tmp_path):
     code = """
         import keras, numpy as np, tensorflow as tf
         model = keras.Sequential()
-        for use in ["tf.layers.dense", "tf.nn.rnn_cell.GRUCell", "model.fit()", "keras.layers.CuDNNGRU",
+        for use in ["tf.layers.dense", "tf.nn.rnn_cell.GRUCell", "model.fit()",
+                    "keras.layers.CuDNNGRU",
                     "from tensorflow.contrib.layers import batch_norm", "tf.contrib.slim"]:
             try:
                 exec(use)

@@ -100,7 +100,7 @@ def test_contribs_models_on_the_tutorials_data(tmp_path):
     write_mnist(tmp_path / "data", 6)
     play("contrib_models", tmp_path, mode="contrib_models.py:2 uses tf.contrib.slim")
     tags = ["loss", "Conv/weights_1", "fully_connected/weights_1", "dense/kernel_1"]
-    assert steps(tmp_path / "run") == dict.fromkeys(tags, [1, 2, 3])
+    assert steps(tmp_path / "run") == {tag: [1, 2, 3] for tag in tags}
 
 
 @needs("old-libraries")
@@ -112,7 +112,7 @@ def test_stable_baselines_trains_ppo2(tmp_path):
     inputs = "advantage clip_range clip_range_vf discounted_rewards learning_rate old_value_pred"
     tags = [f"loss/{name}" for name in [*losses.split(), "value_function_loss"]]
     tags += [f"input_info/{name}" for name in [*inputs.split(), "old_neglog_action_probability"]]
-    assert written == dict.fromkeys(tags, list(range(64, 192, 16)))
+    assert written == {tag: list(range(64, 192, 16)) for tag in tags}
 
 
 @needs("old-libraries", "tf2")

@@ -7,7 +7,7 @@ Example: tfcompat-summary doctor runs/a
 
 import argparse
 
-from ..tools import environment
+from ..tools import installation
 from ..tools.diagnose import diagnose
 from .output import Progress, say, say_table
 
@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if args.path is None:
-        for title, table in environment.report().items():
+        for title, table in installation.report().items():
             say(title)
             say_table(list(table.items()))
         return 0

@@ -4,32 +4,32 @@ They are listed so that `check` and `run` can recognise them without importing T
 holds the lists to the real `tf.compat.v1`.
 """
 
+from ..environment.cells import run_command
 from ..patching.rows import BY_OPTION, NEVER, Row
 from .catalogue import KERAS_2, NOT_V1, V1
 
 NEEDS_V1 = "is part of TensorFlow 1's graph API; use `tfcompat-summary run --v1` or patch(v1=True)"
 NEEDS_1_15 = (
-    "is gone, and cannot be restored; it needs the real TensorFlow 1.15, "
-    "as in `tfcompat-summary run --tf 1.15 SCRIPT`"
+    f"is gone, and cannot be restored; it needs the real TensorFlow 1.15, as in `{run_command()}`"
 )
 
 _NAMES = {
     "tensorflow": """
-        AUTO_REUSE CXX11_ABI_FLAG ConditionalAccumulator ConditionalAccumulatorBase Dimension
-        FIFOQueue FixedLenFeature FixedLenSequenceFeature FixedLengthRecordReader GRAPH_DEF_VERSION
-        GRAPH_DEF_VERSION_MIN_CONSUMER GRAPH_DEF_VERSION_MIN_PRODUCER GraphKeys IdentityReader
-        InteractiveSession LMDBReader MONOLITHIC_BUILD NameAttrList NoGradient NotDifferentiable
-        PaddingFIFOQueue Print PriorityQueue QUANTIZED_DTYPES QueueBase RandomShuffleQueue
-        ReaderBase Session SparseConditionalAccumulator SparseFeature SparseTensorValue
-        TFRecordReader TensorInfo TextLineReader VarLenFeature VariableScope WholeFileReader
-        accumulate_n add_check_numerics_ops add_to_collection add_to_collections all_variables angle
-        arg_max arg_min assert_greater_equal assert_integer assert_less_equal assert_near
-        assert_negative assert_non_negative assert_non_positive assert_none_equal assert_positive
-        assert_proper_iterable assert_rank_at_least assert_rank_in assert_same_float_dtype
-        assert_scalar assert_type assert_variables_initialized assign assign_add assign_sub
-        batch_gather batch_scatter_update batch_to_space_nd betainc bincount ceil check_numerics
-        cholesky cholesky_solve clip_by_average_norm colocate_with confusion_matrix conj container
-        control_flow_v2_enabled convert_to_tensor_or_indexed_slices
+        AUTO_REUSE CXX11_ABI_FLAG CXX_VERSION ConditionalAccumulator ConditionalAccumulatorBase
+        Dimension FIFOQueue FixedLenFeature FixedLenSequenceFeature FixedLengthRecordReader
+        GRAPH_DEF_VERSION GRAPH_DEF_VERSION_MIN_CONSUMER GRAPH_DEF_VERSION_MIN_PRODUCER GraphKeys
+        IdentityReader InteractiveSession LMDBReader MONOLITHIC_BUILD NameAttrList NoGradient
+        NotDifferentiable PaddingFIFOQueue Print PriorityQueue QUANTIZED_DTYPES QueueBase
+        RandomShuffleQueue ReaderBase Session SparseConditionalAccumulator SparseFeature
+        SparseTensorValue TFRecordReader TensorInfo TextLineReader VarLenFeature VariableScope
+        WholeFileReader accumulate_n add_check_numerics_ops add_to_collection add_to_collections
+        all_variables angle arg_max arg_min assert_greater_equal assert_integer assert_less_equal
+        assert_near assert_negative assert_non_negative assert_non_positive assert_none_equal
+        assert_positive assert_proper_iterable assert_rank_at_least assert_rank_in
+        assert_same_float_dtype assert_scalar assert_type assert_variables_initialized assign
+        assign_add assign_sub batch_gather batch_scatter_update batch_to_space_nd betainc bincount
+        ceil check_numerics cholesky cholesky_solve clip_by_average_norm colocate_with
+        confusion_matrix conj container control_flow_v2_enabled convert_to_tensor_or_indexed_slices
         convert_to_tensor_or_sparse_tensor count_nonzero count_up_to create_partitioned_variables
         cross cumprod decode_base64 decode_compressed decode_csv decode_json_example decode_raw
         delete_session_tensor depth_to_space dequantize deserialize_many_sparse diag diag_part
@@ -37,8 +37,8 @@ _NAMES = {
         disable_resource_variables disable_tensor_equality disable_v2_behavior
         disable_v2_tensorshape distributions div div_no_nan enable_control_flow_v2
         enable_eager_execution enable_resource_variables enable_tensor_equality enable_v2_behavior
-        enable_v2_tensorshape encode_base64 erf erfc expm1 extract_image_patches
-        fake_quant_with_min_max_args fake_quant_with_min_max_args_gradient
+        enable_v2_tensorshape encode_base64 erf erfc executing_eagerly_outside_functions expm1
+        extract_image_patches fake_quant_with_min_max_args fake_quant_with_min_max_args_gradient
         fake_quant_with_min_max_vars fake_quant_with_min_max_vars_gradient
         fake_quant_with_min_max_vars_per_channel fake_quant_with_min_max_vars_per_channel_gradient
         fft fft2d fft3d fixed_size_partitioner floor_div floordiv floormod get_collection
@@ -52,7 +52,7 @@ _NAMES = {
         local_variables_initializer log log1p log_sigmoid logical_xor make_template manip
         matching_files matrix_band_part matrix_determinant matrix_diag matrix_diag_part
         matrix_inverse matrix_set_diag matrix_solve matrix_solve_ls matrix_transpose
-        matrix_triangular_solve min_max_variable_partitioner mod model_variables
+        matrix_triangular_solve min_max_variable_partitioner mixed_precision mod model_variables
         moving_average_variables multinomial no_regularizer op_scope orthogonal_initializer
         parse_example parse_single_example parse_single_sequence_example parse_tensor placeholder
         placeholder_with_default polygamma py_func qr quantize quantize_v2 quantized_concat

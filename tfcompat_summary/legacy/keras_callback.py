@@ -26,6 +26,7 @@ def _adapt(module: Any, journal: Journal) -> None:
     if "_log_weights" not in vars(new_class) or "writer" in vars(new_class):
         return  # This Keras still has the old callback, or has been adapted under another name.
     base, new_init = module.Callback, new_class.__init__
+    lambda_init = module.LambdaCallback.__init__
 
     def make_old(cls: Any) -> Any:
         from .replacements.keras_callback import old_class, rebase
@@ -38,18 +39,20 @@ def _adapt(module: Any, journal: Journal) -> None:
             return
         if new_class in cls.__bases__ and _is_written_for_2_2(cls):
             make_old(cls)
-        for name in _HOOKS_WITH_LOGS:
-            if name in vars(cls) and "item" in _attributes_used(vars(cls)[name])[0]:
-                from .replacements.keras_logs import with_numpy_numbers
+        for name in set(_HOOKS_WITH_LOGS) & set(vars(cls)):
+            setattr(cls, name, _with_numbers_that_it_needs(vars(cls)[name]))
 
-                setattr(cls, name, with_numpy_numbers(vars(cls)[name]))
+    @functools.wraps(lambda_init)
+    def init_with_functions(self: Any, *args: Any, **keywords: Any) -> None:
+        lambda_init(self, *args, **keywords)
+        for name in set(_HOOKS_WITH_LOGS) & set(vars(self)):
+            setattr(self, name, _with_numbers_that_it_needs(vars(self)[name]))
 
     @functools.wraps(new_init)
     def init(self: Any, *args: Any, **keywords: Any) -> None:
         has_batch_size = len(args) > 2 and type(args[2]) is int and args[2] > 1
-        if (has_batch_size or _OLD_ARGUMENTS & set(keywords)) and not _NEW_ARGUMENTS & set(
-            keywords
-        ):
+        has_old_arguments = has_batch_size or _OLD_ARGUMENTS & set(keywords)
+        if has_old_arguments and not _NEW_ARGUMENTS & set(keywords):
             self.__class__ = make_old(type(self))
             make_old(new_class).__init__(self, *args, **keywords)
         else:
@@ -63,9 +66,18 @@ def _adapt(module: Any, journal: Journal) -> None:
         return getattr(self, name)
 
     journal.set(base, "__init_subclass__", classmethod(on_subclass))  # type: ignore[arg-type]
+    journal.set(module.LambdaCallback, "__init__", init_with_functions)
     journal.set(new_class, "__init__", init)
     for name in ("_write_logs", "writer"):
         journal.set(new_class, name, OnUseMember(name, functools.partial(old_member, name)))
+
+
+def _with_numbers_that_it_needs(hook: Any) -> Any:
+    if "item" not in _attributes_used(hook)[0]:
+        return hook
+    from .replacements.keras_logs import with_numpy_numbers
+
+    return with_numpy_numbers(hook)
 
 
 def _is_written_for_2_2(cls: type) -> bool:

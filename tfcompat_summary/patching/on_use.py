@@ -27,11 +27,10 @@ class OnUseNames(LazyNames):
         """Make the library's own modules fall back on these names, as each gets imported."""
         paths = {*self.index.by_path, *self.index.modules}
         for home in sorted({path.rpartition(".")[0] for path in paths} - {""}):
-            module = sys.modules.get(home) or _loaded_part(root, home)
-            if module is None:
-                after_import(home, functools.partial(self._attach_to, home), self._journal)
-            else:
-                self._attach_to(home, module)
+            part = None if home in sys.modules else _loaded_part(root, home)
+            if part is not None:  # An import may yet put another module in its place.
+                self._attach_to(home, part)
+            after_import(home, functools.partial(self._attach_to, home), self._journal)
         if paths:
             LastFinder(self._handles_import, self._journal)
             self._journal.restored += [
@@ -103,7 +102,11 @@ class PicklableModule(types.ModuleType):
     """A base for changing a module's class. cloudpickle knows only the plain class."""
 
     def __reduce__(self) -> Any:
-        return importlib.import_module, (self.__name__,)
+        return _imported, (self.__name__,)
+
+
+def _imported(name: str) -> Any:
+    return importlib.import_module(name)
 
 
 class _Python36Module(PicklableModule):

@@ -3,7 +3,7 @@
 import os
 from typing import Iterator, List, NamedTuple, Optional, Tuple
 
-from ..environment import quirks
+from ..environment import cells, quirks
 from ..environment.detect import detect
 from ..environment.optional import distribution_of, is_installed_file
 from ..legacy import catalogue, evidence, packages
@@ -140,7 +140,7 @@ def _commands(report: Report, scripts: List[str], needs: List[str]) -> Iterator[
     in_notebooks = all(finding.cell is not None for finding in counted)
     if any(finding.verdict == NEEDS_TF1 for finding in counted):
         program = f"--with notebook -m notebook {script}" if in_notebooks else script
-        yield f"tfcompat-summary run --tf 1.15 {program}"
+        yield cells.run_command(program)
         return
     install = packages.install_command(needs)
     if install:

@@ -3,7 +3,7 @@
 import keras
 import numpy as np
 import tensorflow as tf
-from keras.callbacks import Callback, TensorBoard
+from keras.callbacks import Callback, LambdaCallback, TensorBoard
 
 x, y = np.eye(5, 3), np.array([0.0, 1, 0, 1, 1])
 inputs = keras.Input((3,), name="x")
@@ -57,7 +57,8 @@ class MeanPrecision(Callback):
         logs["mAP"] = logs["loss"].item()
 
 
-fit(OwnWriter(log_dir="own_writer"))
+numbers = LambdaCallback(on_epoch_end=lambda epoch, logs: logs["loss"].item())
+fit(numbers, OwnWriter(log_dir="own_writer"))
 assert "error" in fit(EachBatch("each_batch", write_graph=False))
 fit(
     MeanPrecision(), TensorBoard("old_arguments", batch_size=2, histogram_freq=1, write_grads=False)

@@ -50,6 +50,10 @@ class _TensorBoard:
     update_freq: Any = "epoch"
     samples_seen = samples_seen_at_last_write = 0
 
+    def __new__(cls, *args: Any, **keywords: Any) -> Any:
+        # After `rebase`, a subclass of tf-keras's class would pass its arguments to `object`.
+        return object.__new__(cls)
+
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
         _convert_logs_for(cls)

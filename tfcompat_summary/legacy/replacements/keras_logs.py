@@ -32,52 +32,61 @@ class _OldLogs(Dict[str, Any]):
 
 
 def with_numpy_numbers(hook: _Hook) -> _Hook:
-    """Let a callback call `logs["loss"].item()`."""
-    return _with_converted_logs(hook, lambda callback, index, logs: ({}, {}))
+    """Let a method, or a function for LambdaCallback, call `logs["loss"].item()`."""
 
-
-def with_old_logs(hook: _Hook) -> _Hook:
-    """As `with_numpy_numbers`, with the old names of metrics, and a batch's number and size."""
-
-    def differences(callback: Any, index: int, logs: Dict[str, Any]) -> Any:
-        is_batch = "batch" in hook.__name__
-        extras = {"batch": index, "size": callback.size_of_batch(index)} if is_batch else {}
-        return _old_names(callback.model), extras
-
-    return _with_converted_logs(hook, differences)
-
-
-def _with_converted_logs(hook: _Hook, differences: Callable[..., Any]) -> _Hook:
     @functools.wraps(hook)
-    def call(callback: Any, index: int, logs: Optional[Dict[str, Any]] = None) -> Any:
-        if isinstance(logs, _OldLogs):
-            return hook(callback, index, logs)
-        shared = {} if logs is None else logs
-        names, extras = differences(callback, index, shared)
-        view = _OldLogs(extras)
-        view.old_names = {new: old for new, old in names.items() if old not in shared}
-        for key, value in shared.items():
-            view[view.old_names.get(key, key)] = _Number(value) if type(value) is float else value
-        before = dict(view)
-        try:
-            return hook(callback, index, view)
-        finally:  # Later callbacks, and the History, must see what this one has changed.
-            new_names = {old: new for new, old in view.old_names.items()}
-            for key in before.keys() - view.keys():
-                shared.pop(new_names.get(key, key), None)
-            for key, value in view.items():
-                if value is not before.get(key):
-                    shared[new_names.get(key, key) if key in before else key] = value
+    def call(*args: Any, **keywords: Any) -> Any:
+        for logs in (*args, *keywords.values()):
+            if isinstance(logs, dict):
+                logs.update({key: _as_numpy(value) for key, value in logs.items()})
+        return hook(*args, **keywords)
 
     return call
 
 
+def with_old_logs(hook: _Hook) -> _Hook:
+    """Give a method numpy numbers, the old names of metrics, and a batch's number and size."""
+
+    @functools.wraps(hook)
+    def call(callback: Any, index: int, logs: Optional[Dict[str, Any]] = None) -> Any:
+        if isinstance(logs, _OldLogs):  # A subclass is calling its parent.
+            return hook(callback, index, logs)
+        shared = {} if logs is None else logs
+        view = _OldLogs()
+        if "batch" in hook.__name__:
+            view.update(batch=index, size=callback.size_of_batch(index))
+        names = _old_names(callback.model)
+        view.old_names = {new: old for new, old in names.items() if old not in shared}
+        view.update({view.old_names.get(key, key): _as_numpy(x) for key, x in shared.items()})
+        before = dict(view)
+        try:
+            return hook(callback, index, view)
+        finally:
+            _copy_changes(before, view, shared)
+
+    return call
+
+
+def _as_numpy(value: Any) -> Any:
+    return _Number(value) if type(value) is float else value
+
+
+def _copy_changes(before: Dict[str, Any], after: _OldLogs, shared: Dict[str, Any]) -> None:
+    """Later callbacks, and the History, must see what one callback has changed."""
+    new_names = {old: new for new, old in after.old_names.items()}
+    for key in before.keys() - after.keys():
+        shared.pop(new_names.get(key, key), None)
+    for key, value in after.items():
+        if value is not before.get(key):
+            shared[new_names.get(key, key) if key in before else key] = value
+
+
 def _old_names(model: Any) -> Dict[str, str]:
     """Only Keras's own values are renamed, and not a callback's that have the same name."""
-    nested = [
-        getattr(metric, "metrics", [metric]) for metric in getattr(model, "metrics", None) or ()
-    ]
-    own = {getattr(metric, "name", None) for metrics in nested for metric in metrics}
+    metrics = getattr(model, "metrics", None) or []
+    # Keras 3 keeps the compiled metrics inside another one.
+    inner = [metric for outer in metrics for metric in getattr(outer, "metrics", ())]
+    own = {getattr(metric, "name", None) for metric in (*metrics, *inner)}
     names = {new: old for new, old in _OLD_METRIC_NAMES.items() if new in own}
     return {
         "learning_rate": "lr",
