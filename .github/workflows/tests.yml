@@ -19,6 +19,7 @@ jobs:
         cell:
           - py313-tf2.22
           - py311-frameworks
+          - py311-trainers
           - py313-tf2.22-notb
           - py312-tf2.16
           - py311-tf2.15
@@ -33,6 +34,7 @@ jobs:
           - py313-environments
           - releases
           - ship
+          - py313-s3
           - py39-broken
           - py314-notf
           - py36-notf
