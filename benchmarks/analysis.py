@@ -1,36 +1,27 @@
-"""Times `compare` beside `read_runs` and tensorboard-reducer, and a redraw of `show --follow`.
-
-Run it as `python benchmarks/analysis.py`. It needs 1 GB of temporary space.
-"""
+"""`compare` beside `read_runs` and tensorboard-reducer, and a redraw of `show --follow`."""
 
 import contextlib
 import io
 import os
-import tempfile
+import statistics
 import time
-import warnings
 from unittest import mock
 
-import numpy as np
-import report
-from report import Goal
+from bench import Side, ratio
+from child import Job
+from report import Goal, Table, timings
 from writers import without_tensorflow
 
-from tfcompat_summary import SummaryWarning, SummaryWriter, compare, last_step, read_runs
-from tfcompat_summary.cli import main as command
-
 RUNS, POINTS, SEEDS = 1000, 1000, 10
-ROUNDS, REDRAWS = 5, 100
+REDUCED_GROUPS, REDRAWS = 4, 40
 ROW = {f"train/metric_{index}": 0.5 for index in range(20)}
 
 
-def cpu_seconds(action, *arguments):
-    start = time.process_time()
-    action(*arguments)
-    return time.process_time() - start
-
-
 def make_sweep(folder, same_steps):
+    import numpy as np
+
+    from tfcompat_summary import SummaryWriter
+
     noise = np.random.RandomState(0)
     for number in range(RUNS):
         gaps = np.ones(POINTS, int) if same_steps else noise.randint(1, 200, POINTS)
@@ -38,50 +29,91 @@ def make_sweep(folder, same_steps):
             writer.add_hparams({"width": number // SEEDS, "seed": number % SEEDS, "lr": 0.001})
             for step, value in zip(gaps.cumsum().tolist(), noise.rand(POINTS).tolist()):
                 writer.add_scalar("return", value, step)
-    return folder
 
 
-def our_statistics(folder):
-    return [(group.mean, group.std) for group in compare(folder, "return").values()]
+def first_groups(curves):
+    return [[list(map(float, curve)) for curve in pair] for pair in curves[:REDUCED_GROUPS]]
 
 
-def against_read_runs(folder):
-    """The median time of each, over rounds that take turns."""
-    rounds = [[cpu_seconds(f, folder) for f in (our_statistics, read_runs)] for _ in range(ROUNDS)]
-    return np.median(rounds, axis=0)
+def reading(folder):
+    from tfcompat_summary import read_runs
+
+    return Job(lambda: read_runs(folder), len)
 
 
-def against_reducer(folder):
-    """It is handed the groups, which it cannot find itself. We take a turn after each tenth."""
+def comparing(folder):
+    from tfcompat_summary import compare
+
+    return Job(lambda: [(x.mean, x.std) for x in compare(folder, "return").values()], first_groups)
+
+
+def reducing(folder):
+    """It is handed the groups, which it cannot find itself, and works on one at a time."""
     without_tensorflow()
     from tensorboard_reducer import load_tb_events, reduce_events
 
     runs = [os.path.join(folder, name) for name in sorted(os.listdir(folder))]
-    ours, theirs, statistics = [], [], []
 
-    def reduce(group):
-        reduced = reduce_events(load_tb_events(group), ["mean", "std"])
-        statistics.append((reduced["mean"]["return"], reduced["std"]["return"]))
+    def reduce(number):
+        reduced = reduce_events(load_tb_events(runs[number * SEEDS :][:SEEDS]), ["mean", "std"])
+        return reduced["mean"]["return"], reduced["std"]["return"]
 
-    for first in range(0, RUNS, SEEDS):
-        theirs.append(cpu_seconds(reduce, runs[first : first + SEEDS]))
-        if first % (RUNS // 10) == 0:
-            ours.append(cpu_seconds(our_statistics, folder))
-    np.testing.assert_allclose(our_statistics(folder), statistics)
-    return np.mean(ours), sum(theirs)
+    return Job(lambda: list(map(reduce, range(REDUCED_GROUPS))), first_groups)
+
+
+def sweeps(bench):
+    import numpy as np
+
+    same, own = (bench.folder(f"sweep {x}", make_sweep, x) for x in (True, False))
+    peer, suffix = "tensorboard-reducer", ", each run at its own steps"
+    sides = {"read_runs": Side(reading, same), "compare": Side(comparing, same)}
+    sides[peer] = Side(reducing, same)
+    sides.update(
+        {f"read_runs{suffix}": Side(reading, own), f"compare{suffix}": Side(comparing, own)}
+    )
+    results = bench.take_turns(sides, turns=3)
+    assert results["read_runs"]["outcome"] == results[f"read_runs{suffix}"]["outcome"] == RUNS
+    np.testing.assert_allclose(results["compare"]["outcome"], results[peer]["outcome"])
+    for clock in ("cpu", "wall"):
+        results[peer][clock] *= RUNS / SEEDS / REDUCED_GROUPS
+
+    note = f"{peer} takes one group at a time. It is timed on {REDUCED_GROUPS}, and scaled to all."
+    title = f"Comparing {RUNS:,} runs of {POINTS:,} points, in {RUNS // SEEDS} groups"
+    yield timings(title, results, note=note)
+    speed = ratio(results, peer, "compare")
+    yield Goal(f"`compare` against {peer}", speed, 50, chart_label=f"compare / {peer}")
+    for steps in ("", suffix):
+        cost = ratio(results, f"compare{steps}", f"read_runs{steps}")
+        yield Goal(f"`compare` over `read_runs`{steps}", cost, 2, at_most=True)
 
 
 def make_log(folder, size):
-    writer, rows = SummaryWriter(folder, backend="python"), 0
-    while sum(entry.stat().st_size for entry in os.scandir(folder)) < size:
-        for _ in range(100):
-            writer.log(ROW, 2**14 + rows)
-            rows += 1
-    return writer
+    from tfcompat_summary import SummaryWriter
+
+    with SummaryWriter(folder, backend="python", buffered=True) as writer:
+        step = 2**14
+        while sum(entry.stat().st_size for entry in os.scandir(folder)) < size:
+            for _ in range(100):
+                writer.log(ROW, step)
+                step += 1
+            writer.flush()
+
+
+@contextlib.contextmanager
+def going_on(folder):
+    from tfcompat_summary import SummaryWriter, last_step
+
+    step = last_step(folder) + 1
+    with SummaryWriter(folder, backend="python") as writer:
+        writer.log(ROW, step)
+        yield writer
 
 
 def time_redraws(writer, count, between=lambda: None):
     """The times from one pause of the command to the next, with ten new rows in each."""
+    from tfcompat_summary import last_step
+    from tfcompat_summary.cli import main as command
+
     redraws, resumed = [], []
 
     def pause(_):
@@ -99,39 +131,19 @@ def time_redraws(writer, count, between=lambda: None):
     return redraws
 
 
-def small_against_large(root):
-    """The median redraw of each. The small log takes its turn in the large one's pauses."""
+def following(bench):
+    """The small log takes its turn in the large one's pauses."""
+    folders = [bench.folder(f"log of {size}", make_log, size) for size in (10**6, 10**9)]
     on_small = []
-    with make_log(f"{root}/small", 10**6) as small, make_log(f"{root}/large", 10**9) as large:
+    with going_on(folders[0]) as small, going_on(folders[1]) as large:
         on_large = time_redraws(large, REDRAWS, lambda: on_small.extend(time_redraws(small, 1)))
-    return np.median(on_small), np.median(on_large)
+    small, large = (1000 * statistics.median(times) for times in (on_small, on_large))
+    yield Table(
+        "A redraw of `show --follow`", ["log", "CPU ms"], [["1 MB", small], ["1 GB", large]]
+    )
+    yield Goal("A redraw of `show --follow` on 1 GB over one on 1 MB", large / small, 1.2, True)
 
 
-def measure(root):
-    same = make_sweep(f"{root}/same", same_steps=True)
-    ours, reading = against_read_runs(same)
-    beside_reducer, reducer = against_reducer(same)
-    episodes, reading_episodes = against_read_runs(make_sweep(f"{root}/own", same_steps=False))
-    small, large = small_against_large(root)
-    seconds = {
-        "`read_runs`": reading,
-        "`compare`": ours,
-        "`compare`, in turns with tensorboard-reducer": beside_reducer,
-        "tensorboard-reducer, without TensorFlow": reducer,
-        "`read_runs`, each run at its own steps": reading_episodes,
-        "`compare`, each run at its own steps": episodes,
-        "A redraw of `--follow` on 1 MB": small,
-        "A redraw of `--follow` on 1 GB": large,
-    }
-    rows = [[name, report.figure(1000 * cpu)] for name, cpu in seconds.items()]
-    report.table("Comparing 1,000 runs of 1,000 points, and following one", ["", "CPU ms"], rows)
-    yield Goal("`compare` over `read_runs`", ours / reading, 2, at_most=True)
-    yield Goal("The same, each run at its own steps", episodes / reading_episodes, 2, at_most=True)
-    yield Goal("`compare` against tensorboard-reducer", reducer / beside_reducer, 50)
-    yield Goal("A redraw on 1 GB over one on 1 MB", large / small, 1.2, at_most=True)
-
-
-if __name__ == "__main__":
-    warnings.filterwarnings("ignore", "these runs", SummaryWarning)  # Some end sooner than others.
-    with tempfile.TemporaryDirectory() as temporary:
-        report.goals(list(measure(temporary)))
+def measure(bench):
+    yield from sweeps(bench)
+    yield from following(bench)

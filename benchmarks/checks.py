@@ -1,14 +1,11 @@
 """Reads what a writer left with TensorFlow's reader, and compares it with what was given."""
 
+import functools
 import glob
 import io
 import os
 
-import numpy as np
-import readers
-import tensorflow as tf
 import workloads
-from PIL import Image
 
 
 def files(folder):
@@ -17,6 +14,8 @@ def files(folder):
 
 def values(folder):
     """Each step and value, up to any damage in each file."""
+    import tensorflow as tf
+
     for path in files(folder):
         try:
             for event in tf.compat.v1.train.summary_iterator(path):
@@ -26,23 +25,37 @@ def values(folder):
 
 
 def number(value):
-    return float(tf.make_ndarray(value.tensor)) if value.HasField("tensor") else value.simple_value
+    return float(array(value.tensor)) if value.HasField("tensor") else value.simple_value
 
 
+def array(tensor):
+    import tensorflow as tf
+
+    return tf.make_ndarray(tensor)
+
+
+def digest(columns):
+    """The count, and sums that change if a point is lost, altered or given another's step."""
+    pairs = [pair for steps, values in columns for pair in zip(steps, values)]
+    return [len(pairs), sum(s for s, _ in pairs), sum((s % 97 + 1) * v for s, v in pairs)]
+
+
+@functools.lru_cache(None)
 def expected_digest(count):
     _, numbers, steps = zip(*workloads.scalar_points(count))
-    return readers.digest([(steps, numbers)])
+    return digest([(steps, numbers)])
 
 
 def check_written(folder, workload, count):
+    import numpy as np
+    from PIL import Image
+
     points = list(values(folder))
     assert len(points) == count, f"{folder}: {len(points)} values, not {count}"
     last, large = points[-1][1], workload.endswith("x10")
     if workload.startswith("histogram"):
         total = (
-            tf.make_ndarray(last.tensor)[:, 2].sum()
-            if last.HasField("tensor")
-            else sum(last.histo.bucket)
+            array(last.tensor)[:, 2].sum() if last.HasField("tensor") else sum(last.histo.bucket)
         )
         assert total == (10**7 if large else 10**6), f"{folder}: the histogram counts {total}"
     elif workload.split()[0] in ("photo", "noise", "drawing"):
@@ -55,4 +68,4 @@ def check_written(folder, workload, count):
         assert (np.asarray(Image.open(io.BytesIO(png))) == given).all(), f"{folder}: other pixels"
     else:
         columns = [step for step, _ in points], [number(value) for _, value in points]
-        assert readers.digest([columns]) == expected_digest(count), f"{folder}: other numbers"
+        assert digest([columns]) == expected_digest(count), f"{folder}: other numbers"

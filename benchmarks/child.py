@@ -1,10 +1,25 @@
-"""One measurement, in a process of its own: `child.py JOB ARGUMENT...` prints JSON."""
+"""A process that does sides' work on request, and times it. It speaks JSON, a line at a time."""
 
+import importlib
+import json
 import os
+import resource
 import sys
 import time
+from typing import Any, Callable, NamedTuple
 
-_REPEATS, _BUDGET_SECONDS = 40, 4
+_TURN_SECONDS = 0.05
+
+
+class Job(NamedTuple):
+    """What a side's function returns, once it has done its imports and prepared its input."""
+
+    action: Callable[[], Any]
+    """The work that is timed."""
+    outcome: Callable[[Any], Any] = lambda _: None
+    """Turns the action's last result into JSON for the topic to check."""
+    reset: Callable[[], Any] = lambda: None
+    """Runs before each action."""
 
 
 def peak_megabytes(pid="self"):
@@ -12,70 +27,56 @@ def peak_megabytes(pid="self"):
         return next(int(line.split()[1]) for line in status if line.startswith("VmHWM")) / 1024
 
 
+def cpu_seconds():
+    """Of this process's threads, and of the processes that it has waited for."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
 def cpu_seconds_of(pid):
-    with open(f"/proc/{pid}/stat") as stat:
-        ticks = sum(map(int, stat.read().rpartition(")")[2].split()[11:13]))
-    return ticks / os.sysconf("SC_CLK_TCK")
+    return time.clock_gettime(~pid << 3 | 2)  # This is how Linux names a process's CPU clock.
 
 
-def best_of(action):
-    """The quickest of a few rounds. Returns its figures, and the last round's result."""
-    rounds, started = [], time.perf_counter()
-    while not rounds or (
-        len(rounds) < _REPEATS and time.perf_counter() - started < _BUDGET_SECONDS
-    ):
-        result = None  # Free the last result, so that two are never in memory at once.
-        cpu, wall = time.process_time(), time.perf_counter()
-        result = action(len(rounds))
-        cpu, wall = time.process_time() - cpu, time.perf_counter() - wall
-        pid = getattr(result, "pid", "self")  # a server that has done the work
-        rounds.append((cpu if pid == "self" else cpu_seconds_of(pid), wall))
-    cpu, wall = map(min, zip(*rounds))
-    return {"cpu": cpu, "wall": wall, "peak": peak_megabytes(pid)}, result
+class Worker:
+    def __init__(self):
+        self._jobs, self._results = {}, {}
+
+    def prepare(self, name, module, function, arguments):
+        self._jobs[name] = getattr(importlib.import_module(module), function)(*arguments)
+
+    def turn(self, name):
+        """Do the job once, or for a moment if it is quick. Returns each round's figures."""
+        rounds, end = [], time.perf_counter() + _TURN_SECONDS
+        while not rounds or time.perf_counter() < end:
+            rounds.append(self._round(name))
+        return rounds
+
+    def _round(self, name):
+        job = self._jobs[name]
+        self._results[name] = None  # Two results must never be in memory at once.
+        job.reset()
+        with open("/proc/self/clear_refs", "w") as control:
+            control.write("5")  # The peak of memory starts afresh.
+        cpu, wall = cpu_seconds(), time.perf_counter()
+        result = self._results[name] = job.action()
+        wall, cpu = time.perf_counter() - wall, cpu_seconds() - cpu
+        server = getattr(result, "server_pid", None)
+        if server:
+            return {"cpu": cpu_seconds_of(server), "wall": wall, "peak": peak_megabytes(server)}
+        return {"cpu": cpu, "wall": wall, "peak": peak_megabytes()}
+
+    def finish(self, name):
+        return self._jobs.pop(name).outcome(self._results.pop(name))
 
 
-def write(name, workload, count, folder):
-    import workloads
-    import writers
-
-    open_, work = writers.load(name), workloads.WORKLOADS[workload](int(count))
-
-    def action(round_):
-        writer = open_(os.path.join(folder, str(round_)))
-        work(writer)
-        writer.close()
-
-    return best_of(action)[0]
-
-
-def convert(kind, count):
-    """What the framework itself takes to hand over its numbers."""
-    import workloads
-
-    values = [workloads.converter(kind)(0.5)] * int(count)
-    return best_of(lambda _: list(map(float, values)))[0]
-
-
-def start(name, folder):
-    import writers
-
-    writer = writers.load(name)(os.path.join(folder, "0"))
-    writer.scalar("train/metric_0", 0.0, 1)
-    writer.close()
-    # The parent takes the wall time, from before this process began.
-    return {"cpu": time.process_time(), "end": time.time(), "peak": peak_megabytes()}
-
-
-def read(name, folder):
-    import readers
-
-    read_, columns = readers.load(name)
-    figures, result = best_of(lambda _: read_(folder))
-    return {**figures, "digest": result if columns is None else readers.digest(columns(result))}
+def serve():
+    answers = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)  # Some peers print.
+    worker = Worker()
+    for line in sys.stdin:
+        method, *arguments = json.loads(line)
+        print(json.dumps(getattr(worker, method)(*arguments)), file=answers, flush=True)
 
 
 if __name__ == "__main__":
-    answer = globals()[sys.argv[1]](*sys.argv[2:])
-    import json
-
-    print(json.dumps(answer))
+    serve()

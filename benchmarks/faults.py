@@ -1,20 +1,27 @@
-"""A writer meets a fault: `faults.py WRITER FOLDER` plays each one in a fork, and prints JSON.
+"""How many points each writer keeps when it meets a fault.
 
-The forks share the imports, which take seconds. No writer is opened before them.
+`faults.py WRITER FOLDER` plays each fault in a fork, and prints JSON. The forks share the imports,
+which take seconds. No writer is opened before them.
 """
 
 import json
 import os
 import resource
+import select
 import shutil
 import signal
 import sys
+import tempfile
 import time
 import warnings
 
+import checks
 import writers
+from report import Table
 
 POINTS = 1005
+WRITERS = ["tf.summary", "tensorboardX", "torch"]
+WRITERS += [writers.OURS, "ours tf1", "ours tf2-events", "ours tf2-summary"]
 _HANG_SECONDS, _RAISED, _WARNED = 15, 3, 4
 
 
@@ -129,16 +136,43 @@ def play(fault, open_, folder):
 
 
 def main(name, root):
-    open_, endings = writers.load(name), {}
+    open_, pids = writers.load(name), {}
     for title, fault in FAULTS.items():
-        pid = os.fork()
-        if pid == 0:
+        ended, held_open = os.pipe()
+        pids[title] = os.fork()
+        if pids[title] == 0:
             play(fault, open_, os.path.join(root, title))
-        status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
-        endings[title] = {_RAISED: "raises", _WARNED: "warns", -signal.SIGALRM: "hangs"}.get(
-            status, ""
-        )
-    print(json.dumps(endings))
+        os.close(held_open)
+        select.select([ended], [], [], 2)  # One that hangs need not hold up the next.
+    endings = {0: "", _RAISED: "raises", _WARNED: "warns", -signal.SIGALRM: "hangs"}
+    endings.update({-signal.SIGTERM: "", -signal.SIGKILL: ""})
+    codes = {title: os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]) for title, pid in pids.items()}
+    print(json.dumps({title: endings.get(code, "crashes") for title, code in codes.items()}))
+
+
+def cell(points, ending):
+    doubled = len(points) - len(set(points))
+    parts = [f"{len(set(points)):,}", doubled and f"{doubled} doubled", ending]
+    return ", ".join(filter(None, parts))
+
+
+def measure_once(bench):
+    from concurrent.futures import ThreadPoolExecutor
+
+    roots = [tempfile.mkdtemp(dir=bench.root) for _ in WRITERS]
+    with ThreadPoolExecutor(3) as threads:  # Much of the time goes to waiting for those that hang.
+        endings = list(threads.map(bench.script, [__file__] * len(roots), WRITERS, roots))
+    rows = [[title] for title in FAULTS]
+    for root, ending in zip(roots, endings):
+        for row, title in zip(rows, FAULTS):
+            points = [(step, value.tag) for step, value in checks.values(f"{root}/{title}")]
+            row.append(cell(points, ending[title]))
+    note = (
+        f"Each writer is given {POINTS:,} scalars and meets one fault. A cell has the points that can"
+        ' be read\nafterwards, and what the program saw. "Disk full" is a limit of 5,000 bytes on'
+        " the size of a file."
+    )
+    yield Table("Faults on a local disk", ["", *WRITERS], rows, note)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Each reader as `read(folder)`, which returns something that `digest` can sum up.
+"""Each reader as `read(folder)`, which returns something that `checks.digest` can sum up.
 
 `load(name)` does the imports, which are not timed.
 """
@@ -8,6 +8,9 @@ import os
 import subprocess
 import tempfile
 
+import checks
+from bench import Side
+from child import Job
 from workloads import TAGS
 from writers import without_tensorflow
 
@@ -26,7 +29,7 @@ def ours_last_step():
     return lambda folder: last_step(folder, TAGS[0]), None
 
 
-def accumulator(with_tensorflow, last_only=False):
+def accumulator(with_tensorflow):
     if with_tensorflow:
         import tensorflow  # noqa: F401
     else:
@@ -35,14 +38,12 @@ def accumulator(with_tensorflow, last_only=False):
 
     def read(folder):
         loaded = EventAccumulator(folder, {"scalars": 0}).Reload()
-        if last_only:
-            return loaded.Scalars(TAGS[0])[-1].step
         return [loaded.Scalars(tag) for tag in loaded.Tags()["scalars"]]
 
     def columns(curves):
         return [([e.step for e in curve], [e.value for e in curve]) for curve in curves]
 
-    return read, None if last_only else columns
+    return read, columns
 
 
 def summary_iterator():
@@ -86,7 +87,7 @@ class RustServer:
             )
             next(line for line in self._process.stderr if b"Finished load cycle" in line)
             self._port = port_file.read().strip()
-        self.pid = self._process.pid
+        self.server_pid = self._process.pid
 
     def columns(self):
         import grpc
@@ -118,7 +119,6 @@ _LOADERS = {
     "ours last_step": ours_last_step,
     "EventAccumulator": lambda: accumulator(with_tensorflow=False),
     "EventAccumulator with TF": lambda: accumulator(with_tensorflow=True),
-    "EventAccumulator with TF, last step": lambda: accumulator(True, last_only=True),
     "summary_iterator": summary_iterator,
     "tbparse": tbparse,
     "Rust server": rust_server,
@@ -129,7 +129,23 @@ def load(name):
     return _LOADERS[name]()
 
 
-def digest(columns):
-    """The count, and sums that change if a point is lost, altered or given another's step."""
-    pairs = [pair for steps, values in columns for pair in zip(steps, values)]
-    return [len(pairs), sum(s for s, _ in pairs), sum((s % 97 + 1) * v for s, v in pairs)]
+def job(name, folder):
+    read, columns = load(name)
+    return Job(lambda: read(folder), lambda x: checks.digest(columns(x)) if columns else x)
+
+
+def side(name, folder):
+    host = "tensorflow" if name in ("summary_iterator", "EventAccumulator with TF") else None
+    return Side(job, name, folder, host=host, turns=1 if name == "tbparse" else None)
+
+
+def check(results, expected):
+    for name, result in results.items():
+        assert result["outcome"] == expected, f"{name} read {result['outcome']}, not {expected}"
+
+
+def timed(bench, names, folder, expected, turns=3):
+    """The readers take turns on a folder. What each read must have the `expected` digest."""
+    results = bench.take_turns({name: side(name, folder) for name in names}, turns)
+    check(results, expected)
+    return results

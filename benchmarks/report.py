@@ -1,65 +1,134 @@
-"""Results as Markdown tables, and the goals as a chart."""
+"""What topics yield, and how the runs become one page of Markdown and a chart."""
 
-from typing import NamedTuple
+import os
+import platform
+import statistics
+from typing import NamedTuple, Optional, Sequence
+
+FIGURES_HEADING = "## Figures"
+_PACKAGES = "numpy tensorflow-cpu tensorboard torch tensorboardX tbparse tensorboard-reducer"
 
 
 class Goal(NamedTuple):
+    """A headline figure. The page shows its worst run; only stderr speaks of the target."""
+
     what: str
     measured: float
-    target: float
+    target: Optional[float] = None
     at_most: bool = False
     unit: str = "x"
     chart_label: str = ""
 
     @property
     def met(self):
+        if self.target is None:
+            return True
         return self.measured <= self.target if self.at_most else self.measured >= self.target
 
 
-def figure(number):
-    return f"{number:,.0f}" if number >= 100 else f"{number:.3g}"
+class Table(NamedTuple):
+    """Its cells are text or numbers. The page shows each number's median over the runs."""
+
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence]
+    note: str = ""
 
 
-def table(title, header, rows):
-    lines = [header, ["---"] * len(header), *rows]
-    print(f"\n### {title}\n", *(f"| {' | '.join(line)} |" for line in lines), sep="\n", flush=True)
-
-
-def results(title, sides, count=1, unit="ms", with_size=False):
-    """The ratio is a side's CPU time over that of the first side."""
+def timings(title, results, count=1, unit="ms", note="", memory=True):
+    """A table of what `take_turns` returned, for each of `count` pieces of work."""
     scale = {"µs": 1e6, "ms": 1e3}[unit] / count
-    header = ["", f"CPU {unit}", f"wall {unit}", "peak MB", "ratio"] + ["kB each"] * with_size
-    base = next(iter(sides.values()))["cpu"]
+    first = next(iter(results.values()))
+    has_sizes = "bytes" in first and unit == "ms"
+    header = ["", f"CPU {unit}", f"wall {unit}", "ratio"]
+    header += ["peak MB"] * memory + ["kB each"] * has_sizes
     rows = []
-    for name, side in sides.items():
-        numbers = [side["cpu"] * scale, side["wall"] * scale, side["peak"], side["cpu"] / base]
-        numbers += [side["bytes"] / count / 1000] if with_size else []
-        rows.append([name, *map(figure, numbers)])
-    table(title, header, rows)
+    for name, side in results.items():
+        row = [name, side["cpu"] * scale, side["wall"] * scale, side["cpu"] / first["cpu"]]
+        row += [side["peak"]] if memory else []
+        rows.append(row + ([side["bytes"] / count / 1000] if has_sizes else []))
+    return Table(title, header, rows, note)
 
 
-def goals(all_goals):
+def figure(cell):
+    if isinstance(cell, str):
+        return cell
+    return f"{cell:,.0f}" if cell >= 100 else f"{cell:.3g}"
+
+
+def _grouped(items, kind):
+    """The items of one kind, as a list of its runs for each title."""
+    groups = {}
+    for item in items:
+        if isinstance(item, kind):
+            groups.setdefault(item[0], []).append(item)
+    return list(groups.values())
+
+
+def _worst(runs):
+    return (max if runs[0].at_most else min)(runs, key=lambda goal: goal.measured)
+
+
+def worst_goals(items):
+    return [_worst(runs) for runs in _grouped(items, Goal)]
+
+
+def _median_table(runs):
+    rows = [
+        [cells[0] if isinstance(cells[0], str) else statistics.median(cells) for cells in zip(*row)]
+        for row in zip(*(table.rows for table in runs))
+    ]
+    return runs[0]._replace(rows=rows)
+
+
+def _headlines(items, at_most, title, column):
     rows = [
         [
-            goal.what,
-            f"{'≤' if goal.at_most else '≥'} {figure(goal.target)}{goal.unit}",
-            f"{figure(goal.measured)}{goal.unit}",
-            "met" if goal.met else "**missed**",
+            runs[0].what,
+            f"**{figure(_worst(runs).measured)}{runs[0].unit}**",
+            " / ".join(figure(goal.measured) for goal in runs),
         ]
-        for goal in all_goals
+        for runs in _grouped(items, Goal)
+        if runs[0].at_most == at_most
     ]
-    table("Goals", ["", "goal", "measured", ""], rows)
+    return Table(title, ["", column, "each run"], rows)
 
 
-def chart(all_goals, path):
+def _markdown(table):
+    lines = [table.header, ["---"] * len(table.header), *table.rows]
+    grid = "\n".join(f"| {' | '.join(map(figure, line))} |" for line in lines)
+    return "\n\n".join(filter(None, [f"### {table.title}", table.note, grid]))
+
+
+def _machine():
+    from importlib.metadata import version
+
+    with open("/proc/cpuinfo") as info:
+        names = [line.partition(":")[2].strip() for line in info if line.startswith("model name")]
+    processor = f"{len(os.sched_getaffinity(0))} cores of {(names or [platform.machine()])[0]}"
+    packages = ", ".join(f"{name} {version(name)}" for name in _PACKAGES.split())
+    return f"Measured on {processor}, with Linux, Python {platform.python_version()},\n{packages}."
+
+
+def page(items):
+    tables = [
+        _headlines(items, False, "How many times faster", "lowest"),
+        _headlines(items, True, "What it costs", "highest"),
+        *map(_median_table, _grouped(items, Table)),
+    ]
+    parts = [_markdown(table) for table in tables if table.rows]
+    return "\n\n".join([FIGURES_HEADING, _machine(), *parts]) + "\n"
+
+
+def chart(items, path):
     from matplotlib.figure import Figure
 
-    shown = [goal for goal in all_goals if goal.chart_label][::-1]
+    shown = [goal for goal in worst_goals(items) if goal.chart_label][::-1]
     canvas = Figure(figsize=(8, 0.8 + 0.36 * len(shown)), dpi=110, layout="constrained")
-    axes = canvas.add_subplot(xscale="log", xlabel="times less CPU time than the peer")
+    axes = canvas.add_subplot(xscale="log", xlabel="times less CPU time, in the lowest run")
     ratios = [goal.measured for goal in shown]
     bars = axes.barh([goal.chart_label for goal in shown], [r - 1 for r in ratios], 0.6, left=1)
     axes.bar_label(bars, [f"{figure(ratio)}x" for ratio in ratios], padding=3)
-    axes.set_xlim(1, 3 * max(ratios))
+    axes.set_xlim(min(1, *ratios), 3 * max(ratios))
     axes.spines[["top", "right"]].set_visible(False)
     canvas.savefig(path)

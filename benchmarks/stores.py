@@ -1,9 +1,11 @@
 """Writers on an object store: what they send, and what they keep when something goes wrong.
 
-Run it in an environment without TensorFlow that has moto[s3,server], s3fs, tensorboard and
-tensorboardX. The server is on loopback. `stores.py traffic` or `stores.py faults` runs one part.
+The work is done by this file as a script, on a Python without TensorFlow. It starts its own S3
+server on loopback, and prints JSON.
 """
 
+import contextlib
+import json
 import multiprocessing
 import os
 import subprocess
@@ -12,15 +14,15 @@ import tempfile
 import time
 import uuid
 
-import report
-from report import Goal
+from faults import cell
+from report import Goal, Table
 
 sys.path.append(os.path.join(os.path.dirname(os.path.abspath(__file__)), os.pardir, "tests"))
 
 POINTS = 105
 WRITERS = ["tensorboard", "tensorboardX", "ours"]  # torch's writer stands on the first.
 FAULTS = ["exit without close", "SIGKILL", "a pool's workers", "an outage of 15 s"]
-_HANG_SECONDS = 60
+_HANG_SECONDS = 30
 
 
 def new_url(client):
@@ -38,7 +40,7 @@ def many_scalars(relay, client):
             writer.add_scalar("train/loss", 1 / (step + 1), step)
     objects = client.list_objects_v2(Bucket=url.split("/")[2])["Contents"]
     ratio = relay.bytes_sent / sum(entry["Size"] for entry in objects)
-    return Goal("200,000 scalars: bytes sent over bytes stored", ratio, 3, at_most=True)
+    return Goal("200,000 scalars to S3: bytes sent over bytes stored", ratio, 3, at_most=True)
 
 
 def simulated_day():
@@ -68,8 +70,14 @@ def simulated_day():
             writer.log(row, second)
             if second % 10 == 9:
                 writer.flush()
-    yield Goal("A day of rows: objects", len(dict(sent)), 200, at_most=True, unit="")
-    yield Goal("A day of rows: GB sent", sum(size for _, size in sent) / 1e9, 2, True, "")
+    yield Goal(
+        "A day of one row a second, on a store: objects",
+        len(dict(sent)),
+        200,
+        at_most=True,
+        unit="",
+    )
+    yield Goal("That day's traffic", sum(size for _, size in sent) / 1e9, 2, True, " GB")
 
 
 def open_writer(name, url):
@@ -89,6 +97,7 @@ def write(steps):
 
 def play(name, fault, url):
     global writer
+    assert os.environ["AWS_ENDPOINT_URL"].startswith("http://127.0.0.1:")
     writer = open_writer(name, url)
     if fault == "a pool's workers":
         with multiprocessing.get_context("fork").Pool(3) as pool:
@@ -96,9 +105,10 @@ def play(name, fault, url):
         writer.close()
     elif fault.startswith("an outage"):
         print("opened", flush=True)
+        sys.stdin.read()  # It is closed when the outage begins.
         for step in range(POINTS):
             write([step])
-            time.sleep(0.2)
+            time.sleep(0.16)
         writer.close()
     else:
         write(range(POINTS))
@@ -119,26 +129,37 @@ def points_in(client, url):
     return steps
 
 
-def outcome(relay, client, name, fault):
-    url = new_url(client)
-    command = [sys.executable, __file__, "play", name, fault, url]
+def outcomes(relay, client, fault):
+    """A row of the table. The writers meet the fault together, since most of it is waiting."""
+    urls = [new_url(client) for _ in WRITERS]
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "start_new_session": True}
-    with subprocess.Popen(command, **options) as child:
-        if fault.startswith("an outage") and child.stdout.readline():
+    commands = [[sys.executable, __file__, name, fault, url] for name, url in zip(WRITERS, urls)]
+    with contextlib.ExitStack() as stack:
+        children = [
+            stack.enter_context(subprocess.Popen(command, stdin=subprocess.PIPE, **options))
+            for command in commands
+        ]
+        if fault.startswith("an outage"):
+            assert all(child.stdout.readline() for child in children)
             relay.is_down = True
+            for child in children:
+                child.stdin.close()
             time.sleep(15)
             relay.is_down = False
-        try:
-            ending = "raises" if child.wait(_HANG_SECONDS) == 1 else ""
-        except subprocess.TimeoutExpired:
-            os.killpg(child.pid, 9)
-            ending = "hangs"
-    steps = points_in(client, url)
-    doubled = len(steps) - len(set(steps))
-    return ", ".join(filter(None, [str(len(set(steps))), doubled and f"{doubled} doubled", ending]))
+        deadline = time.monotonic() + _HANG_SECONDS
+        endings = [ending_of(child, deadline) for child in children]
+    return [fault, *(cell(points_in(client, url), ending) for url, ending in zip(urls, endings))]
 
 
-def main(parts):
+def ending_of(child, deadline):
+    try:
+        return "raises" if child.wait(max(0, deadline - time.monotonic())) == 1 else ""
+    except subprocess.TimeoutExpired:
+        os.killpg(child.pid, 9)
+        return "hangs"
+
+
+def main():
     import s3_server
 
     with s3_server.serving() as relay:
@@ -148,18 +169,16 @@ def main(parts):
         import boto3
 
         client = boto3.client("s3")
-        if "traffic" in parts:
-            goals = [many_scalars(relay, client), *simulated_day()]
-            rows = [[goal.what, report.figure(goal.measured), str(goal.target)] for goal in goals]
-            report.table("Traffic to an object store", ["", "measured", "at most"], rows)
-            assert all(goal.met for goal in goals)
-        if "faults" in parts:
-            rows = [[x, *(outcome(relay, client, name, x) for name in WRITERS)] for x in FAULTS]
-            report.table(f"Points that can be read from S3, of {POINTS}", ["", *WRITERS], rows)
+        goals = [many_scalars(relay, client), *simulated_day()]
+        print(json.dumps([goals, [outcomes(relay, client, fault) for fault in FAULTS]]))
+
+
+def measure_once(bench):
+    goals, rows = bench.script(__file__, python="stores")
+    yield from map(Goal._make, goals)
+    note = f"As on a disk, with {POINTS} scalars. torch's writer stands on tensorboard's."
+    yield Table("Faults on S3", ["", *WRITERS], rows, note)
 
 
 if __name__ == "__main__":
-    if sys.argv[1:2] == ["play"]:
-        play(*sys.argv[2:])
-    else:
-        main(sys.argv[1:] or ["traffic", "faults"])
+    play(*sys.argv[1:]) if sys.argv[1:] else main()

@@ -47,6 +47,24 @@ def rows(count):
     return write
 
 
+def merged_summaries(count):
+    """The bytes that `session.run(tf.summary.merge_all())` returns for 20 scalars."""
+    import tensorflow as tf
+
+    message = tf.compat.v1.Summary
+    prepared = [
+        message(value=[{"tag": tag, "simple_value": number(n, i)} for i, tag in enumerate(TAGS)])
+        for n in range(count // 20)
+    ]
+    prepared = [summary.SerializeToString() for summary in prepared]
+
+    def write(writer):
+        for step, summary in enumerate(prepared, start=1):
+            writer.summary(summary, step)
+
+    return write
+
+
 def endless(count, distinct_tags=False):
     """Holds no data itself, so that the process's memory is the writer's."""
 
@@ -89,11 +107,29 @@ def images(count, kind, side=256):
     return lambda writer: [writer.image("i", pixels, step) for step in range(count)]
 
 
+def make_run(folder, count, in_rows=False, image_count=0):
+    """A run for readers, with the points of `scalar_points(count)`."""
+    from tfcompat_summary import SummaryWriter
+
+    pixels = picture("noise")
+    with SummaryWriter(folder, backend="python", buffered=True) as writer:
+        for step in range(count // 20):
+            if image_count and step % (count // 20 // image_count) == 0:
+                writer.add_image("image", pixels, step + 1)
+            row = {tag: number(step, i) for i, tag in enumerate(TAGS)}
+            if in_rows:
+                writer.log(row, step + 1)
+            else:
+                for tag, value in row.items():
+                    writer.add_scalar(tag, value, step + 1)
+
+
 WORKLOADS = {
     "scalars": scalars,
     "numpy scalars": functools.partial(scalars, kind="numpy"),
     "tensor scalars": functools.partial(scalars, kind="tensor"),
     "rows": rows,
+    "merged summaries": merged_summaries,
     "endless": endless,
     "distinct tags": functools.partial(endless, distinct_tags=True),
     "histogram": histograms,

@@ -3,10 +3,20 @@
 `load(name)` does the imports, which are not timed, and returns `open(folder)`.
 """
 
+import importlib
 import os
+import shutil
 import sys
+import tempfile
 import time
 from types import SimpleNamespace as Writer
+
+import checks
+import workloads
+from bench import Side
+from child import Job
+
+OURS = "ours python"
 
 
 def without_tensorflow():
@@ -69,17 +79,19 @@ def tboard():
     return open_
 
 
-def tf_summary():
-    import tensorflow as tf
+def tf2_style(package):
+    import tensorflow  # noqa: F401
+
+    summary = importlib.import_module(package).summary
 
     def open_(folder):
-        writer = tf.summary.create_file_writer(folder)
+        writer = summary.create_file_writer(folder)
         writer.set_as_default()
         return Writer(
-            scalar=tf.summary.scalar,
-            row=one_by_one(tf.summary.scalar),
-            histogram=tf.summary.histogram,
-            image=lambda tag, pixels, step: tf.summary.image(tag, pixels[None], step),
+            scalar=summary.scalar,
+            row=one_by_one(summary.scalar),
+            histogram=summary.histogram,
+            image=lambda tag, pixels, step: summary.image(tag, pixels[None], step),
             close=writer.close,
         )
 
@@ -89,19 +101,20 @@ def tf_summary():
 def native(kind, flush_each):
     """TensorFlow's own writers, given messages as TensorFlow 1 programs build them."""
     import tensorflow as tf
-    from tensorflow.python.client._pywrap_events_writer import EventsWriter
 
     v1 = tf.compat.v1
 
     def file_writer(folder):
         with tf.Graph().as_default():
             writer = v1.summary.FileWriter(folder)
-        return writer.add_event, writer.flush, writer.close
+        return writer.add_event, writer.flush, writer.close, writer.add_summary
 
     def events_writer(folder):
+        from tensorflow.python.client._pywrap_events_writer import EventsWriter
+
         os.makedirs(folder, exist_ok=True)
         writer = EventsWriter(os.path.join(folder, "events"))
-        return writer.WriteEvent, writer.Flush, writer.Close
+        return writer.WriteEvent, writer.Flush, writer.Close, None
 
     def import_event(folder):
         writer = tf.summary.create_file_writer(folder)
@@ -109,11 +122,11 @@ def native(kind, flush_each):
         def add(event):
             tf.raw_ops.ImportEvent(writer=writer._resource, event=event.SerializeToString())
 
-        return add, writer.flush, writer.close
+        return add, writer.flush, writer.close, None
 
     def open_(folder):
         makers = {"FileWriter": file_writer, "EventsWriter": events_writer, "op": import_event}
-        add, flush, close = makers[kind](folder)
+        add, flush, close, add_summary = makers[kind](folder)
 
         def row(values, step):
             entries = [v1.Summary.Value(tag=tag, simple_value=x) for tag, x in values.items()]
@@ -121,14 +134,28 @@ def native(kind, flush_each):
             if flush_each:
                 flush()
 
-        return Writer(scalar=lambda tag, x, step: row({tag: x}, step), row=row, close=close)
+        def scalar(tag, value, step):
+            row({tag: value}, step)
+
+        return Writer(scalar=scalar, row=row, summary=add_summary, close=close)
+
+    return open_
+
+
+def patched_file_writer():
+    """The class that the patch puts in place. The process itself stays as the peers need it."""
+    import tensorflow  # noqa: F401
+
+    from tfcompat_summary.legacy.file_writer import FileWriter
+
+    def open_(folder):
+        writer = FileWriter(folder)
+        return Writer(summary=writer.add_summary, close=writer.close)
 
     return open_
 
 
 def logger(module_name):
-    import importlib
-
     module = importlib.import_module(module_name)
     if module_name.startswith("baselines"):
         import tensorflow  # noqa: F401
@@ -149,22 +176,72 @@ def logger(module_name):
 
 _LOADERS = {
     "ours python": lambda: ours("python"),
-    "ours python (3.10)": lambda: ours("python"),
     "ours tf2-events": lambda: ours("tf2-events"),
     "ours tf1": lambda: ours("tf1"),
     "ours tf2-summary": lambda: ours("tf2-summary"),
-    "ours logger (3.7)": lambda: logger("tfcompat_summary.logger"),
-    "baselines logger (3.7)": lambda: logger("baselines.logger"),
+    "ours summary.scalar": lambda: tf2_style("tfcompat_summary"),
+    "patched FileWriter": patched_file_writer,
+    "ours logger": lambda: logger("tfcompat_summary.logger"),
+    "baselines logger": lambda: logger("baselines.logger"),
     "tensorboardX": tensorboardx,
     "torch": torch,
-    "tboard (3.10)": tboard,
-    "tf.summary": tf_summary,
+    "tboard": tboard,
+    "tf.summary": lambda: tf2_style("tensorflow"),
     "FileWriter": lambda: native("FileWriter", flush_each=False),
     "FileWriter, flushed": lambda: native("FileWriter", flush_each=True),
     "EventsWriter": lambda: native("EventsWriter", flush_each=False),
     "ImportEvent, flushed": lambda: native("op", flush_each=True),
 }
 
+# The process that a writer shares with others. The rest, which import quickly, have their own.
+_HOSTS = {
+    **dict.fromkeys(set(_LOADERS) - {OURS, "ours logger", "tboard"}, "tensorflow"),
+    "tensorboardX": "tensorboardX",
+    "torch": "torch",
+}
+_PYTHONS = {"3.7)": "tf1", "3.10)": "tboard"}
+
 
 def load(name):
     return _LOADERS[name]()
+
+
+def job(name, workload, count, root):
+    open_, work = load(name), workloads.WORKLOADS[workload](count)
+    folders = []
+
+    def reset():
+        if folders:
+            shutil.rmtree(folders.pop())
+        folders.append(tempfile.mkdtemp(dir=root))
+
+    def action():
+        writer = open_(folders[0])
+        work(writer)
+        writer.close()
+
+    return Job(action, lambda _: [folders[0], workload, count], reset)
+
+
+def side(name, workload, count, root, host=None):
+    """A name may end with the version of another Python, as in "tboard (3.10)"."""
+    name, _, version = name.partition(" (")
+    options = {"python": _PYTHONS.get(version), "host": host or _HOSTS.get(name)}
+    return Side(job, name, workload, count, root, **options)
+
+
+def check(results, names):
+    """Compare what these sides wrote with their input, and note its size as `bytes`."""
+    for name in names:
+        folder, workload, count = results[name]["outcome"]
+        checks.check_written(folder, workload, count)
+        results[name]["bytes"] = sum(map(os.path.getsize, checks.files(folder)))
+
+
+def timed(bench, names, workload, count, turns=5):
+    """The writers take turns at a workload, and what they wrote is checked."""
+    with tempfile.TemporaryDirectory(dir=bench.root) as root:
+        sides = {name: side(name, workload, count, root) for name in names}
+        results = bench.take_turns(sides, turns)
+        check(results, names)
+    return results

@@ -1,0 +1,21 @@
+"""All scalars of a run, read by us and by each peer."""
+
+import checks
+import readers
+import workloads
+from bench import ratio
+from report import Goal, timings
+
+COUNT = 100_000
+NAMES = ["ours", "Rust server", "summary_iterator", "EventAccumulator with TF", "EventAccumulator"]
+
+
+def measure(bench):
+    for layout in ("one an event", "in rows"):
+        folder = bench.folder(layout, workloads.make_run, COUNT, layout == "in rows")
+        results = readers.timed(bench, [*NAMES, "tbparse"], folder, checks.expected_digest(COUNT))
+        yield timings(f"Reading {COUNT:,} scalars, {layout}", results)
+        for peer, target in (("EventAccumulator", 80), ("Rust server", 2)):
+            label = f"read_scalars / {peer}" if layout == "one an event" else ""
+            what = f"`read_scalars`, {layout}, against TensorBoard's {peer}"
+            yield Goal(what, ratio(results, peer, "ours"), target, chart_label=label)
