@@ -159,12 +159,14 @@ def _wide_export(table: Table, columns: List[str]) -> Table:
 
 def _download(table: Table, columns: List[str]) -> Optional[Table]:
     """One curve, from the link below a chart in TensorBoard. The file does not hold its tag."""
-    if sorted(map(_plain, columns)) != ["step", "value", "wall_time"]:
+    step, value, wall_time = (_find(columns, name) for name in ("step", "value", "wall_time"))
+    if not (step and value and wall_time) or (len(columns) > 3 and " " not in wall_time):
         return None
-    step, value, wall_time = sorted(columns, key=str.lower)
-    table = with_steps(table, step, wall_time)
-    rows = [row for row in table.rows if value in row.values]
-    return table._replace(rows=[r._replace(values={value: _number(r.values[value])}) for r in rows])
+    rows = []
+    for row in with_steps(table, step, wall_time).rows:
+        values = {key: _number(x) for key, x in row.values.items() if key not in (step, wall_time)}
+        rows += [row._replace(values=values)] if values else []
+    return table._replace(rows=rows, step_key=step)
 
 
 def _ray(table: Table, columns: List[str]) -> Optional[Table]:
@@ -189,15 +191,16 @@ def _lightning(table: Table, columns: List[str]) -> Optional[Table]:
 
 def _keras(table: Table, columns: List[str]) -> Optional[Table]:
     """One epoch a row, from Keras's CSVLogger or in the results.csv of Ultralytics."""
-    names = list(map(_plain, columns))
-    if names[:1] != ["epoch"] or not ("loss" in names or _is_named(table.path, r"results\.csv")):
+    epoch = _find(columns, "epoch")
+    has_usual_name = _is_named(table.path, r"(history|results|training)\.(csv|log)")
+    if not epoch or not (has_usual_name or (epoch == columns[0] and _find(columns, "loss"))):
         return None
-    epochs: List[Any] = [row.values.get(columns[0]) for row in table.rows]
-    if not all(isinstance(epoch, (int, float)) for epoch in epochs):
+    epochs: List[Any] = [row.values.get(epoch) for row in table.rows]
+    if not all(isinstance(number, (int, float)) for number in epochs):
         return None
     # A second `fit` may append to the file, and start again from an earlier epoch.
     is_one_a_row = all(b == a + 1 or b < a for a, b in zip(epochs, epochs[1:]))
-    return with_steps(table, columns[0]) if is_one_a_row else None
+    return with_steps(table, epoch) if is_one_a_row else None
 
 
 def _prefixed(values: Dict[str, Any], prefix: str) -> Dict[str, Any]:
