@@ -68,9 +68,8 @@ def sweeps(bench):
     peer, suffix = "tensorboard-reducer", ", each run at its own steps"
     sides = {"read_runs": Side(reading, same), "compare": Side(comparing, same)}
     sides[peer] = Side(reducing, same)
-    sides.update(
-        {f"read_runs{suffix}": Side(reading, own), f"compare{suffix}": Side(comparing, own)}
-    )
+    sides[f"read_runs{suffix}"] = Side(reading, own)
+    sides[f"compare{suffix}"] = Side(comparing, own)
     results = bench.take_turns(sides, turns=3)
     assert results["read_runs"]["outcome"] == results[f"read_runs{suffix}"]["outcome"] == RUNS
     np.testing.assert_allclose(results["compare"]["outcome"], results[peer]["outcome"])
@@ -138,9 +137,8 @@ def following(bench):
     with going_on(folders[0]) as small, going_on(folders[1]) as large:
         on_large = time_redraws(large, REDRAWS, lambda: on_small.extend(time_redraws(small, 1)))
     small, large = (1000 * statistics.median(times) for times in (on_small, on_large))
-    yield Table(
-        "A redraw of `show --follow`", ["log", "CPU ms"], [["1 MB", small], ["1 GB", large]]
-    )
+    rows = [["1 MB", small], ["1 GB", large]]
+    yield Table("A redraw of `show --follow`", ["log", "CPU ms"], rows)
     yield Goal("A redraw of `show --follow` on 1 GB over one on 1 MB", large / small, 1.2, True)
 
 

@@ -4,10 +4,10 @@
 which take seconds. No writer is opened before them.
 """
 
+import contextlib
 import json
 import os
 import resource
-import select
 import shutil
 import signal
 import sys
@@ -22,7 +22,8 @@ from report import Table
 POINTS = 1005
 WRITERS = ["tf.summary", "tensorboardX", "torch"]
 WRITERS += [writers.OURS, "ours tf1", "ours tf2-events", "ours tf2-summary"]
-_HANG_SECONDS, _RAISED, _WARNED = 15, 3, 4
+_RAISED, _WARNED = 1, 4
+_ENDINGS = {_RAISED: "raises", _WARNED: "warns", 0: "", -signal.SIGTERM: "", -signal.SIGKILL: ""}
 
 
 def write(writer, tag="x", count=POINTS):
@@ -51,12 +52,8 @@ def forked_children(open_, folder):
     writer = open_(folder)
     write(writer, "parent", 205)
 
-    def child(tag):
-        signal.alarm(_HANG_SECONDS + 1)
-        write(writer, tag, 200)
-
     context = multiprocessing.get_context("fork")
-    children = [context.Process(target=child, args=(f"child{n}",)) for n in range(4)]
+    children = [context.Process(target=write, args=(writer, f"child{n}", 200)) for n in range(4)]
     for process in children:
         process.start()
     for process in children:
@@ -78,9 +75,7 @@ def pool(sends_copies):
         global kept
         kept = open_(folder)
         tasks = [(number, kept.scalar if sends_copies else None) for number in range(5)]
-        with multiprocessing.get_context("fork").Pool(
-            2, signal.alarm, [_HANG_SECONDS + 1]
-        ) as workers:
+        with multiprocessing.get_context("fork").Pool(2) as workers:
             workers.starmap(pool_task, tasks, 1)
         kept.close()
 
@@ -124,30 +119,46 @@ FAULTS = {
 
 
 def play(fault, open_, folder):
-    """In the fork. Leaves by `sys.exit`, so that exit handlers run as in any program."""
-    signal.alarm(_HANG_SECONDS)
+    """In the fork. Ending Python is slow with TensorFlow, so only the fault about that does it."""
+    os.setsid()
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", UserWarning)
         try:
             fault(open_, folder)
         except Exception:
             os._exit(_RAISED)
-    sys.exit(_WARNED if any(folder in str(warning.message) for warning in caught) else 0)
+    leave = sys.exit if fault is exit_without_close else os._exit
+    leave(_WARNED if any(folder in str(warning.message) for warning in caught) else 0)
+
+
+def ending_of(pid, idle_seconds):
+    """Wait for a child that leads its own process group, and say what it saw.
+
+    It hangs if it and its children stay idle. A limit on time would blame it for a busy machine.
+    """
+    import psutil
+
+    process, used = psutil.Process(pid), -1
+    while True:
+        with contextlib.suppress(psutil.TimeoutExpired):
+            return _ENDINGS.get(process.wait(idle_seconds), "crashes")
+        with contextlib.suppress(psutil.NoSuchProcess):
+            members = [process, *process.children(recursive=True)]
+            before, used = used, sum(sum(member.cpu_times()[:4]) for member in members)
+            if abs(used - before) < 0.02 * idle_seconds:
+                os.killpg(pid, signal.SIGKILL)
+                process.wait()
+                return "hangs"
 
 
 def main(name, root):
-    open_, pids = writers.load(name), {}
+    open_, endings = writers.load(name), {}
     for title, fault in FAULTS.items():
-        ended, held_open = os.pipe()
-        pids[title] = os.fork()
-        if pids[title] == 0:
+        pid = os.fork()
+        if pid == 0:
             play(fault, open_, os.path.join(root, title))
-        os.close(held_open)
-        select.select([ended], [], [], 2)  # One that hangs need not hold up the next.
-    endings = {0: "", _RAISED: "raises", _WARNED: "warns", -signal.SIGALRM: "hangs"}
-    endings.update({-signal.SIGTERM: "", -signal.SIGKILL: ""})
-    codes = {title: os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]) for title, pid in pids.items()}
-    print(json.dumps({title: endings.get(code, "crashes") for title, code in codes.items()}))
+        endings[title] = ending_of(pid, idle_seconds=2.5)
+    print(json.dumps(endings))
 
 
 def cell(points, ending):
@@ -160,7 +171,7 @@ def measure_once(bench):
     from concurrent.futures import ThreadPoolExecutor
 
     roots = [tempfile.mkdtemp(dir=bench.root) for _ in WRITERS]
-    with ThreadPoolExecutor(3) as threads:  # Much of the time goes to waiting for those that hang.
+    with ThreadPoolExecutor(2) as threads:  # Much of the time goes to waiting for those that hang.
         endings = list(threads.map(bench.script, [__file__] * len(roots), WRITERS, roots))
     rows = [[title] for title in FAULTS]
     for root, ending in zip(roots, endings):
@@ -168,9 +179,9 @@ def measure_once(bench):
             points = [(step, value.tag) for step, value in checks.values(f"{root}/{title}")]
             row.append(cell(points, ending[title]))
     note = (
-        f"Each writer is given {POINTS:,} scalars and meets one fault. A cell has the points that can"
-        ' be read\nafterwards, and what the program saw. "Disk full" is a limit of 5,000 bytes on'
-        " the size of a file."
+        f"Each writer is given {POINTS:,} scalars and meets one fault. A cell has the points\n"
+        'that can be read afterwards, and what the program saw. "Disk full" is a limit of\n'
+        "5,000 bytes on the size of a file."
     )
     yield Table("Faults on a local disk", ["", *WRITERS], rows, note)
 

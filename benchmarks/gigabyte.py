@@ -22,9 +22,6 @@ def measure(bench):
     yield timings(f"{COUNT:,} scalars out of 1 GB of images", {**results, "ours last_step": last})
     yield Goal(f"Scalars out of 1 GB of images against {PEER}", ratio(results, PEER, "ours"), 10)
     yield Goal("The same with the scalars named in `tags=`", ratio(results, PEER, names[1]), 10)
-    yield Goal(
-        "`last_step` in that file against loading it", results[PEER]["cpu"] / last["cpu"], 1000
-    )
-    yield Goal(
-        "Memory for scalars out of 1 GB of images", results["ours"]["peak"], 150, True, " MB"
-    )
+    speed = results[PEER]["cpu"] / last["cpu"]
+    yield Goal("`last_step` in that file against loading it", speed, 1000)
+    yield Goal("Memory for scalars out of 1 GB", results["ours"]["peak"], 150, True, " MB")

@@ -19,9 +19,8 @@ def measure(bench):
 def beside_peers(bench, count):
     names = [OURS, "ours tf2-events", "ours tf1", "ours tf2-summary", "ours summary.scalar"]
     names += ["EventsWriter", "FileWriter", "FileWriter, flushed", "ImportEvent, flushed"]
-    results = writers.timed(
-        bench, [*names, "tensorboardX", "torch", "tf.summary"], "scalars", count
-    )
+    names += ["tensorboardX", "torch", "tf.summary"]
+    results = writers.timed(bench, names, "scalars", count)
     yield timings("One scalar", results, count, "µs")
     for peer, target in (("tensorboardX", 15), ("torch", None), ("tf.summary", 100)):
         speed, label = ratio(results, peer, OURS), f"add_scalar / {peer}"

@@ -53,9 +53,7 @@ def pairs(bench, root):
     counts = 100_000, 1_000_000
     folders = [bench.folder(f"{count} scalars", workloads.make_run, count) for count in counts]
     results = bench.take_turns(dict(enumerate(readers.side("ours", x) for x in folders)), turns=3)
-    assert [result["outcome"] for result in results.values()] == [
-        *map(checks.expected_digest, counts)
-    ]
+    assert [x["outcome"] for x in results.values()] == [*map(checks.expected_digest, counts)]
     yield "reading 100,000 scalars", results
 
 

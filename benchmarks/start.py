@@ -59,4 +59,6 @@ def measure(bench):
     yield timings("A process that writes one scalar", results)
     speed, label = ratio(results, "tensorboardX", "ours"), "start / tensorboardX"
     yield Goal("A process that writes one scalar against tensorboardX", speed, 4, chart_label=label)
-    yield Goal("The memory of that process", results["ours"]["peak"], 20, True, " MB")
+    yield Goal(
+        "Memory of a process that writes one scalar", results["ours"]["peak"], 20, True, " MB"
+    )

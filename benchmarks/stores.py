@@ -14,7 +14,7 @@ import tempfile
 import time
 import uuid
 
-from faults import cell
+from faults import cell, ending_of
 from report import Goal, Table
 
 sys.path.append(os.path.join(os.path.dirname(os.path.abspath(__file__)), os.pardir, "tests"))
@@ -22,7 +22,6 @@ sys.path.append(os.path.join(os.path.dirname(os.path.abspath(__file__)), os.pard
 POINTS = 105
 WRITERS = ["tensorboard", "tensorboardX", "ours"]  # torch's writer stands on the first.
 FAULTS = ["exit without close", "SIGKILL", "a pool's workers", "an outage of 15 s"]
-_HANG_SECONDS = 30
 
 
 def new_url(client):
@@ -70,13 +69,7 @@ def simulated_day():
             writer.log(row, second)
             if second % 10 == 9:
                 writer.flush()
-    yield Goal(
-        "A day of one row a second, on a store: objects",
-        len(dict(sent)),
-        200,
-        at_most=True,
-        unit="",
-    )
+    yield Goal("Objects made by a day of one row a second", len(dict(sent)), 200, True, "")
     yield Goal("That day's traffic", sum(size for _, size in sent) / 1e9, 2, True, " GB")
 
 
@@ -139,24 +132,17 @@ def outcomes(relay, client, fault):
             stack.enter_context(subprocess.Popen(command, stdin=subprocess.PIPE, **options))
             for command in commands
         ]
-        if fault.startswith("an outage"):
+        is_outage = fault.startswith("an outage")
+        if is_outage:
             assert all(child.stdout.readline() for child in children)
             relay.is_down = True
             for child in children:
                 child.stdin.close()
             time.sleep(15)
             relay.is_down = False
-        deadline = time.monotonic() + _HANG_SECONDS
-        endings = [ending_of(child, deadline) for child in children]
+        idle_seconds = 20 if is_outage else 3  # A client waits before it tries again.
+        endings = [ending_of(child.pid, idle_seconds) for child in children]
     return [fault, *(cell(points_in(client, url), ending) for url, ending in zip(urls, endings))]
-
-
-def ending_of(child, deadline):
-    try:
-        return "raises" if child.wait(max(0, deadline - time.monotonic())) == 1 else ""
-    except subprocess.TimeoutExpired:
-        os.killpg(child.pid, 9)
-        return "hangs"
 
 
 def main():
