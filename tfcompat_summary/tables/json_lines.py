@@ -1,6 +1,7 @@
 """Tables with one JSON object on each line."""
 
 import io
+import json
 from typing import Any, Dict, Iterator, List, Mapping, Tuple
 
 from ..errors import warn
@@ -43,8 +44,6 @@ def read(path: str) -> Iterator[Tuple[int, Dict[str, Any]]]:
 
 def documents(text: str, path: str) -> Iterator[Tuple[int, Any]]:
     """Each JSON value in `text`, with the number of the line on which it starts."""
-    import json
-
     text = io.StringIO(text, newline=None).read()  # Each line end becomes \n.
     decode = json.JSONDecoder().raw_decode
     line, start, end = 1, 0, 0

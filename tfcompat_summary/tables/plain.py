@@ -1,5 +1,6 @@
 """Logged values as data that a table can hold: numbers, text, None, lists and dicts."""
 
+import json
 from typing import Any, Dict, Mapping
 
 from ..errors import warn
@@ -68,6 +69,4 @@ def _storable(text: str) -> str:
 
 def to_json(value: Any) -> str:
     """A plain value as JSON, with NaN and Infinity as Python spells them."""
-    import json
-
     return json.dumps(value, default=lambda number: NUMBER_TYPES[type(number)](number))
