@@ -1,6 +1,6 @@
 """TensorBoard logging that works on every TensorFlow, and on none.
 
-The names in `__all__`, and the modules of `integrations`, are the public API.
+The names in `__all__`, `testing` and the modules of `integrations` are the public API.
 
 PYTEST_DONT_REWRITE: without this word, pytest warns when it finds the package already imported.
 """

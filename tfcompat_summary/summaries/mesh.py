@@ -2,7 +2,6 @@
 
 from typing import Any, List, Mapping, Optional
 
-from ..tables.plain import plain_row, to_json
 from ..values import Array, to_real_array
 from ..wire import proto
 from ..wire.fields import MeshPluginData
@@ -18,6 +17,8 @@ _PARTS = {"VERTEX": (1, "float32"), "FACE": (2, "int32"), "COLOR": (3, "uint8")}
 def encode(
     tag: str, vertices: Any, colors: Any, faces: Any, config: Optional[Mapping[str, Any]]
 ) -> List[Value]:
+    from ..tables.plain import plain_row, to_json
+
     points = _batch(tag, "vertices", vertices)
     parts = {"VERTEX": points}
     if faces is not None:
