@@ -41,7 +41,7 @@ def bare_writes(count, root):
     from tfcompat_summary.wire import event, records
 
     chunks = [
-        records.frame(event.encode(1e9, step, scalar.template(tag) + scalar.pack_float(value)))
+        records.frame(event.float_encoder(scalar.template(tag))(1e9, step, value))
         for tag, value, step in workloads.scalar_points(count)
     ]
     path = os.path.join(root, "bare")

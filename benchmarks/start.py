@@ -59,6 +59,4 @@ def measure(bench):
     yield timings("A process that writes one scalar", results)
     speed, label = ratio(results, "tensorboardX", "ours"), "start / tensorboardX"
     yield Goal("A process that writes one scalar against tensorboardX", speed, 4, chart_label=label)
-    yield Goal(
-        "Memory of a process that writes one scalar", results["ours"]["peak"], 20, True, " MB"
-    )
+    yield Goal("The memory of a process that writes one", results["ours"]["peak"], 20, True, " MB")

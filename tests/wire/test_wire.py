@@ -17,6 +17,13 @@ def test_crc_check_values(function):
     assert function(b"") == 0
 
 
+@pytest.mark.parametrize("checksum", [0, 1, 0x7FFF, 0x8000, 0x12345678, 2**31, 2**32 - 1])
+def test_the_mask_is_a_rotation_and_an_offset(checksum, monkeypatch):
+    monkeypatch.setattr(crc, "crc32c", lambda _: checksum)
+    bits = format(checksum, "032b")
+    assert crc.masked_crc(b"") == (int(bits[-15:] + bits[:-15], 2) + 0xA282EAD8) % 2**32
+
+
 @needs("numpy")
 def test_the_compiled_checksum_is_loaded_without_its_slow_package(tmp_path):
     """On Python 3.6 and 3.7, the package's import takes longer than all the rest of our start."""

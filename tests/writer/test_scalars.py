@@ -190,6 +190,7 @@ def test_fast_paths_give_the_bytes_of_the_plain_one():
     from tfcompat_summary.errors import WarnOnce
     from tfcompat_summary.summaries import scalar
     from tfcompat_summary.summaries.value import summary_field
+    from tfcompat_summary.wire import event
 
     noise = random.Random(0)
     for _ in range(300):
@@ -197,7 +198,24 @@ def test_fast_paths_give_the_bytes_of_the_plain_one():
         numbers = [noise.choice([noise.uniform(-9, 9), noise.getrandbits(70), True]) for _ in tags]
         plain = [scalar.encode(tag, number, WarnOnce()) for tag, number in zip(tags, numbers)]
         assert scalar.RowTemplate(tags).fill(numbers) == summary_field(plain)
-        assert scalar.template(tags[0]) + scalar.pack_float(numbers[0]) == summary_field(plain[:1])
+        encode = event.float_encoder(scalar.template(tags[0]))
+        content = summary_field(plain[:1])
+        for step in (2 ** (7 * size) + offset for size in range(6) for offset in (-2, -1, 0, 77)):
+            assert encode(1.5, step, numbers[0]) == event.encode(1.5, step, content)
+
+
+def test_records_of_each_size_are_those_of_the_plain_path(tmp_path):
+    from tfcompat_summary.backends import python
+    from tfcompat_summary.wire.records import frame
+
+    noise, backend = random.Random(0), python.load(str(tmp_path))
+    events = [bytes(noise.getrandbits(8) for _ in range(size)) for size in [*range(300)] * 2]
+    file = backend.create(backend.folder, "")
+    start = (tmp_path / file.name).read_bytes()
+    for data in events:
+        file.write(data)
+    file.close()
+    assert (tmp_path / file.name).read_bytes() == start + b"".join(map(frame, events))
 
 
 @needs("slow")

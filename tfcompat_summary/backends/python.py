@@ -2,14 +2,15 @@
 
 import contextlib
 import time
-from typing import Sequence
+from typing import Callable, List, Optional, Sequence, Tuple
 
 from ..system import folders, paths
 from ..system.disk import DiskFile
 from ..system.folders import Folder
 from ..system.mounts import is_mounted_store
 from ..wire import event
-from ..wire.records import frame
+from ..wire.crc import MASK_OFFSET, crc32c
+from ..wire.records import OVERHEAD, frame, header, packer
 from . import names
 from .base import Backend, EventFile
 
@@ -17,6 +18,16 @@ from .base import Backend, EventFile
 # seconds between writes, that makes 180 objects a day.
 MAX_RESENT = 2**20
 _MAX_SENDS = 48
+
+# For each small size of event: the function that packs its record, the header, and the whole size.
+_SMALL = 256
+_SmallRecord = Tuple[Callable[[bytes, bytes, int], bytes], bytes, int]
+_small_records: List[Optional[_SmallRecord]] = [None] * _SMALL
+
+
+def _add_small_record(size: int) -> _SmallRecord:
+    entry = _small_records[size] = packer(size), header(size), size + OVERHEAD
+    return entry
 
 
 class LocalFile(EventFile):
@@ -26,7 +37,7 @@ class LocalFile(EventFile):
         self.folder, self.name = folder, names.file_name(suffix)
         # It is readable so that it can be put back, but a mounted store may refuse that.
         self._also_read = "" if is_mounted_store(folder.path) else "+"
-        self._disk = self.disk = DiskFile(folder.join(self.name), "x" + self._also_read)
+        self._open(folder.join(self.name), "x")
         try:
             self.write(event.file_version(time.time()))
         except BaseException:
@@ -34,10 +45,18 @@ class LocalFile(EventFile):
             raise
 
     def write(self, event: bytes) -> None:
-        record = frame(event)
-        written = self._disk.write(record)
-        if written != len(record):
-            self._disk.append(record, written)
+        size = len(event)
+        if size >= _SMALL:
+            return self._disk.append(frame(event))
+        # This spells out `frame` and `masked_crc`, whose calls show in the time of a scalar.
+        pack, head, whole = _small_records[size] or _add_small_record(size)
+        record = pack(head, event, (crc32c(event) * 0x100000001 >> 15) + MASK_OFFSET & 0xFFFFFFFF)
+        written = self._write(record)
+        return None if written == whole else self._disk.append(record, written)
+
+    def _open(self, path: str, mode: str) -> None:
+        self._disk = self.disk = DiskFile(path, mode + self._also_read)
+        self._write = self._disk.write
 
     def write_all(self, events: Sequence[bytes]) -> None:
         self._disk.append(b"".join(map(frame, events)))
@@ -49,7 +68,7 @@ class LocalFile(EventFile):
     def resume(self) -> bool:
         if self.disk is None:
             with contextlib.suppress(OSError):  # Some mounted stores cannot append.
-                self._disk = self.disk = DiskFile(self._disk.name, "a" + self._also_read)
+                self._open(self._disk.name, "a")
         return self.disk is not None
 
 

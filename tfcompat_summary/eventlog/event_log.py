@@ -28,10 +28,23 @@ _CHECK_SECONDS = 1.0
 # No process may fork during a write of TensorFlow's: the child would write the unflushed bytes
 # again as it exits. All its logs share this lock, since a signal handler could deadlock on two.
 _tensorflow_lock = ProcessLock()
+
+# Even the call to `getpid` shows in the time of a write. Python 3.6 does not tell of forks, so
+# there this stays None, and each write has to ask.
+_known_pid: Optional[int] = None
+
+
+def _note_pid() -> None:
+    global _known_pid
+    _known_pid = os.getpid()
+
+
 if hasattr(os, "register_at_fork"):
+    _note_pid()
     os.register_at_fork(  # novermin
         before=lambda: _tensorflow_lock().acquire(),
         after_in_parent=lambda: _tensorflow_lock().release(),
+        after_in_child=_note_pid,
     )
 
 _fork_lock = ProcessLock()
@@ -75,7 +88,7 @@ class EventLog:
 
     def write(self, event: Any, is_batch: bool = False) -> None:
         """Write one serialized event, or a sequence of them."""
-        with self._lock if self._pid == getpid() else self.lock():
+        with self._lock if self._pid == _known_pid else self.lock():
             if self._busy:
                 return self._spare_log().write(event, is_batch)
             try:

@@ -31,12 +31,11 @@ def encode(
 # The fast path. Events for the same tags differ only in their floats, so all the rest is
 # encoded once. The tests hold both templates to the bytes that `encode` leads to.
 
-pack_float = struct.Struct("<f").pack
 PACK_ERRORS = (OverflowError, struct.error)  # A number beyond float32 needs `encode`.
 
 
 def template(tag: str) -> bytes:
-    """The content of an Event with one scalar, up to the `pack_float` that ends it."""
+    """The content of an Event with one scalar, up to the float that ends it."""
     return proto.nested(fields.Event.SUMMARY, summary_entry(tag, _ZERO))[:-4]
 
 

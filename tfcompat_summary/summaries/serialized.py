@@ -5,11 +5,12 @@ its file from TensorBoard.
 """
 
 import struct
-from typing import Any, Dict, List, NamedTuple, Optional
+from typing import Any, Dict, List, NamedTuple, Optional, Sequence
 
 from ..values import is_message, to_array
 from ..wire import fields, proto
 from ..wire.fields import Event, SessionLog, Summary, SummaryMetadata, Value
+from .known_scalars import KnownScalars
 
 # For each message, the fields that hold text (str) or a further message (a dict).
 _Schema = Dict[int, Any]
@@ -37,25 +38,35 @@ _EVENT: _Schema = {
     Event.TAGGED_RUN_METADATA: {fields.TaggedRunMetadata.TAG: str},
 }
 
+_SUMMARY_KEY = proto.key(Event.SUMMARY, proto.DELIMITED)
+
+_known = KnownScalars()
+
 
 class Parts(NamedTuple):
     """A message taken apart, so that the writer can stamp it."""
 
-    tags: List[str]
+    tags: Sequence[str]
     content: bytes
     wall_time: Optional[float] = None
     step: int = 0
 
 
 def of_summary(summary: Any) -> Parts:
-    data = _checked(summary, "Summary", _SUMMARY)
-    if any(field != Summary.VALUE for field, *_ in proto.fields(data)):
-        raise ValueError("these bytes are not a Summary; for an Event, use add_event")
-    return Parts(_tags(data), proto.nested(Event.SUMMARY, data))
+    data = summary if type(summary) is bytes else _bytes_of(summary, "Summary")
+    tags = _known.tags_of(data)
+    if tags is None:
+        _check_whole(data, "Summary", _SUMMARY)
+        if any(field != Summary.VALUE for field, *_ in proto.fields(data)):
+            raise ValueError("these bytes are not a Summary; for an Event, use add_event")
+        tags = tuple(_tags(data))
+        _known.learn(data, tags)
+    return Parts(tags, _SUMMARY_KEY + proto.varint(len(data)) + data)
 
 
 def of_event(message: Any) -> Parts:
-    data = _checked(message, "Event", _EVENT)
+    data = _bytes_of(message, "Event")
+    _check_whole(data, "Event", _EVENT)
     tags, content, wall_time, step, start = [], [], None, 0, 0
     for field, wire_type, value, end in proto.fields(data):
         if (field, wire_type) == (Event.WALL_TIME, proto.FIXED64):
@@ -72,7 +83,7 @@ def of_event(message: Any) -> Parts:
     return Parts(tags, b"".join(content), wall_time, step)
 
 
-def _checked(message: Any, name: str, schema: _Schema) -> bytes:
+def _bytes_of(message: Any, name: str) -> bytes:
     data = message
     if is_message(message, name):
         data = message.SerializeToString()
@@ -86,12 +97,14 @@ def _checked(message: Any, name: str, schema: _Schema) -> bytes:
             )
     if not isinstance(data, (bytes, bytearray, memoryview)):
         raise TypeError(f"expected a {name} message or its bytes, got {type(message).__name__}")
-    data = bytes(data)
+    return bytes(data)
+
+
+def _check_whole(data: bytes, name: str, schema: _Schema) -> None:
     try:
         _check(data, schema)
     except (proto.DecodeError, UnicodeDecodeError) as error:
         raise ValueError(f"these bytes are not a valid {name}: {error}") from None
-    return data
 
 
 def _check(data: bytes, schema: _Schema) -> None:

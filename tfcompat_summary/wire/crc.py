@@ -47,5 +47,5 @@ crc32c = _fastest()
 
 def masked_crc(data: bytes) -> int:
     """The checksum as records store it: rotated and offset."""
-    crc = crc32c(data)
-    return ((crc >> 15 | crc << 17) + MASK_OFFSET) & 0xFFFFFFFF
+    # The product holds the checksum twice, so one shift rotates it.
+    return (crc32c(data) * 0x100000001 >> 15) + MASK_OFFSET & 0xFFFFFFFF

@@ -2,8 +2,9 @@
 
 import functools
 import struct
+from typing import Callable
 
-from .crc import MASK_OFFSET, crc32c, masked_crc
+from .crc import masked_crc
 
 HEADER_SIZE = 12
 OVERHEAD = 16
@@ -18,6 +19,9 @@ def header(length: int) -> bytes:
 
 
 def frame(payload: bytes) -> bytes:
-    crc = crc32c(payload)  # This inlines `masked_crc`, whose call would cost 3% of a write.
-    masked = ((crc >> 15 | crc << 17) + MASK_OFFSET) & 0xFFFFFFFF
-    return header(len(payload)) + payload + _checksum(masked)
+    return header(len(payload)) + payload + _checksum(masked_crc(payload))
+
+
+def packer(length: int) -> Callable[[bytes, bytes, int], bytes]:
+    """A function that joins the header, a payload of this length and its masked checksum."""
+    return struct.Struct(f"<{HEADER_SIZE}s{length}sI").pack

@@ -29,7 +29,7 @@ from ..eventlog.event_log import DiscardingLog, EventLog
 from ..graphs import symbolic
 from ..graphs.symbolic import must_defer
 from ..summaries import row, scalar
-from ..summaries.scalar import PACK_ERRORS, pack_float
+from ..summaries.scalar import PACK_ERRORS
 from ..summaries.value import Value, check_size, summary_field
 from ..system import folders, locks, paths
 from ..system.processes import at_end
@@ -43,6 +43,9 @@ _MAX_TEMPLATES = 10_000
 _MAX_ROW_TEMPLATES = 64
 
 _NUMBER_TYPES = NUMBER_TYPES.keys()  # This view also sees the types that are added later.
+
+# The tag as it is stored, and the encoder of its events.
+_Template = Tuple[str, Callable[[float, int, float], bytes]]
 
 
 class Options(NamedTuple):
@@ -78,7 +81,7 @@ class RunWriter:
         self.default_step: Optional[int] = None
         self.default_time: Optional[float] = None
         self._owner, self._pid = weakref.ref(owner), os.getpid()
-        self._templates: Dict[str, Tuple[str, bytes]] = {}
+        self._templates: Dict[str, _Template] = {}
         self._row_templates: Dict[Tuple[Any, ...], scalar.RowTemplate] = {}
         self._ops_never_run: Dict[object, str] = {}
         self._warn_if_empty = False
@@ -253,24 +256,30 @@ class RunWriter:
         if "tensorflow" in modules and must_defer(tag, value, step):
             return self.defer(tag, self.write_scalar, tag, value, step, wall_time)
         number = value if type(value) is float else to_float(tag, value)
+        resolved, encode = self._templates.get(tag) or self._add_template(tag)
+        if type(step) is not int:
+            if step is None:
+                with self.lock():  # Two threads must not take the same step, or swap theirs.
+                    return self.write_scalar(tag, number, self.next_step((resolved,)), wall_time)
+            step = to_step(resolved, step, self.warn)
+        if wall_time is None:
+            seconds = time.time() if self.default_time is None else self.default_time
+        else:
+            seconds = to_wall_time(resolved, wall_time)
         try:
-            packed = pack_float(number)
-        except PACK_ERRORS:
-            return self.write_values([scalar.encode(tag, value, self.warn)], step, wall_time)
-        tag, template = self._templates.get(tag) or self._add_template(tag)
-        if type(step) is not int or wall_time is not None or not MIN_STEP <= step <= MAX_STEP:
-            return self._stamp_and_send((tag,), template + packed, step, wall_time)
-        # The usual point has nothing to convert, and skipping the call above shows in benchmarks.
-        seconds = time.time() if self.default_time is None else self.default_time
-        self._send(event.encode(seconds, step, template + packed))
-        self._warn_if_empty, self._steps[tag] = False, step
+            data = encode(seconds, step, number)
+        except PACK_ERRORS:  # The plain path warns of the number, or refuses the step.
+            return self.write_values([scalar.encode(tag, value, self.warn)], step, seconds)
+        self._send(data)
+        self._warn_if_empty = False
+        self._steps[resolved] = step
         return None
 
-    def _add_template(self, tag: str) -> Tuple[str, bytes]:
+    def _add_template(self, tag: str) -> _Template:
         if len(self._templates) >= _MAX_TEMPLATES:
             self._templates.clear()
         resolved = self.tags.resolve(tag, scalar.KIND)
-        entry = self._templates[tag] = resolved, scalar.template(resolved)
+        entry = self._templates[tag] = resolved, event.float_encoder(scalar.template(resolved))
         return entry
 
     @quirks.not_converted
