@@ -54,16 +54,28 @@ def test_a_graph_is_dropped(cli, run):
 
 
 def test_ctrl_c_leaves_nothing_behind(cli, tmp_path, source, monkeypatch):
-    def interrupt(writer):
-        close(writer)
+    def interrupt(*_):
+        assert judge.files(tmp_path / "new" / "run")
         raise KeyboardInterrupt
 
-    close = SummaryWriter.close
     with monkeypatch.context() as patch:
-        patch.setattr(SummaryWriter, "close", interrupt)
+        patch.setattr("tfcompat_summary.tools.convert.Converted", interrupt)
         cli("convert", source[0], "new/run", *source[1:], status=130)
     assert not (tmp_path / "new").exists()
     cli("convert", source[0], "new/run", *source[1:])
+
+
+@needs("posix")
+def test_sigterm_leaves_nothing_behind(tmp_path, source):
+    program = """
+        import os, sys
+        from tfcompat_summary import cli
+        from tfcompat_summary.tools import convert
+        convert.Converted = lambda *_: os.listdir("new/run") and os.kill(os.getpid(), 15)
+        cli.main(sys.argv[1:])
+    """
+    script(program, "convert", source[0], "new/run", *source[1:], cwd=tmp_path, status=143)
+    assert not (tmp_path / "new").exists()
 
 
 @needs("posix")

@@ -59,7 +59,9 @@ def assert_reads(folder, expected):
 
 @pytest.mark.parametrize("seed", range(12))
 def test_round_trip(run, seed, monkeypatch):
-    monkeypatch.setattr("tfcompat_summary.reader.series._BLOCK_SIZE", [500, 9000, 2**21][seed % 3])
+    monkeypatch.setattr(
+        "tfcompat_summary.reader.fast.blocks.BLOCK_SIZE", [500, 9000, 2**21][seed % 3]
+    )
     _, points = random_run(run, seed, 600)
     assert assert_reads(run, [point for _, point in points]) == []
 
@@ -96,7 +98,7 @@ def run_with_large_records(folder, seed):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_large_records_among_small_ones(run, seed, monkeypatch):
-    monkeypatch.setattr("tfcompat_summary.reader.series._BLOCK_SIZE", [500, 9000, 2**21][seed])
+    monkeypatch.setattr("tfcompat_summary.reader.fast.blocks.BLOCK_SIZE", [500, 9000, 2**21][seed])
     path, points = run_with_large_records(run, seed)
     assert assert_reads(run, [point for _, point in points]) == []
     assert tfs.read_scalars(run, "x")["x"].steps.tolist() == [point[1] for _, point in points]

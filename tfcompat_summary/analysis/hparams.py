@@ -10,6 +10,7 @@ from ..reader.runs import Run, all_runs
 from ..summaries.hparams import TAG
 from ..system.paths import PathLike
 from ..wire import proto
+from ..wire.fields import Event, Summary, Value
 
 Hparams = Dict[str, Any]
 
@@ -39,7 +40,9 @@ def recorded(
 def _decoded(records: List[bytes]) -> Iterator[Any]:
     for record in records:
         with contextlib.suppress(proto.DecodeError):
-            yield from decode("hparams", proto.Message(record))
+            for value in proto.Message(record).child(Event.SUMMARY).children(Summary.VALUE):
+                if value.text(Value.TAG) == TAG:
+                    yield from decode("hparams", value)
 
 
 def _exact(value: Any) -> Any:

@@ -1,6 +1,6 @@
 """An event's index: its time, step, tags and scalars, and where in the payload each lies.
 
-The positions let `bulk` read all events of the same shape from one index.
+This is the plain path. The positions let `fast/` read all values of one form from one example.
 """
 
 import struct
@@ -17,6 +17,7 @@ _KIND_OF_FIELD = {Value.IMAGE: "image", Value.HISTO: "histogram", Value.AUDIO: "
 # The kinds of tensor values. Scalars are told by their content, not by their plugin.
 KIND_OF_PLUGIN = {"histograms": "histogram", "images": "image", "pr_curves": "pr_curve"}
 KIND_OF_PLUGIN.update({n: n for n in ("audio", "text", "hparams", "mesh", "custom_scalars")})
+VALUE_KINDS = (SCALAR, *KIND_OF_PLUGIN.values(), "tensor")
 _NOWHERE = range(0)
 _START_STATUS = proto.integer(fields.SessionLog.STATUS, fields.SessionStatus.START)
 _SESSION_LOG_KEY = proto.key(Event.SESSION_LOG, DELIMITED)
@@ -34,6 +35,11 @@ class Entry(NamedTuple):
     """Empty, unless the number is a plain float32 or float64."""
     at: range
     """The whole Summary.Value message."""
+
+    @property
+    def has_valid_tag(self) -> bool:
+        """Whether the tag is UTF-8. Other bytes have become escapes, which are longer."""
+        return len(self.tag.encode()) == len(self.tag_at)
 
 
 class EventIndex(NamedTuple):
@@ -64,7 +70,7 @@ def index_event(payload: bytes) -> EventIndex:
             base = end - len(content)
             for inner, inner_type, value, value_end in proto.fields(content):
                 if inner == Summary.VALUE and inner_type == DELIMITED:
-                    entries.append(_entry(value, base + value_end - len(value)))
+                    entries.append(index_value(value, base + value_end - len(value)))
         elif field == Event.SESSION_LOG and wire_type == DELIMITED:
             status = proto.Message(content).integer(fields.SessionLog.STATUS)
             restarts = status == fields.SessionStatus.START
@@ -77,7 +83,8 @@ def may_restart(payload: bytes) -> bool:
     return _START_STATUS in payload and _SESSION_LOG_KEY in payload
 
 
-def _entry(data: bytes, base: int) -> Entry:
+def index_value(data: bytes, base: int = 0) -> Entry:
+    """Find the parts of a Summary.Value that lies at `base` in its event."""
     tag_at = name_at = number_at = _NOWHERE
     kind, number, plugin = "tensor", float("nan"), ""
     tensor: Optional[bytes] = None

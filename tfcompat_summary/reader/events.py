@@ -8,7 +8,7 @@ from ..wire import fields, proto
 from ..wire.fields import SessionLog, SessionStatus, TaggedRunMetadata
 from . import runs
 from .damage import DamageCollector, Watcher
-from .event_index import KIND_OF_PLUGIN, SCALAR, index_event, plugin_name
+from .event_index import KIND_OF_PLUGIN, SCALAR, VALUE_KINDS, index_event, plugin_name
 from .kinds import decode
 from .records import RecordFile
 from .selection import Names, TagFilter, as_list
@@ -22,7 +22,7 @@ KIND_OF_EVENT_FIELD = {
     fields.Event.SESSION_LOG: "session_log",
     fields.Event.LOG_MESSAGE: "log_message",
 }
-KINDS = (SCALAR, *KIND_OF_PLUGIN.values(), "tensor", *KIND_OF_EVENT_FIELD.values())
+KINDS = (*VALUE_KINDS, *KIND_OF_EVENT_FIELD.values())
 
 _SEARCH_BLOCK = 2**20
 _MAX_BYTES_BEFORE_TAG = 64  # A record's header, a wall time, a step and three lengths.

@@ -11,6 +11,7 @@ from .event_index import EventIndex
 from .records import RecordFile
 from .restarts import Restart, purge_limit_of_file
 from .stream import stream
+from .tally import tally
 
 
 class Point(NamedTuple):
@@ -76,13 +77,4 @@ def _last_event_from_the_start(run: runs.Run, tag: Optional[str]) -> Optional[Ev
 
 def last_steps(run: runs.Run) -> Dict[str, Tuple[int, str]]:
     """Each tag's last step and kind, by the rule of `last_step`."""
-    steps: Dict[str, Tuple[int, str]] = {}
-    origins: Dict[str, Tuple[RecordFile, float]] = {}
-    for record in stream(run, Watcher()):
-        event = record.event
-        for entry in () if record.purged else event.entries:
-            file, wall_time = origins.get(entry.tag, (record.file, 0.0))
-            if file is record.file or not wall_time > event.wall_time:
-                steps[entry.tag] = event.step, entry.kind
-                origins[entry.tag] = record.file, event.wall_time
-    return steps
+    return {tag: (last.step, last.kind) for tag, last in tally(run, Watcher()).last.items()}

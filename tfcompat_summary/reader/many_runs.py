@@ -3,37 +3,33 @@
 That reader's cost for each block would otherwise be most of the time that a sweep takes.
 """
 
-import bisect
-import collections
-import itertools
 from typing import Callable, Dict, Iterator, List, Mapping, NamedTuple, Optional, Tuple
 
 import numpy as np
 
-from ..values import Array
 from ..wire import proto
 from .damage import Watcher
-from .event_index import SCALAR, index_event
-from .fast import bulk
+from .fast.blocks import decode, reuse_memory
+from .fast.columns import groups
+from .fast.entries import EntryReader
 from .fast.record_scanner import whole_stretch
 from .runs import Run
-from .series import Scalars, read_series
+from .series import Chunk, Curves, Scalars, read_series
 
 _MAX_SMALL_RUN, _BLOCK_SIZE = 2**18, 2**20
-_TYPES = np.int64, np.int64, np.float64, np.float64  # of positions, steps, values and wall times
 
 
 class RunData(NamedTuple):
     scalars: Dict[str, Scalars]
     hparams: Optional[List[bytes]]
-    """The Summary.Value messages of that kind, if they were met on the way; otherwise None."""
+    """The events that hold any, if they were met on the way; otherwise None."""
 
 
 def read_many(
     runs: Mapping[str, Run], wanted: Callable[[str], bool], watcher: Watcher, include_purged: bool
 ) -> Iterator[Tuple[str, RunData]]:
     """Each run in order, with the same scalars as `read_series` gives."""
-    np.empty(8 * _BLOCK_SIZE, np.uint8)  # This avoids page faults, as `read_series` explains.
+    reuse_memory()
     for batch in _batches(runs, watcher):
         together = _read_together(list(batch.values()), wanted) if len(batch) > 1 else {}
         for index, name in enumerate(batch):
@@ -66,59 +62,36 @@ def _read_together(
     contents: List[List[bytes]], wanted: Callable[[str], bool]
 ) -> Dict[int, RunData]:
     """The runs by their index, less those that need the full reader, as for damage or a restart."""
-    stretch = whole_stretch([file for run in contents for file in run])
-    block = None if stretch is None else bulk.read_block(stretch, 0)
-    if block is None:
+    stretch, reader = whole_stretch([file for run in contents for file in run]), EntryReader()
+    if stretch is None:
         return {}
-    bounds = [0, *itertools.accumulate(sum(map(len, run)) for run in contents)]
-    pieces: Dict[str, List[List[Array]]] = collections.defaultdict(list)
-    for tag, kind, *columns in block.pieces:
-        if wanted(tag) and kind == SCALAR:
-            pieces[tag].append(columns)
-
-    singles, hparams, restarted = (
-        collections.defaultdict(list),
-        collections.defaultdict(list),
-        set(),
+    try:
+        block = decode(stretch, reader)
+    except proto.DecodeError:
+        return {}
+    first_rows = block.offsets.searchsorted(
+        np.cumsum([0, *(sum(map(len, run)) for run in contents)])
     )
-    for position, payload in block.others:
-        index = bisect.bisect(bounds, position) - 1
-        try:
-            event = index_event(payload)
-        except proto.DecodeError:
-            return {}
+    run_of_row = np.arange(len(contents)).repeat(np.diff(first_rows))
+    hparams: List[List[bytes]] = [[] for _ in contents]
+    by_index = {index: RunData({}, hparams[index]) for index, run in enumerate(contents) if run}
+
+    curves = Curves(reader, wanted, only_scalars=True)
+    numbers, entries = curves.of(block.entries)
+    order, starts, _ = groups(numbers)
+    columns = Chunk.of(block, numbers, entries).points(order)
+    owners = run_of_row.take(entries.records.take(order))
+    # Sorted by tag, a curve ends where its tag or its run does.
+    starts = np.union1d(starts, np.flatnonzero(owners[1:] != owners[:-1]) + 1)
+    firsts, stops = order[starts], np.append(starts[1:], len(order))
+    for first, start, stop in sorted(zip(firsts.tolist(), starts.tolist(), stops.tolist())):
+        tag, _ = curves.keys[numbers[first]]
+        by_index[owners[start]].scalars[tag] = Scalars(*(column[start:stop] for column in columns))
+
+    is_hparams = np.array([form.kind == "hparams" for form in reader.forms])
+    for row in np.unique(block.entries.records[is_hparams.take(block.entries.forms)]).tolist():
+        hparams[run_of_row[row]].append(block.data[block.starts[row] : block.stops[row]])
+    for row, event in block.unusual.items():
         if event.restarts:
-            restarted.add(index)
-        for entry in event.entries:
-            if wanted(entry.tag) and entry.kind == SCALAR:
-                point = position + entry.at.start, event.step, entry.number, event.wall_time
-                singles[entry.tag].append(point)
-            elif entry.kind == "hparams":
-                hparams[index].append(payload[entry.at.start : entry.at.stop])
-    for tag, points in singles.items():
-        pieces[tag].append(list(map(np.array, zip(*points), _TYPES)))
-
-    met_all_hparams = all(kind != "hparams" for _, kind, *_ in block.pieces)
-    return {
-        index: RunData(by_tag, hparams[index] if met_all_hparams else None)
-        for index, by_tag in enumerate(_split(pieces, bounds))
-        if contents[index] and index not in restarted
-    }
-
-
-def _split(pieces: Dict[str, List[List[Array]]], bounds: List[int]) -> List[Dict[str, Scalars]]:
-    """Each tag's points, dealt to the runs by position. A run's tags come as it first had them."""
-    curves = []
-    for tag, parts in pieces.items():
-        positions, *columns = map(np.concatenate, zip(*parts))
-        order = positions.argsort(kind="mergesort")
-        positions, *columns = (column[order] for column in (positions, *columns))
-        cuts = positions.searchsorted(bounds).tolist()
-        for index, (start, stop) in enumerate(zip(cuts, cuts[1:])):
-            if start < stop:
-                series = Scalars(*(column[start:stop] for column in columns))
-                curves.append((int(positions[start]), index, tag, series))
-    by_run: List[Dict[str, Scalars]] = [{} for _ in bounds[1:]]
-    for _, index, tag, series in sorted(curves, key=lambda curve: curve[0]):
-        by_run[index][tag] = series
-    return by_run
+            by_index.pop(run_of_row[row], None)
+    return by_index

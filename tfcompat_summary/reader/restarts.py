@@ -8,6 +8,7 @@ TensorBoard takes a run's first restart for a mere start. It hides a point only 
 does in any case: when the tag is written again, at that point's step or an earlier one.
 """
 
+import bisect
 import contextlib
 import itertools
 import math
@@ -55,16 +56,23 @@ def purge_limit_of_file(run: Run, index: int, restarts: Iterable[Restart]) -> fl
     return min(steps, default=math.inf)
 
 
-def purge_limits(run: Run, restarts: List[Restart]) -> List[Tuple[int, float, float]]:
-    """For each stretch between restarts: its file, its end, and its first purged step."""
-    limits = []
-    for index in reversed(range(len(run.names))):
-        limit = purge_limit_of_file(run, index, restarts)
-        limits.append((index, math.inf, limit))
-        for restart in sorted((other for other in restarts if other.file == index), reverse=True):
-            limit = min(limit, restart.step)
-            limits.append((index, restart.offset, limit))
-    return limits[::-1]
+class PurgeLimits:
+    """The step from which some restarts purge the points at each place in a run."""
+
+    def __init__(self, run: Run, restarts: List[Restart]) -> None:
+        # Each stretch between restarts has its file and its end, and its limit.
+        stretches: List[Tuple[Tuple[int, float], float]] = []
+        for index in reversed(range(len(run.names))):
+            limit = purge_limit_of_file(run, index, restarts)
+            stretches.append(((index, math.inf), limit))
+            for restart in sorted((own for own in restarts if own.file == index), reverse=True):
+                limit = min(limit, restart.step)
+                stretches.append(((index, restart.offset), limit))
+        self._ends = [end for end, _ in reversed(stretches)]
+        self._limits = [limit for _, limit in reversed(stretches)]
+
+    def at(self, file: int, offset: int) -> float:
+        return self._limits[bisect.bisect(self._ends, (file, offset))]
 
 
 def _begins_with_restart(file: RecordFile) -> bool:

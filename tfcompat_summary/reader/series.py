@@ -1,20 +1,20 @@
 """All points of a run, gathered by tag."""
 
-from typing import Callable, Dict, List, NamedTuple, Optional, Tuple
+from typing import Callable, Dict, Iterator, List, NamedTuple, Tuple
 
 import numpy as np
 
-from ..values import MAX_STEP, MIN_STEP, Array
-from ..wire.records import OVERHEAD
+from ..values import Array
 from .damage import Watcher
-from .event_index import SCALAR, EventIndex
-from .fast import bulk
-from .fast.record_scanner import scan
-from .records import RecordFile
-from .restarts import Restart, purge_limits, split_first
+from .event_index import SCALAR, VALUE_KINDS
+from .fast.blocks import Block, Place, read_blocks
+from .fast.columns import Memo, groups, narrowed
+from .fast.entries import Entries, EntryReader
+from .fast.purging import Purge
+from .restarts import Restart
 from .runs import Run
 
-_BLOCK_SIZE = 2**20
+_UNWANTED = -1
 
 Key = Tuple[str, str]  # a tag and a kind
 
@@ -36,6 +36,58 @@ class Scalars(NamedTuple):
         return f"<Scalars: {len(self.steps)} points, {steps}, last value {self.values[-1]:.6g}>"
 
 
+class Curves:
+    """Numbers the wanted pairs of a tag and a kind, in the order in which they turn up."""
+
+    def __init__(
+        self, reader: EntryReader, wanted: Callable[[str], bool], only_scalars: bool
+    ) -> None:
+        self._reader, self._wanted, self._only_scalars = reader, wanted, only_scalars
+        self._kinds = Memo(lambda form: VALUE_KINDS.index(reader.forms[form].kind))
+        self._numbers = Memo(self._add)
+        self.keys: List[Key] = []
+
+    def of(self, entries: Entries) -> Tuple[Array, Entries]:
+        """The curve of each wanted value, and those values."""
+        curves = self._numbers(entries.tags * len(VALUE_KINDS) + self._kinds(entries.forms))
+        is_wanted = curves != _UNWANTED
+        return curves if is_wanted.all() else curves[is_wanted], entries.only(is_wanted)
+
+    def _add(self, pair: int) -> int:
+        tag_number, kind_number = divmod(pair, len(VALUE_KINDS))
+        tag, kind = self._reader.tags[tag_number], VALUE_KINDS[kind_number]
+        if not self._wanted(tag) or (self._only_scalars and kind != SCALAR):
+            return _UNWANTED
+        self.keys.append((tag, kind))
+        return len(self.keys) - 1
+
+
+class Chunk(NamedTuple):
+    """The points of one block, in little memory."""
+
+    curves: Array
+    values: Array
+    rows: Array
+    """These have an item for each point. A row is an index into the two below."""
+    steps: Array
+    wall_times: Array
+
+    @classmethod
+    def of(cls, block: Block, curves: Array, entries: Entries) -> "Chunk":
+        values, rows, stamps = entries.numbers, entries.records, [block.steps, block.wall_times]
+        if len(rows) < len(block.steps):
+            rows, stamps = np.arange(len(rows)), [column.take(rows) for column in stamps]
+        with np.errstate(all="ignore"):
+            singles = values.astype(np.float32)
+        values = singles if (singles == values).all() else values
+        return cls(narrowed(curves), values, narrowed(rows), *stamps)
+
+    def points(self, order: Array) -> Scalars:
+        rows = self.rows.take(order).astype(np.intp)
+        values = self.values.take(order).astype(np.float64, copy=False)
+        return Scalars(self.steps.take(rows), values, self.wall_times.take(rows))
+
+
 def read_series(
     run: Run,
     wanted: Callable[[str], bool],
@@ -44,129 +96,60 @@ def read_series(
     only_scalars: bool = True,
 ) -> Dict[Key, Scalars]:
     """The points of each wanted tag, by kind. Kinds other than scalars have NaN for values."""
-    # glibc keeps freed memory for reuse up to twice the largest block that it has seen freed.
-    # This block, which is never touched, spares each stretch the page faults of fresh memory.
-    np.empty(8 * _BLOCK_SIZE, np.uint8)
-    collector = _PointCollector(wanted, only_scalars)
-    for file in run.files(watcher):
-        collector.read(file)
-    return collector.finish(run, [] if include_purged else collector.restarts)
+    reader = EntryReader()
+    curves = Curves(reader, wanted, only_scalars)
+    chunks: Dict[Place, Chunk] = {}
+    restarts: List[Restart] = []
+    for index, _, block in read_blocks(run, reader, watcher, wanted, only_scalars):
+        chunks[index, int(block.offsets[0])] = Chunk.of(block, *curves.of(block.entries))
+        restarts += block.restart(index)
+
+    keys = curves.keys if only_scalars else _join_bare_tensors(curves.keys, chunks)
+    if restarts and not include_purged:
+        _purge(run, restarts, chunks)
+    in_order = [chunks.pop(place) for place in list(chunks)]
+    return {keys[curve]: series for curve, series in _by_curve(in_order, len(keys))}
 
 
-class _PointCollector:
-    """Points come in any order, each with its position in the run's files laid end to end."""
-
-    def __init__(self, wanted: Callable[[str], bool], only_scalars: bool) -> None:
-        self._wanted, self._only_scalars = wanted, only_scalars
-        self._pieces: Dict[Key, Optional[List[Tuple[Array, ...]]]] = {}
-        self._singles: Dict[Key, List[Tuple[int, int, float, float]]] = {}
-        self.restarts: List[Restart] = []
-        self._bases = [0]  # the position at which each file starts
-
-    def read(self, file: RecordFile) -> None:
-        while file.offset < file.size:
-            start = file.offset
-            if not self._read_stretch(file):  # Only the plain path can skip damage.
-                stop, file.offset = max(file.offset, start + _BLOCK_SIZE), start
-                for offset, payload in file.records(stop):
-                    self._add_record(file, self._bases[-1] + offset, payload)
-            if sum(map(len, self._singles.values())) > 50_000:
-                self._pack_singles()
-            file.watcher.reached(file.path, file.offset, file.size)
-        self._bases.append(self._bases[-1] + file.size + OVERHEAD)
-
-    def _read_stretch(self, file: RecordFile) -> bool:
-        """The fast path. If it meets damage, it adds nothing and returns False."""
-        base, start = self._bases[-1], file.offset
-        stretch = scan(file, _BLOCK_SIZE, self._wanted, self._only_scalars)
-        block = bulk.read_block(stretch, base) if file.offset > start else None
-        if block is None:
-            return False
-        for tag, kind, *columns in block.pieces:
-            self._add_piece((tag, kind), tuple(columns))
-        for position, payload in block.others:
-            self._add_record(file, position, payload)
-        for offset, event in stretch.large:
-            self._add_event(base + offset, event)
-        return True
-
-    def _pieces_of(self, key: Key) -> Optional[List[Tuple[Array, ...]]]:
-        if key not in self._pieces:
-            tag, kind = key
-            is_wanted = self._wanted(tag) and (kind == SCALAR or not self._only_scalars)
-            self._pieces[key] = [] if is_wanted else None
-        return self._pieces[key]
-
-    def _add_piece(self, key: Key, columns: Tuple[Array, ...]) -> None:
-        pieces = self._pieces_of(key)
-        if pieces is not None:
-            pieces.append(columns)
-
-    def _add_record(self, file: RecordFile, position: int, payload: bytes) -> None:
-        event = file.index(position - self._bases[-1], payload)
-        if event is not None:
-            self._add_event(position, event)
-
-    def _add_event(self, position: int, event: EventIndex) -> None:
-        if event.restarts:
-            offset = position - self._bases[-1]
-            self.restarts.append(Restart(len(self._bases) - 1, offset, event.step, event.wall_time))
-        for entry in event.entries:
-            key = entry.tag, entry.kind
-            if self._pieces_of(key) is not None:
-                point = position + entry.at.start, event.step, entry.number, event.wall_time
-                self._singles.setdefault(key, []).append(point)
-
-    def _pack_singles(self) -> None:
-        types = np.int64, np.int64, np.float64, np.float64
-        for key, points in self._singles.items():
-            points.sort()  # Large records come after the small ones of their stretch.
-            self._add_piece(key, tuple(map(np.array, zip(*points), types)))
-        self._singles.clear()
-
-    def _join_bare_tensors(self) -> None:
-        """TensorFlow 1's writer tells a tag's kind only on its first value."""
-        for (tag, kind), pieces in list(self._pieces.items()):
-            if pieces and kind not in ("tensor", SCALAR):
-                pieces += self._pieces.pop((tag, "tensor"), None) or []
-
-    def _purge_test(self, run: Run, restarts: List[Restart]) -> Callable[[Array, Array], Array]:
-        """A function that tells which points, by position and step, lie under these restarts."""
-        stretches = purge_limits(run, restarts)
-        ends = [min(self._bases[file] + end, self._bases[file + 1]) for file, end, _ in stretches]
-        last_kept = [max(MIN_STEP, min(limit - 1, MAX_STEP)) for _, _, limit in stretches]
-        highest = np.array(last_kept, np.int64)
-        return lambda positions, steps: steps > highest[np.searchsorted(ends, positions)]
-
-    def finish(self, run: Run, restarts: List[Restart]) -> Dict[Key, Scalars]:
-        self._pack_singles()
-        self._join_bare_tensors()
-        first, others = split_first(restarts)
-        under_first = self._purge_test(run, [first] if first else [])
-        under_others = self._purge_test(run, others)
-        kept = []
-        while self._pieces:
-            key, pieces = self._pieces.popitem()
-            if pieces:
-                positions, *columns = _merged(pieces)
-                series = Scalars(*columns)
-                if restarts:
-                    steps = series.steps
-                    purged = under_others(positions, steps)
-                    if first:
-                        again = steps[positions > self._bases[first.file] + first.offset]
-                        if again.size:
-                            purged |= under_first(positions, steps) & (steps >= again.min())
-                    series = Scalars(*(column[~purged] for column in columns))
-                if series.steps.size:
-                    kept.append((positions[0], key, series))
-        return {key: series for _, key, series in sorted(kept, key=lambda item: item[0])}
+def _by_curve(chunks: List[Chunk], count: int) -> Iterator[Tuple[int, Scalars]]:
+    """The points of each of `count` curves that has any. The list is emptied, to free memory."""
+    sizes = np.zeros(count, np.intp)
+    for chunk in chunks:
+        chunk_sizes = np.bincount(chunk.curves)
+        sizes[: len(chunk_sizes)] += chunk_sizes
+    ends = sizes.cumsum() - sizes  # Each moves up as its curve is filled.
+    columns = [np.empty(sizes.sum(), dtype) for dtype in (np.int64, np.float64, np.float64)]
+    while chunks:  # Sorting chunk by chunk stays within the processor's cache.
+        chunk = chunks.pop(0)
+        order, starts, present = groups(chunk.curves)
+        counts = np.diff(np.append(starts, len(order)))
+        targets = (ends[present] - starts).repeat(counts) + np.arange(len(order))
+        ends[present] += counts
+        for column, part in zip(columns, chunk.points(order)):
+            column[targets] = part
+    steps, values, wall_times = columns
+    for curve, (start, stop) in enumerate(zip((ends - sizes).tolist(), ends.tolist())):
+        if start < stop:
+            yield curve, Scalars(steps[start:stop], values[start:stop], wall_times[start:stop])
 
 
-def _merged(pieces: List[Tuple[Array, ...]]) -> List[Array]:
-    pieces.sort(key=lambda piece: piece[0][0])
-    columns = [np.concatenate(parts) for parts in zip(*pieces)]
-    if any(a[0][-1] > b[0][0] for a, b in zip(pieces, pieces[1:])):
-        order = np.argsort(columns[0], kind="mergesort")
-        columns = [column[order] for column in columns]
-    return columns
+def _join_bare_tensors(keys: List[Key], chunks: Dict[Place, Chunk]) -> List[Key]:
+    """TensorFlow 1's writer tells a tag's kind only on its first value. Returns the keys left."""
+    told = {tag: kind for tag, kind in reversed(keys) if kind not in ("tensor", SCALAR)}
+    joined: Dict[Key, int] = {}
+    full_keys = ((tag, told.get(tag, kind) if kind == "tensor" else kind) for tag, kind in keys)
+    numbers = np.array([joined.setdefault(key, len(joined)) for key in full_keys], np.int32)
+    for chunk in chunks.values() if len(joined) < len(keys) else ():
+        chunk.curves[:] = numbers.take(chunk.curves)
+    return list(joined)
+
+
+def _purge(run: Run, restarts: List[Restart], chunks: Dict[Place, Chunk]) -> None:
+    def points(place: Place) -> Tuple[Place, Array, Array]:
+        return place, chunks[place].curves, chunks[place].steps.take(chunks[place].rows)
+
+    purge = Purge(run, restarts, lambda: map(points, chunks))
+    for place, purged in [(place, purge.hides(*points(place))) for place in chunks]:
+        if purged.any():
+            curves, values, rows, *stamps = chunks[place]
+            chunks[place] = Chunk(curves[~purged], values[~purged], rows[~purged], *stamps)

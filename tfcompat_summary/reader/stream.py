@@ -2,15 +2,15 @@
 
 import itertools
 import math
-from typing import Callable, Dict, Iterable, Iterator, List, NamedTuple, Optional, Union
+from typing import Dict, Iterator, List, NamedTuple, Optional
 
 from .damage import DamageCollector, Watcher
 from .event_index import Entry, EventIndex, may_restart
 from .records import RecordFile
-from .restarts import Restart, purge_limits, split_first
+from .restarts import PurgeLimits, Restart, split_first
 from .runs import Run
 
-Tags = Union[None, str, Iterable[str]]
+_MIN_FOR_BULK = 2**15  # bytes
 
 
 class Record(NamedTuple):
@@ -22,29 +22,32 @@ class Record(NamedTuple):
     """Whether a later restart makes its values obsolete."""
 
 
-def tag_filter(tags: Tags) -> Callable[[str], bool]:
-    if tags is None:
-        return lambda _: True
-    return frozenset([tags] if isinstance(tags, str) else tags).__contains__
+def bulk_pays(run: Run) -> bool:
+    """Whether numpy is there for `fast/`, and the run is worth the time that it takes to import."""
+    # Asking a remote store for the sizes would cost more than it saves.
+    sizes = (run.folder.size(name) or 0 for name in run.names)
+    if not run.names or (run.folder.is_local and sum(sizes) < _MIN_FOR_BULK):
+        return False
+    try:
+        import numpy  # noqa: F401
+    except ImportError:
+        return False
+    return True
 
 
 def stream(run: Run, watcher: Watcher, find_purged: bool = True) -> Iterator[Record]:
     """Each event of `run`. Knowing which are purged takes a quick pass beforehand."""
     first, others = split_first(list(_restarts(run)) if find_purged else [])
-    limits = purge_limits(run, others)[::-1]
-    first_limits = purge_limits(run, [first] if first else [])[::-1]
+    limits, first_limits = PurgeLimits(run, others), PurgeLimits(run, [first] if first else [])
     rewritten_from: Optional[Dict[str, int]] = None
     for index, file in enumerate(run.files(watcher)):
         for offset, payload in file.records():
             event = file.index(offset, payload)
             if event is None:
                 continue
-            while limits[-1][:2] <= (index, offset):
-                limits.pop()
-            purged = event.step >= limits[-1][2]
-            while first and first_limits[-1][:2] <= (index, offset):
-                first_limits.pop()
-            if first and event.entries and not purged and event.step >= first_limits[-1][2]:
+            purged = event.step >= limits.at(index, offset)
+            may_be_purged = first and event.entries and event.step >= first_limits.at(index, offset)
+            if first and may_be_purged and not purged:
                 if rewritten_from is None:
                     rewritten_from = _lowest_steps_after(run, first)
                 yield from _split_by_tag(

@@ -1,17 +1,20 @@
 """Makes clean TensorBoard runs from a table, or from runs that are damaged or too large."""
 
 import os
-from typing import Callable, Dict, List, NamedTuple, Optional
+from typing import Callable, Dict, Iterator, List, NamedTuple, Optional
 
+from ..errors import warn
 from ..reader.damage import Watcher
 from ..reader.last import holds_values
 from ..reader.runs import Run, all_runs, search
+from ..reader.stream import bulk_pays
+from ..summaries.embedding import CONFIG_NAME
 from ..system import paths
 from ..system.earlier_runs import was_set_aside
 from ..tables.layouts import Row, Table
 from ..tables.progress import TableOptions, read_table, settle_steps, step_hint, tables_in
 from ..tables.text_files import LFS_ADVICE, is_lfs_pointer
-from .from_run import copy_run
+from .from_run import Copier
 from .from_table import prepare_rows, write_rows
 from .new_runs import NewRuns
 from .renaming import Renaming
@@ -72,11 +75,21 @@ class Converter:
         converted = []
         with NewRuns(target, runs) as new_runs:
             for name, run in runs.items():
-                with new_runs.writer(name) as writer:
-                    watcher = self._new_watcher()
-                    count = copy_run(run, writer, self._renaming, self._thinning, watcher)
-                converted.append(Converted(f"{count} events", run.folder.path, writer.logdir))
+                if CONFIG_NAME in run.folder.names():
+                    warn(f"the embeddings of {run.folder.path} are not events, and are not copied")
+                copier = Copier(run, self._renaming, self._thinning)
+                new_runs.save(name, _records(copier, self._new_watcher()))
+                amount = f"{copier.count} events"
+                converted.append(Converted(amount, run.folder.path, new_runs.folder(name)))
         return converted
+
+
+def _records(copier: Copier, watcher: Watcher) -> Iterator[bytes]:
+    if not bulk_pays(copier.run):
+        return copier.records(watcher)
+    from .from_blocks import records_in_bulk
+
+    return records_in_bulk(copier, watcher)
 
 
 def _table_at(source: str) -> List[str]:

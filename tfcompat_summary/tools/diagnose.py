@@ -1,28 +1,23 @@
 """What keeps TensorBoard from showing a folder, and the cure for each cause."""
 
-import collections
 import contextlib
 import glob
-import math
 import os
 import tempfile
 import warnings
 from importlib.util import find_spec
-from typing import Dict, Iterator, List, NamedTuple, Set, Tuple
+from typing import Iterator, List, NamedTuple
 
 from ..reader import runs
 from ..reader.damage import DamageCollector, Watcher
-from ..reader.event_index import SCALAR
 from ..reader.open_files import is_being_written
-from ..reader.stream import Record, stream
+from ..reader.tally import tally
 from ..summaries.embedding import CONFIG_NAME
 from ..system import paths
 from ..system.earlier_runs import was_set_aside
 from ..tables.layouts import is_loggers
 from ..tables.progress import tables_in
 from ..tables.text_files import is_lfs_pointer
-from ..wire import proto
-from ..wire.fields import Event
 from .shell import program, quoted, tensorboard_command
 
 
@@ -51,9 +46,7 @@ def diagnose(path: str, watcher: Watcher) -> Iterator[Finding]:
         has_sub_runs = any(
             other != name and (name == "." or other.startswith(f"{name}/")) for other in by_name
         )
-        survey = _Survey(watcher)
-        for record in stream(run._replace(names=files), survey):
-            survey.add(record)
+        survey = _Survey(run._replace(names=files), watcher)
         may_be_empty = has_sub_runs or not files or CONFIG_NAME in run.folder.names()
         yield from survey.findings(run.folder.path, may_be_empty)
 
@@ -104,50 +97,31 @@ def _wrong_folder(symptom: str, root: str) -> Finding:
 
 
 class _Survey(DamageCollector):
-    """Looks for faults in a run's events. Memory grows only with the number of tags and files."""
+    """Looks for faults in a run's events."""
 
-    def __init__(self, watcher: Watcher) -> None:
+    def __init__(self, run: runs.Run, watcher: Watcher) -> None:
         super().__init__()
         self._watcher = watcher
-        self._values = self._graphs = 0
-        self._steps: Dict[str, int] = {}
-        self._doubling: Dict[str, Tuple[int, int]] = {}
-        self._spans: Dict[str, List[float]] = {}  # Each file's first and last wall time.
-        self._hidden: Dict[str, Set[str]] = collections.defaultdict(set)  # Files or tags, by cause.
+        self._tally = tally(run, self)
 
     def reached(self, path: str, offset: int, size: int) -> None:
         self._watcher.reached(path, offset, size)
 
-    def add(self, record: Record) -> None:
-        indexed, hidden = record.event, self._hidden
-        span = self._spans.setdefault(record.file.path, [indexed.wall_time, -math.inf])
-        if not math.isfinite(indexed.wall_time):
-            hidden["a wall time is not finite, which hides the rest of"].add(record.file.path)
-        if not indexed.entries:
-            self._graphs += Event.GRAPH_DEF in proto.Message(record.payload)
-            return
-        if indexed.entries[0].kind != "hparams":  # A rerun puts these into a file of their own.
-            span[1] = max(span[1], indexed.wall_time)
-        for entry in [] if record.purged else indexed.entries:
-            self._values += 1
-            if entry.tag.encode() != record.payload[entry.tag_at.start : entry.tag_at.stop]:
-                hidden["invalid UTF-8 stops the Python loader at the tag"].add(entry.tag)
-            if entry.kind == SCALAR and len(entry.number_at) != 4:
-                hidden["the default loader drops scalars that are not float32:"].add(entry.tag)
-            if entry.kind == SCALAR and indexed.step < self._steps.get(entry.tag, indexed.step):
-                self._doubling.setdefault(entry.tag, (self._steps[entry.tag], indexed.step))
-            self._steps[entry.tag] = indexed.step
-
     def findings(self, path: str, may_be_empty: bool) -> List[Finding]:
-        repair = f"keep all that is whole with {_convert(path)}"
+        total, repair = self._tally, f"keep all that is whole with {_convert(path)}"
         faults = [
             Finding(str(damage), "git lfs pull" if is_lfs_pointer(damage.path) else repair)
             for damage in self.damages[:10]
         ]
-        for cause, affected in self._hidden.items():
-            faults.append(Finding(f"{path}: {cause} {runs.listing(sorted(affected))}", repair))
-        if not (self._values or self.damages or may_be_empty):
-            held = "a graph, but no values" if self._graphs else "only a header"
+        hidden = {
+            "a wall time is not finite, which hides the rest of": total.files_with_bad_times,
+            "invalid UTF-8 stops the Python loader at the tag": total.invalid_tags,
+            "the default loader drops scalars that are not float32:": total.scalars_not_float32,
+        }
+        for cause in filter(hidden.get, hidden):
+            faults.append(Finding(f"{path}: {cause} {runs.listing(sorted(hidden[cause]))}", repair))
+        if not (total.values or self.damages or may_be_empty):
+            held = "a graph, but no values" if total.graphs else "only a header"
             cure = (
                 "nothing was written or flushed: call dumpkvs() or flush(); in a TensorFlow 1 "
                 "graph, run the summary ops; with tf.summary, write under `writer.as_default()`"
@@ -158,9 +132,9 @@ class _Survey(DamageCollector):
                     f"tensorboard`, or start the program with `{program('tfcompat-summary')} run`"
                 )
             faults.append(Finding(f"{path}: its event files hold {held}", cure))
-        if self._doubling:
-            before, step = next(iter(self._doubling.values()))
-            tags = runs.listing(list(self._doubling), 3)
+        if total.falls:
+            before, step = next(iter(total.falls.values()))
+            tags = runs.listing(list(total.falls), 3)
             text = f"{path}: steps double back in {tags}, first from {before} to {step}"
             cure = (
                 f"give each run its own folder, or restart with SummaryWriter(purge_step={step}); "
@@ -175,11 +149,11 @@ class _Survey(DamageCollector):
             )
             cure = "start TensorBoard with --load_fast=true or --reload_multifile=true"
             faults.append(Finding(f"{path}: {text}", cure))
-        return faults or [Finding(f"{path}: {self._values} values of {len(self._steps)} tag(s)")]
+        return faults or [Finding(f"{path}: {total.values} values of {len(total.last)} tag(s)")]
 
     def _overtaken_files(self) -> List[str]:
         """Files that got values, or may still get some, while one with a later name did."""
-        spans = list(self._spans.items())
+        spans = list(self._tally.spans.items())
         overtaken = []
         for index, (path, (start, end)) in enumerate(spans[:-1]):
             # TensorFlow's version record has its time cut to a whole second.

@@ -1,102 +1,110 @@
 """Copies a run's events, except those that are damaged, purged or unwanted, to a new run."""
 
-import contextlib
 import math
-from typing import Callable, Dict, Iterator, List, Tuple
+from typing import Dict, Iterator, List, Sequence, Tuple
 
 from ..errors import WarnOnce
 from ..reader.damage import DamageCollector, Watcher
-from ..reader.event_index import KIND_OF_PLUGIN, SCALAR, Entry, plugin_name
+from ..reader.event_index import SCALAR, Entry
 from ..reader.events import KIND_OF_EVENT_FIELD
 from ..reader.runs import Run
 from ..reader.stream import Record, stream
-from ..summaries import scalar
-from ..summaries.embedding import CONFIG_NAME
-from ..summaries.value import summary_entry
+from ..summaries import scalar, serialized
+from ..summaries.value import check_size, summary_entry
 from ..wire import event, proto
 from ..wire.fields import Event, Value
-from ..writer import SummaryWriter
+from ..wire.records import frame
 from .renaming import Renaming
 from .thinning import Curve, Thinning
 
 
-def copy_run(
-    run: Run, writer: SummaryWriter, renaming: Renaming, thinning: Thinning, watcher: Watcher
-) -> int:
-    """Return the number of events copied. Purged ones are left out, and so are the restarts."""
-    metadata: Dict[str, bytes] = {}
-    warn, count, wall_time = WarnOnce(), 0, 0.0
-    keeps = thinning.plan(_points(run))
-    unwanted = [Event.WALL_TIME, Event.STEP, Event.FILE_VERSION]
-    unwanted += [
-        field for field, kind in KIND_OF_EVENT_FIELD.items() if kind in thinning.drop_kinds
-    ]
-    if CONFIG_NAME in run.folder.names():
-        warn(f"the embeddings of {run.folder.path} are not events, and are not copied")
-    for record in stream(run, watcher):
+class Copier:
+    """Turns one run into the records of a clean one. Restarts are applied, and left out."""
+
+    def __init__(self, run: Run, renaming: Renaming, thinning: Thinning) -> None:
+        self.run, self.renaming, self.thinning = run, renaming, thinning
+        self.count = 0
+        """The number of events copied so far."""
+        self.wall_time = 0.0
+        """The last one that was finite."""
+        self.metadata: Dict[str, bytes] = {}
+        """Each tag's latest. Some writers give it only to a first value, which may be left out."""
+        self._warn = WarnOnce()
+        dropped = [f for f, kind in KIND_OF_EVENT_FIELD.items() if kind in thinning.drop_kinds]
+        self._unwanted = [Event.WALL_TIME, Event.STEP, Event.FILE_VERSION, *dropped]
+
+    def records(self, watcher: Watcher) -> Iterator[bytes]:
+        """The plain path, which takes event after event."""
+        keeps = self.thinning.plan(
+            (curve, record.event.step)
+            for record, curves in self._with_curves(DamageCollector())
+            if not record.purged
+            for curve in curves
+        )
+        for record, curves in self._with_curves(watcher):
+            yield self.copy(record, [not record.purged and keeps(curve) for curve in curves])
+
+    def copy(self, record: Record, kept: Sequence[bool]) -> bytes:
+        """The new record, with only the values that are `kept`. It is empty if nothing is left."""
         if math.isfinite(record.event.wall_time):
-            wall_time = record.event.wall_time
+            self.wall_time = record.event.wall_time
         else:
-            warn(f"{record.file.path}: an impossible wall time is replaced by the one before it")
+            path = record.file.path
+            self._warn(f"{path}: an impossible wall time is replaced by the one before it")
         for entry in record.event.entries:  # A clash of names is an error, and not damage.
-            renaming.new_name(entry.tag)
+            self.renaming.new_name(entry.tag)
         try:
-            if record.event.entries:
-                content = _summary(record, renaming, keeps, metadata, warn)
-            else:
-                content = b"" if record.event.restarts else _without(record.payload, *unwanted)
-            if content:
-                writer.add_event(event.encode(wall_time, record.event.step, content))
-                count += 1
+            content = self._content(record, kept)
+            if not content:
+                return b""
+            payload = event.encode(self.wall_time, record.event.step, content)
+            check_size("", len(content))
+            serialized.of_event(payload)  # One that TensorBoard refuses would hide the rest.
         except ValueError:
             record.file.malformed(record.offset, record.payload)
-    return count
+            return b""
+        self.count += 1
+        return frame(payload)
 
+    def _with_curves(self, watcher: Watcher) -> Iterator[Tuple[Record, List[Curve]]]:
+        kinds = ToldKinds()
+        for record in stream(self.run, watcher):
+            yield record, [(e.tag, kinds.of(e.tag, e.kind)) for e in record.event.entries]
 
-def _points(run: Run) -> Iterator[Tuple[Curve, int]]:
-    metadata: Dict[str, bytes] = {}
-    for record in stream(run, DamageCollector()):
-        with contextlib.suppress(ValueError):  # The copying reports it.
-            yield from ((curve, record.event.step) for _, curve in _entries(record, metadata))
+    def _content(self, record: Record, kept: Sequence[bool]) -> bytes:
+        if not record.event.entries:
+            return b"" if record.event.restarts else _without(record.payload, *self._unwanted)
+        values = b"".join(
+            self._value(entry, record.payload[entry.at.start : entry.at.stop], is_kept)
+            for entry, is_kept in zip(record.event.entries, kept)
+        )
+        return values and proto.nested(Event.SUMMARY, values)
 
-
-def _entries(record: Record, metadata: Dict[str, bytes]) -> List[Tuple[Entry, Curve]]:
-    """The entries that are not purged. `metadata` gathers each tag's latest metadata."""
-    entries = []
-    for entry in record.event.entries:
-        # Some writers give metadata only to a tag's first value, which may be left out.
-        own = proto.Message(record.payload[entry.at.start : entry.at.stop]).raw(Value.METADATA)
-        known = metadata[entry.tag] = own or metadata.get(entry.tag, b"")
-        kind = entry.kind
-        if kind == "tensor":
-            kind = KIND_OF_PLUGIN.get(plugin_name(proto.Message(known)), kind)
-        entries.append((entry, (entry.tag, kind)))
-    return [] if record.purged else entries
-
-
-def _summary(
-    record: Record,
-    renaming: Renaming,
-    keeps: Callable[[Curve], bool],
-    metadata: Dict[str, bytes],
-    warn: WarnOnce,
-) -> bytes:
-    """What to keep of an event's values. It is empty if nothing is."""
-    kept = []
-    for entry, curve in _entries(record, metadata):
-        tag, value = renaming.new_name(entry.tag), record.payload[entry.at.start : entry.at.stop]
-        if tag is None or not keeps(curve):
-            continue
+    def _value(self, entry: Entry, value: bytes, is_kept: bool) -> bytes:
+        own = proto.Message(value).raw(Value.METADATA)
+        metadata = self.metadata[entry.tag] = own or self.metadata.get(entry.tag, b"")
+        tag = self.renaming.new_name(entry.tag)
+        if tag is None or not is_kept:
+            return b""
         if entry.kind == SCALAR and len(entry.number_at) != 4:
             # TensorBoard's default loader drops scalars of any other type.
             content = _without(value, Value.TAG, Value.TENSOR, Value.METADATA)
-            content += scalar.encode(tag, entry.number, warn).content
+            content += scalar.encode(tag, entry.number, self._warn).content
         else:
             content = _without(value, Value.TAG, Value.METADATA)
-        if metadata[entry.tag]:
-            content += proto.nested(Value.METADATA, metadata[entry.tag])
-        kept.append(summary_entry(tag, content))
-    return proto.nested(Event.SUMMARY, b"".join(kept)) if kept else b""
+        return summary_entry(tag, content + (metadata and proto.nested(Value.METADATA, metadata)))
+
+
+class ToldKinds:
+    """TensorFlow 1's writer tells a tag's kind only on its first value."""
+
+    def __init__(self) -> None:
+        self._by_tag: Dict[str, str] = {}
+
+    def of(self, tag: str, kind: str) -> str:
+        if kind not in (SCALAR, "tensor"):
+            self._by_tag[tag] = kind
+        return self._by_tag.get(tag, kind) if kind == "tensor" else kind
 
 
 def _without(message: bytes, *unwanted: int) -> bytes:

@@ -1,20 +1,24 @@
-"""Finds where the records of a stretch of a file lie, and joins the small ones for `bulk`."""
+"""Finds and checks the records of a stretch of a file, and joins the small ones."""
 
 import array
 import re
-from typing import Callable, List, NamedTuple, Optional, Tuple
+from typing import Any, Callable, Dict, List, NamedTuple, Optional, Tuple
 
 import numpy as np
 
 from ...values import Array
-from ...wire import proto
+from ...wire import crc, proto
 from ...wire.fields import Event, Summary, Value
 from ...wire.records import HEADER_SIZE, OVERHEAD
 from ..event_index import EventIndex, index_event
 from ..records import RecordFile
+from .columns import overlapping
 
-LARGE = 2**16  # Records from this size on are read singly, while they fit the processor's cache.
-_MIN_WINDOW, _MIN_FOR_CHAIN = 2**11, 2**13
+_LARGE = 2**16  # Records from this size on are read singly, while they fit the processor's cache.
+_MAX_ROW = 2**24  # The lengths of records for bulk take three bytes.
+_MIN_WINDOW = 2**11
+_SAMPLE, _MAX_MEAN_FOR_CHAIN = 2**12, 500  # Both are in bytes.
+_RESETS_CRC = 0x9BE09BAB  # These are the four bytes whose CRC is zero, as is that of no bytes.
 _MAX_STRETCH = 128  # A stretch ends after this many blocks, so that progress is reported.
 _VARINT = rb"[\x80-\xff]{0,9}[\0-\x7f]"
 _KEYS = (
@@ -29,21 +33,26 @@ _MEDIA_KEYS = {proto.key(field, proto.DELIMITED) for field in (Value.IMAGE, Valu
 
 
 class Stretch(NamedTuple):
-    data: bytes
-    """The small records end to end, by lengths that are not yet checked. More may follow."""
-    lengths: Array
+    """Records that follow each other in a file, with their checksums checked."""
+
     offsets: Array
-    """Where each of them lies in the file."""
-    large: List[Tuple[int, EventIndex]]
-    """The offset and index of each large record that is of use."""
+    """Where each lies in the file."""
+    data: bytes
+    starts: Array
+    stops: Array
+    """Where each payload lies in `data`. It is empty for those that are `indexed`."""
+    indexed: Dict[int, EventIndex]
+    """The records that have been read singly, by their row."""
 
 
-def scan(file: RecordFile, size: int, wanted: Callable[[str], bool], only_scalars: bool) -> Stretch:
-    """Read on until about `size` bytes are gathered, or up to damage."""
+def scan(
+    file: RecordFile, size: int, wanted: Callable[[str], bool], only_scalars: bool
+) -> Optional[Stretch]:
+    """Read on until about `size` bytes are gathered. Returns None if they are damaged."""
     parts = []
-    large: List[Tuple[int, EventIndex]] = []
+    indexed: Dict[int, EventIndex] = {}
     lengths = array.array("q")
-    gaps: List[Tuple[int, int]] = []  # the count of small records before a large one, and its size
+    gaps: List[Tuple[int, int]] = []  # the count of held records before another, and its size
     start, window, kept = file.offset, size, 0
     while 2 * kept < size and file.offset - start < _MAX_STRETCH * size:
         data = file.read(file.offset, window)
@@ -53,72 +62,120 @@ def scan(file: RecordFile, size: int, wanted: Callable[[str], bool], only_scalar
         length = file.length_at(file.offset)
         if length is None or file.offset + length + OVERHEAD > file.size:
             break
-        if length < LARGE:
+        head = file.read(file.offset + HEADER_SIZE, _MIN_WINDOW - HEADER_SIZE)
+        if _is_for_bulk(head, length):
             if len(data) < min(window, end + length + OVERHEAD):  # The file has shrunk.
                 break
             window = max(min(4 * window, size), length + OVERHEAD)
             continue
-        head = data[end + HEADER_SIZE : end + _MIN_WINDOW]
-        events = _read_large(file, head, length, wanted, only_scalars)
+        events = _read_singly(file, head, length, wanted, only_scalars)
         if events is None:
             break
         for event in events:
-            large.append((file.offset, event))
+            indexed[file.offset] = event
             kept += 256 * len(event.entries)  # An entry takes about this much memory.
         gaps.append((len(lengths), length + OVERHEAD))
         file.offset, window = file.offset + length + OVERHEAD, end + _MIN_WINDOW
 
-    sizes = np.array(lengths, np.int64)
-    strides = np.concatenate([[start], sizes + OVERHEAD])
+    strides = np.concatenate([[start], np.array(lengths, np.int64) + OVERHEAD])
     for count, gap in gaps:
         strides[count] += gap
-    joined = data if len(parts) == 1 else b"".join(parts)
-    return Stretch(joined, sizes, strides.cumsum()[:-1], large)
+    stretch = _checked(parts, lengths, strides.cumsum()[:-1])
+    return _with(stretch, indexed) if stretch and file.offset > start else None
+
+
+def scan_past_damage(file: RecordFile, stop: int) -> Stretch:
+    """The events up to `stop` by the plain path, which reports damage and skips it."""
+    events = ((offset, file.index(offset, payload)) for offset, payload in file.records(stop))
+    indexed = {offset: event for offset, event in events if event is not None}
+    nothing = np.zeros(0, np.int64)
+    return _with(Stretch(nothing, bytes(OVERHEAD), nothing, nothing, {}), indexed)
 
 
 def whole_stretch(files: List[bytes]) -> Optional[Stretch]:
-    """The files end to end, if each consists of small records from its start to its end."""
+    """The files end to end, if each consists of sound records from its start to its end."""
     data, lengths = b"".join(files), array.array("q")
     if not data or _walk(data, lengths) != len(data):
         return None
-    sizes = np.array(lengths, np.int64)
-    ends = (sizes + OVERHEAD).cumsum()
+    strides = np.array(lengths, np.int64) + OVERHEAD
+    ends = strides.cumsum()
     file_ends = np.cumsum([len(file) for file in files if file])
     is_aligned = (ends[ends.searchsorted(file_ends)] == file_ends).all()
-    return Stretch(data, sizes, ends - sizes - OVERHEAD, []) if is_aligned else None
+    return _checked([data], lengths, ends - strides) if is_aligned else None
+
+
+def _checked(parts: List[Any], lengths: "array.array[int]", offsets: Array) -> Optional[Stretch]:
+    """Check all checksums in one call.
+
+    A CRC that has read its own value, unmasked, is in a state that does not depend on what came
+    before. A further constant makes that its first state. So if each stored checksum is rewritten
+    in that way, the whole has the CRC of no bytes, and one wrong piece spoils it for good.
+    """
+    sizes = np.array(lengths, np.int64)
+    # A seam is a payload's checksum and the next header. The padding completes the first and last.
+    records = bytearray().join([bytes(4), *parts, bytes(HEADER_SIZE)])
+    seams, places = overlapping(records, "V16"), np.append(0, (sizes + OVERHEAD).cumsum())
+    data, words = bytes(records), seams[places].view("<u4").reshape(-1, 4)
+    for column in (0, 3):
+        rotated = words[:, column] - np.uint32(crc.MASK_OFFSET)
+        words[:, column] = (rotated << 15 | rotated >> 17) ^ np.uint32(_RESETS_CRC)
+    seams[places] = words.view("V16").ravel()
+    if crc.crc32c(bytes(memoryview(records)[4:-HEADER_SIZE])):
+        return None
+    return Stretch(offsets, data, places[:-1] + OVERHEAD, places[1:], {})
+
+
+def _with(stretch: Stretch, by_offset: Dict[int, EventIndex]) -> Stretch:
+    """Add a row for each of some records that have been read singly."""
+    if not by_offset:
+        return stretch
+    before = stretch.offsets.searchsorted(list(by_offset))
+    offsets = np.insert(stretch.offsets, before, list(by_offset))
+    starts, stops = (np.insert(places, before, 0) for places in (stretch.starts, stretch.stops))
+    rows = (before + np.arange(len(before))).tolist()
+    return Stretch(offsets, stretch.data, starts, stops, dict(zip(rows, by_offset.values())))
 
 
 def _walk(data: bytes, lengths: "array.array[int]") -> int:
-    """Add the lengths of the small records with which `data` begins. Returns where they end."""
-    are_many = len(data) >= _MIN_FOR_CHAIN and not any(data[1:3])
-    offset = _chain(data, lengths) if are_many else 0
-    last, add = len(data) - OVERHEAD, lengths.append
-    while offset <= last:
-        length = data[offset]
-        # If the bytes after these three are not zero, the header's check will fail.
-        if data[offset + 1] or data[offset + 2]:
-            if data[offset + 2]:
-                break
-            length += 256 * data[offset + 1]
-        add(length)
-        offset += length + OVERHEAD
+    """Add the lengths of the records for bulk with which `data` begins. Returns where they end."""
+    count, last = len(lengths), len(data) - OVERHEAD
+    offset = _step_through(data, 0, min(_SAMPLE, last), lengths)
+    # A search of all bytes pays only if the records are short and many.
+    if offset < min(_MAX_MEAN_FOR_CHAIN * (len(lengths) - count), last // 2):
+        offset += _chain(memoryview(data)[offset:], lengths)
+    offset = _step_through(data, offset, last, lengths)
     return offset if offset <= len(data) else offset - lengths.pop() - OVERHEAD
 
 
-def _chain(data: bytes, lengths: "array.array[int]") -> int:
-    """As `_walk`, for as long as what looks like a header is where the one before it leads."""
+def _step_through(data: bytes, offset: int, last: int, lengths: "array.array[int]") -> int:
+    add = lengths.append
+    while offset <= last:
+        # If the bytes after these three are not zero, the header's check will fail.
+        length = data[offset] + 256 * data[offset + 1]
+        if data[offset + 2]:
+            length += data[offset + 2] << 16
+            if not _is_for_bulk(data[offset + HEADER_SIZE : offset + _MIN_WINDOW], length):
+                break
+        add(length)
+        offset += length + OVERHEAD
+    return offset
+
+
+def _chain(data: memoryview, lengths: "array.array[int]") -> int:
+    """As `_step_through`, for as long as each header leads to the next that looks like one."""
     codes = np.frombuffer(data, np.uint8)
     # A header is two bytes of length, six zeros, and a checksum that rarely begins with a zero.
+    pairs = codes[2:-1] | codes[3:]
     misfits = (codes[8:] == 0).view(np.uint8)
-    for place in range(2, 8):  # Working in place avoids page faults, which cost more.
-        misfits |= codes[place : place - 8]
+    for place in (0, 2, 4):  # Working in place avoids page faults, which cost more.
+        misfits |= pairs[place : place - 5]
     starts = np.equal(misfits, 0, out=misfits.view(bool)).nonzero()[0]
-    sizes = codes[starts] + 256 * codes[starts + 1].astype(np.int64)
+    sizes = codes.take(starts) + 256 * codes[1:].take(starts).astype(np.int64)
     ends = starts + sizes + OVERHEAD
     count = _count_chained(starts, ends)
     if count < len(starts):
         # Zeros in a value, as in hyperparameters, can look like a header. But none leads there.
-        is_led_to = np.zeros(len(data) + LARGE + OVERHEAD, bool)
+        is_led_to = np.zeros(len(data) + _LARGE + OVERHEAD, bool)
         is_led_to[0] = is_led_to[ends] = True
         is_header = is_led_to[starts]
         sizes, ends = sizes[is_header], ends[is_header]
@@ -134,7 +191,15 @@ def _count_chained(starts: Array, ends: Array) -> int:
     return int(breaks[0]) + 1 if len(breaks) else len(starts)
 
 
-def _read_large(
+def _is_for_bulk(head: bytes, length: int) -> bool:
+    """Whether a record is small, or begins like a long row of small values."""
+    if length < _LARGE:
+        return True
+    match = _UP_TO_TAG.match(head)
+    return match is not None and len(match.group(2)) == 1 and length < _MAX_ROW
+
+
+def _read_singly(
     file: RecordFile, head: bytes, length: int, wanted: Callable[[str], bool], only_scalars: bool
 ) -> Optional[List[EventIndex]]:
     """The index of the record at `file.offset`, in a list that is empty if it is of no use.

@@ -1,0 +1,141 @@
+"""A run as a series of tables, each of about a megabyte of its files."""
+
+import contextlib
+from typing import Callable, Dict, Iterator, List, NamedTuple, Tuple, TypeVar
+
+import numpy as np
+
+from ...values import Array
+from ...wire import proto
+from ..damage import DamageCollector, Watcher
+from ..event_index import EventIndex
+from ..records import RecordFile
+from ..restarts import Restart
+from ..runs import Run
+from .entries import Entries, EntryReader
+from .heads import read_heads
+from .record_scanner import Stretch, scan, scan_past_damage
+
+BLOCK_SIZE = 2**20
+
+T = TypeVar("T")
+Place = Tuple[int, int]  # the index of a file in its run, and an offset in it
+
+
+class Block(NamedTuple):
+    """Some records of one file. Only the first can be a restart."""
+
+    offsets: Array
+    steps: Array
+    wall_times: Array
+    starts: Array
+    stops: Array
+    """These have a row for each record. A payload that is not held in `data` is empty."""
+    data: bytes
+    unusual: Dict[int, EventIndex]
+    """The events that were read by the plain path, by their row."""
+    entries: Entries
+
+    def payload(self, row: int, file: RecordFile) -> bytes:
+        """A record's payload. One that is not held is read again."""
+        offset, held = int(self.offsets[row]), self.data[self.starts[row] : self.stops[row]]
+        payload = held or file.payload_at(offset, file.length_at(offset) or 0)
+        if payload is None:
+            raise OSError(f"{file.path} has changed while it was read")
+        return payload
+
+    def restart(self, file_index: int) -> List[Restart]:
+        """The restart with which it begins, if it does."""
+        return _restarts_in(
+            file_index, self.offsets, {0: self.unusual[0]} if 0 in self.unusual else {}
+        )
+
+
+def decode(stretch: Stretch, reader: EntryReader) -> Block:
+    """The whole stretch, with any restarts. Raises DecodeError if it needs the plain path."""
+    heads = read_heads(stretch)
+    columns = stretch.offsets, heads.steps, heads.wall_times, stretch.starts, stretch.stops
+    return Block(*columns, stretch.data, heads.indexed, reader.read(stretch.data, heads))
+
+
+def read_blocks(
+    run: Run,
+    reader: EntryReader,
+    watcher: Watcher,
+    wanted: Callable[[str], bool] = lambda _: True,
+    only_scalars: bool = False,
+) -> Iterator[Tuple[int, RecordFile, Block]]:
+    """Each block, with its file and that file's index. Large values of no use may be missing."""
+    reuse_memory()
+    for index, file in enumerate(run.files(watcher)):
+        for block in _stretches(
+            file, lambda stretch: decode(stretch, reader), wanted, only_scalars
+        ):
+            yield from ((index, file, part) for part in _cut_at_restarts(block))
+
+
+def find_restarts(run: Run) -> List[Restart]:
+    """A quick pass that reads no values."""
+
+    def unusual(stretch: Stretch) -> Tuple[Array, Dict[int, EventIndex]]:
+        return stretch.offsets, read_heads(stretch).indexed
+
+    reuse_memory()
+    return [
+        restart
+        for index, file in enumerate(run.files(DamageCollector()))
+        for offsets, events in _stretches(file, unusual, lambda _: False, only_scalars=True)
+        for restart in _restarts_in(index, offsets, events)
+    ]
+
+
+def reuse_memory() -> None:
+    """Spare each stretch the page faults of fresh memory.
+
+    glibc keeps freed memory for reuse up to twice the largest block that it has seen freed.
+    This one is never touched.
+    """
+    np.empty(16 * 2**20, np.uint8)
+
+
+def _stretches(
+    file: RecordFile,
+    read: Callable[[Stretch], T],
+    wanted: Callable[[str], bool],
+    only_scalars: bool,
+) -> Iterator[T]:
+    """What `read` makes of each stretch of the file."""
+    while file.offset < file.size:
+        start, result = file.offset, None
+        stretch = scan(file, BLOCK_SIZE, wanted, only_scalars)
+        with contextlib.suppress(proto.DecodeError):
+            result = None if stretch is None else read(stretch)
+        if result is None:
+            stop, file.offset = max(file.offset, start + BLOCK_SIZE), start
+            result = read(scan_past_damage(file, stop))
+        yield result
+        file.watcher.reached(file.path, file.offset, file.size)
+
+
+def _restarts_in(file_index: int, offsets: Array, events: Dict[int, EventIndex]) -> List[Restart]:
+    return [
+        Restart(file_index, int(offsets[row]), event.step, event.wall_time)
+        for row, event in events.items()
+        if event.restarts
+    ]
+
+
+def _cut_at_restarts(block: Block) -> Iterator[Block]:
+    """Then one limit says which steps of a block are purged."""
+    unusual: Dict[int, Dict[int, EventIndex]] = {0: {}}  # by the first row of each part
+    first = 0
+    for row, event in block.unusual.items():
+        first = row if event.restarts else first
+        unusual.setdefault(first, {})[row - first] = event
+    for start, stop in zip(unusual, [*list(unusual)[1:], len(block.offsets)]):
+        own = slice(*block.entries.records.searchsorted([start, stop]))
+        records, *others = (column[own] for column in block.entries)
+        entries = Entries(records - start if start else records, *others)
+        offsets, steps, times, starts, stops = (column[start:stop] for column in block[:5])
+        if start < stop:
+            yield Block(offsets, steps, times, starts, stops, block.data, unusual[start], entries)

@@ -1,0 +1,81 @@
+"""Finds the values in all summaries of a stretch."""
+
+import array
+from typing import Dict, Sequence, Tuple
+
+import numpy as np
+
+from ...values import Array
+from ...wire import proto
+from ...wire.fields import Summary
+from .columns import Spans, bytes_at, contents
+
+(_VALUE_KEY,) = proto.key(Summary.VALUE, proto.DELIMITED)
+_MIN_ABREAST = 100  # Fewer summaries are quicker to walk one by one.
+_MIN_FOR_LAYOUT, _MAX_LAYOUTS = 2**12, 8
+
+
+class Walker:
+    """Each value says where the next begins. So many summaries are walked abreast."""
+
+    def __init__(self) -> None:
+        self._layouts: Dict[int, Array] = {}
+
+    def find_values(self, data: bytes, summaries: Spans) -> Tuple[Array, Spans]:
+        """The summary and the span of each value. Raises DecodeError at any other field."""
+        starts, ends = summaries
+        counts = np.zeros(len(starts), np.intp)
+        walking = filled = np.flatnonzero(starts < ends)
+        places, limits = starts[walking], ends[walking]
+        rounds = []
+        while len(walking) >= _MIN_ABREAST:
+            rounds.append((walking, places))
+            places = contents(data, places)[1]
+            goes_on = places < limits
+            if not goes_on.all():
+                counts[walking] = len(rounds)
+                walking, places, limits = walking[goes_on], places[goes_on], limits[goes_on]
+        rests = [self._walk_one(data, *span) for span in zip(places.tolist(), limits.tolist())]
+        counts[walking] = [len(rounds) + len(rest) for rest in rests]
+
+        lasts = counts.cumsum() - 1
+        firsts, keys = lasts - counts + 1, np.empty(counts.sum(), np.intp)
+        for number, (walked, places) in enumerate(rounds):
+            keys[firsts.take(walked) + number] = places
+        for first, rest in zip((firsts[walking] + len(rounds)).tolist(), rests):
+            keys[first : first + len(rest)] = rest
+        values = contents(data, keys)
+        fills_exactly = (values[1][lasts[filled]] == ends[filled]).all()
+        if not (fills_exactly and (bytes_at(data, keys) == _VALUE_KEY).all()):
+            raise proto.DecodeError("a summary is not a list of values")
+        return np.arange(len(counts)).repeat(counts), values
+
+    def _walk_one(self, data: bytes, start: int, end: int) -> Sequence[int]:
+        """A long row tends to be laid out as an earlier one, which is quick to prove."""
+        size = end - start
+        if size < _MIN_FOR_LAYOUT:
+            return _walk(data, start, end)
+        if size in self._layouts:
+            guess = self._layouts[size] + start
+            if (contents(data, guess[:-1])[1] == guess[1:]).all():
+                return guess[:-1]  # type: ignore[no-any-return]
+        if len(self._layouts) >= _MAX_LAYOUTS:
+            self._layouts.clear()
+        places = _walk(data, start, end)
+        self._layouts[size] = np.append(places, end) - start
+        return places
+
+
+def _walk(data: bytes, place: int, end: int) -> "array.array[int]":
+    """Where each delimited field starts."""
+    places = array.array("q")
+    add = places.append
+    while place < end:
+        add(place)
+        length = data[place + 1]
+        if length < 0x80:
+            place += length + 2
+        else:
+            length, start = proto.read_varint(data, place + 1)
+            place = start + length if length >= 0 else end
+    return places
