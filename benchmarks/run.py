@@ -23,6 +23,7 @@ TOPICS = [
     "media",
     "start",
     "reading",
+    "shapes",
     "gigabyte",
     "analysis",
     "scaling",
