@@ -1,9 +1,9 @@
-"""The expected pixels are those that scipy 1.2.3's own toimage gives."""
+"""The expected pixels are those that scipy 1.2.3's own functions give."""
 
 import pytest
 from helpers import needs, script
 
-from tfcompat_summary.legacy.replacements.scipy_images import toimage
+from tfcompat_summary.legacy.replacements.scipy_images import imread, imresize, imsave, toimage
 
 pytestmark = needs("no-tensorflow", "numpy", "PIL")
 
@@ -54,6 +54,29 @@ def test_channels(shape, options, mode, size, first_pixel):
 def test_bad_input(array, options, words):
     with pytest.raises(ValueError, match=words):
         toimage(array, **options)
+
+
+@pytest.mark.parametrize(
+    "arguments, dtype, pixels",
+    [
+        (((2, 4), "nearest"), "uint8", [[0, 0, 64, 64], [128, 128, 255, 255]]),
+        ((200, "nearest"), "uint8", [[0, 0, 64, 64]] * 2 + [[128, 128, 255, 255]] * 2),
+        ((0.5,), "uint8", [[112]]),
+        (((1, 2), "bilinear", "F"), "float32", [[1, 2.5]]),
+    ],
+)
+def test_imresize_stretches_all_but_mode_f(arguments, dtype, pixels):
+    resized = imresize([[0, 1.0], [2, 4]], *arguments)
+    assert (resized.dtype.name, resized.tolist()) == (dtype, pixels)
+
+
+def test_imsave_stretches_and_imread_converts(tmp_path):
+    path = str(tmp_path / "a.png")
+    imsave(path, [[[-1, 0, 1.0], [1, 1, -1]]] * 3)  # Its three rows are not the channels.
+    assert imread(path).tolist() == [[[0, 128, 255], [255, 255, 0]]] * 3
+    assert imread(path, mode="L")[0, 0] == 104
+    grey = imread(path, flatten=True)
+    assert grey.dtype.name == "float32" and grey[0].tolist() == pytest.approx([104.206, 225.93])
 
 
 @pytest.mark.parametrize(

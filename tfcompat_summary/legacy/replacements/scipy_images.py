@@ -6,7 +6,7 @@ from typing import Any, Optional
 from ...environment.optional import require
 from ...values import Array, to_real_array
 
-_CHANNELS = {"L": 1, "RGB": 3, "YCbCr": 3, "RGBA": 4, "CMYK": 4}
+_CHANNELS = {"L": 1, "F": 1, "RGB": 3, "YCbCr": 3, "RGBA": 4, "CMYK": 4}
 _DEFAULT_MODES = {1: "L", 3: "RGB", 4: "RGBA"}
 
 
@@ -23,7 +23,7 @@ def toimage(
     """A Pillow image of a 2-D array, or of a 3-D one with 3 or 4 channels on any axis.
 
     uint8 values are kept. Others are stretched from `cmin`..`cmax`, by default their own
-    range, to `low`..`high`.
+    range, to `low`..`high`. Mode F keeps the values of a 2-D array, as float32.
     """
     if pal is not None or mode not in (None, *_CHANNELS):
         raise ValueError(f"this toimage has no palettes, and only the modes {', '.join(_CHANNELS)}")
@@ -32,7 +32,9 @@ def toimage(
     mode = mode or _DEFAULT_MODES[channels]
     if _CHANNELS[mode] != channels:
         raise ValueError(f"mode {mode} needs {_CHANNELS[mode]} channels, not {channels}")
-    if pixels.dtype.name != "uint8":
+    if mode == "F":
+        pixels = pixels.astype("float32")
+    elif pixels.dtype.name != "uint8":
         pixels = _stretch(pixels, cmin, cmax, low, high)
     return require("PIL.Image").frombytes(mode, (width, height), pixels.tobytes())
 
