@@ -14,7 +14,7 @@ log.info(np.float(1), tensors.constant(1), tensors.summary.scalar("x", 1))
 tensors.Session()
 s.conv2d
 if tensors.__version__ < "2":
-    tensors.contrib.crf
+    tensors.contrib.cudnn_rnn
 """
 
 
@@ -28,7 +28,7 @@ def test_each_use_has_its_line_and_verdict(cli, tmp_path):
         "train.py:6 np.float restored",
         "train.py:7 tf.Session restored, in graph mode",
         "train.py:8 tf.contrib.slim.conv2d needs tf-keras and tf_slim, in graph mode",
-        "train.py:10 tf.contrib.crf needs TensorFlow 1.15 (behind a version test)",
+        "train.py:10 tf.contrib.cudnn_rnn needs TensorFlow 1.15 (behind a version test)",
         "7 use(s) of removed names in 1 file(s).",
         "To run it:",
         "pip install tensorflow && pip install tf-keras tf_slim --no-deps",

@@ -156,8 +156,8 @@ def check_v1(tf):
 def check_what_is_gone(tf):
     for statement, kind, name in [
         ("tf.contrib.seq2seq", AttributeError, "seq2seq"),
-        ("import tensorflow.contrib.crf", ModuleNotFoundError, "crf"),
-        ("from tensorflow.contrib import crf", ImportError, "crf"),
+        ("import tensorflow.contrib.cudnn_rnn", ModuleNotFoundError, "cudnn_rnn"),
+        ("from tensorflow.contrib import cudnn_rnn", ImportError, "cudnn_rnn"),
         ("from tensorflow.contrib.eager.python import tfe", ModuleNotFoundError, "eager"),
         ("from tensorflow.contrib.summary import absent", ImportError, "summary.absent"),
     ]:

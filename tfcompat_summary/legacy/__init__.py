@@ -13,7 +13,7 @@ from ..patching.hooks import after_import
 from ..patching.journal import Journal
 from ..patching.layers import Patch, unpatch
 from ..patching.restore import restore
-from . import catalogue, keras_2, other_writers, v1_mode
+from . import catalogue, keras_2, old_arrays, other_writers, v1_mode
 
 __all__ = ["patch", "unpatch"]
 
@@ -42,6 +42,7 @@ def apply(options: Collection[str]) -> Patch:
     layers = (
         (_restore_names, True),
         (keras_2.switch_on, catalogue.V1 in options or catalogue.KERAS_2 in options),
+        (old_arrays.explain_failures, catalogue.V1 in options or catalogue.KERAS_2 in options),
         (v1_mode.switch_on, catalogue.V1 in options),
         (_replace_logger, "replace_logger" in options),
         (other_writers.replace, "replace_writers" in options),

@@ -17,8 +17,9 @@ from ..patching import layers, stand_in
 from ..patching.hooks import after_import
 from ..patching.journal import Journal
 from ..patching.rows import BY_OPTION, Library, Row
-from . import catalogue, packages, v1_mode
+from . import catalogue, keras_2_calls, packages, v1_mode
 from .catalogue import KERAS_2, NOT_KERAS_2_2, V1
+from .graph_api import NEEDS_1_15
 
 _PUBLIC, _PRIVATE = f"{__name__}:public_api()", f"{__name__}:private_code()"
 _LAYER_MODULES = """
@@ -58,6 +59,12 @@ ROWS = [
     _old("backend.common.*", *_BACKEND),
     _old("backend.tensorflow_backend.*", *_BACKEND, option=V1),
     _old("backend.tf", "tensorflow", option=V1),
+    # Keras's back end let these imports of its own show.
+    _old("backend.control_flow_ops", "tensorflow:compat.v1", option=V1),
+    _old("backend.moving_averages", "tensorflow.python.training.moving_averages", option=V1),
+    _old("utils.multi_gpu_model", f"{__name__}:multi_gpu_model"),
+    _old("utils.multi_gpu_utils.multi_gpu_model", f"{__name__}:multi_gpu_model"),
+    _old("utils.training_utils.multi_gpu_model", f"{__name__}:multi_gpu_model"),
     _old("backend.image_dim_ordering", f"{__name__}:image_dim_ordering"),
     _old("backend.set_image_dim_ordering", f"{__name__}:set_image_dim_ordering"),
 ]
@@ -105,6 +112,7 @@ def switch_on(journal: Journal) -> None:
         after_import(module, functools.partial(_take_old_optimizers, journal), journal)
     elif quirks.includes_keras(version.release) and importlib.util.find_spec("keras"):
         return  # The program has brought the Keras that it was written for.
+    keras_2_calls.allow(journal)
     stand_in.offer([catalogue.libraries()["keras"]], journal)
 
 
@@ -185,3 +193,8 @@ def image_dim_ordering() -> str:
 def set_image_dim_ordering(dim_ordering: str) -> None:
     data_format = {"th": "channels_first", "tf": "channels_last"}[dim_ordering]
     public_api().backend.set_image_data_format(data_format)
+
+
+def multi_gpu_model(model: Any, gpus: Any = None, *options: Any, **keywords: Any) -> Any:
+    """Programs import it whether or not they have several GPUs, so only a call fails."""
+    raise ValueError(f"keras.utils.multi_gpu_model {NEEDS_1_15}")

@@ -20,7 +20,7 @@ from ..patching.modules import LastFinder, LazyNames, MadeModule
 from ..patching.on_use import PicklableModule
 from ..patching.probes import calling_frame, tests_for
 from ..patching.rows import RowIndex
-from . import catalogue, packages
+from . import catalogue, old_shapes, packages
 
 _ABSENT = object()
 
@@ -40,6 +40,7 @@ def _switch(journal: Journal, tf: Any) -> None:
     _disable_v2_behavior(v1, journal)
     journal.set(catalogue.libraries()["tensorflow"], "answers_probes", True)
     journal.set(v1.train, "summary_iterator", tf.train.summary_iterator)
+    old_shapes.restore(v1, journal)
     values = {name: getattr(v1, name) for name in dir(v1) if name[0] != "_" and name != "compat"}
     cure = packages.install_command(["tf_keras"])
     if cure:

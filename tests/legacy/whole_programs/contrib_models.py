@@ -3,6 +3,8 @@ import tensorflow.contrib.slim as slim
 from tensorflow.contrib import rnn
 from tensorflow.contrib.framework import arg_scope
 from tensorflow.examples.tutorials.mnist import input_data
+from tensorflow.python.ops import array_ops, control_flow_ops
+from tensorflow.python.util.nest import is_sequence
 
 
 def network(images):
@@ -36,4 +38,23 @@ def main():
     assert mnist.train.epochs_completed == 2 and mnist.test.images.max() == 1
 
 
+def check_what_generators_and_tflearn_count_on():
+    from PIL import Image
+
+    batch = tf.placeholder(tf.float32, [None, 2, 2, 1])
+    larger = tf.nn.conv2d_transpose(batch, tf.ones([3, 3, 1, 1]), [5, 4, 4, 1], [1, 2, 2, 1])
+    assert larger.shape.as_list() == [5, 4, 4, 1]
+    assert is_sequence([1]) and not is_sequence("1") and Image.ANTIALIAS == Image.LANCZOS
+    pair = control_flow_ops.cond(tf.constant(False), lambda: 0, lambda: array_ops.stack([1, 2]))
+    assert tf.Session().run(pair).tolist() == [1, 2]
+
+
+def check_text():
+    import contrib_for_text
+
+    contrib_for_text.check()
+
+
 main()
+check_what_generators_and_tflearn_count_on()
+check_text()

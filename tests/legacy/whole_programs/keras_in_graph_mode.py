@@ -5,10 +5,11 @@ from keras.backend.tensorflow_backend import set_session
 from keras.callbacks import TensorBoard
 from keras.engine.topology import Layer
 from keras.layers.advanced_activations import LeakyReLU
-from keras.layers.core import Dense
-from keras.models import Sequential
+from keras.layers.core import Dense, Lambda
+from keras.models import Model, Sequential
 from keras.optimizers import SGD
 from keras.utils import np_utils
+from keras.utils.multi_gpu_utils import multi_gpu_model
 
 config = tf.ConfigProto()
 config.gpu_options.allow_growth = True
@@ -30,3 +31,27 @@ model.compile(SGD(lr=0.25, decay=0.1), "categorical_crossentropy", ["accuracy"])
 assert K.get_value(model.optimizer.lr) == 0.25 and K.image_dim_ordering() == "tf"
 history = model.fit_generator(batches(), 2, epochs=2, callbacks=[TensorBoard("run")], verbose=0)
 assert len(history.history["acc"]) == 2
+
+# An agent's own training step.
+bias = K.variable(1.0)
+target = K.placeholder(())
+updates = SGD(lr=0.25).get_updates([bias], [], K.square(bias - target))
+assert K.function([target], [], updates=updates)([3.0]) == [] and K.get_value(bias) == 2
+
+
+def summed(outputs):
+    """A detector's loss, which is the output of its model."""
+    _, total = K.control_flow_ops.while_loop(
+        lambda i, _: i < 3, lambda i, total: (i + 1, total + K.sum(outputs)), [0, 0.0]
+    )
+    return total
+
+
+detector = Model(model.input, Lambda(summed, output_shape=(1,))(model.output))
+detector.compile(SGD(), lambda _, loss: loss)
+assert np.isclose(detector.train_on_batch(np.eye(2), np.zeros(2)), 6)
+
+try:
+    multi_gpu_model(model, gpus=2)
+except ValueError as error:
+    print(error)

@@ -1,0 +1,28 @@
+"""Names the way out when an old program dies of a call that numpy has since made an error.
+
+Mending those calls would change numpy's own functions, for every library in the process.
+"""
+
+import atexit
+import sys
+
+from ..environment.cells import run_command
+from ..patching.journal import Journal
+from ..patching.stand_in import note
+
+_CHANGES = {
+    "inhomogeneous shape": "before 1.24, numpy made an array of objects from rows of unlike shapes",
+    "Unable to avoid copy": "before 2.0, numpy took copy=False to mean a copy only where needed",
+}
+
+
+def explain_failures(journal: Journal) -> None:
+    atexit.register(_explain)
+    journal.on_undo(atexit.unregister, _explain)
+
+
+def _explain() -> None:
+    error = getattr(sys, "last_value", None)
+    for words, change in _CHANGES.items():
+        if isinstance(error, ValueError) and words in str(error):
+            note(f"{change}; `{run_command()}` brings such a numpy")

@@ -1,0 +1,104 @@
+"""`VocabularyProcessor` of `tf.contrib.learn`, which turns texts into rows of word numbers.
+
+The private names are those of TensorFlow 1, because programs read them and saved files hold them.
+"""
+
+import collections
+import itertools
+import pickle
+import re
+from typing import Any, Callable, Dict, Iterable, Iterator, List, Optional
+
+from ...values import Array
+
+_ACRONYM, _CAMEL_CASE_PART, _WORD = r"[A-Z]{2,}(?![a-z])", r"[A-Z][a-z]+(?=[A-Z])", r"[\w'-]+"
+_TOKEN = re.compile("|".join((_ACRONYM, _CAMEL_CASE_PART, _WORD)))
+_UNKNOWN = 0
+
+
+def tokenizer(iterator: Iterable[str]) -> Iterator[List[str]]:
+    return (_TOKEN.findall(text) for text in iterator)
+
+
+class CategoricalVocabulary:
+    """Numbers words from 1 in the order in which they come. Once frozen, a new word is 0."""
+
+    def __init__(self, unknown_token: str = "<UNK>", support_reverse: bool = True) -> None:
+        self._unknown_token, self._freeze = unknown_token, False
+        self._freq: Dict[str, int] = collections.Counter()
+        self._number([])
+
+    def _number(self, words: Iterable[str]) -> None:
+        self._reverse_mapping = [self._unknown_token, *words]
+        self._mapping = {word: number for number, word in enumerate(self._reverse_mapping)}
+
+    def __len__(self) -> int:
+        return len(self._mapping)
+
+    def freeze(self, freeze: bool = True) -> None:
+        self._freeze = freeze
+
+    def get(self, category: str) -> int:
+        if category not in self._mapping and not self._freeze:
+            self._mapping[category] = len(self._mapping)
+            self._reverse_mapping.append(category)
+        return self._mapping.get(category, _UNKNOWN)
+
+    def add(self, category: str, count: int = 1) -> None:
+        if self.get(category) != _UNKNOWN:
+            self._freq[category] += count
+
+    def trim(self, min_frequency: int, max_frequency: int = -1) -> None:
+        """Keep the words whose count lies between the two, and number the commonest first."""
+        limit = max_frequency if max_frequency > 0 else float("inf")
+        kept = {word: n for word, n in self._freq.items() if min_frequency < n < limit}
+        self._freq = collections.Counter(kept)
+        self._number(sorted(kept, key=lambda word: (-kept[word], word)))
+
+    def reverse(self, class_id: int) -> str:
+        return self._reverse_mapping[class_id]
+
+
+class VocabularyProcessor:
+    def __init__(
+        self,
+        max_document_length: int,
+        min_frequency: int = 0,
+        vocabulary: Optional[CategoricalVocabulary] = None,
+        tokenizer_fn: Optional[Callable[[Iterable[str]], Iterable[Iterable[str]]]] = None,
+    ) -> None:
+        self.max_document_length, self.min_frequency = max_document_length, min_frequency
+        self.vocabulary_ = vocabulary or CategoricalVocabulary()
+        self._tokenizer = tokenizer_fn or tokenizer
+
+    def fit(self, raw_documents: Iterable[str], unused_y: Any = None) -> "VocabularyProcessor":
+        for word in itertools.chain.from_iterable(self._tokenizer(raw_documents)):
+            self.vocabulary_.add(word)
+        if self.min_frequency > 0:
+            self.vocabulary_.trim(self.min_frequency)
+        self.vocabulary_.freeze()
+        return self
+
+    def fit_transform(self, raw_documents: Iterable[str], unused_y: Any = None) -> Iterator[Array]:
+        return self.fit(raw_documents).transform(raw_documents)
+
+    def transform(self, raw_documents: Iterable[str]) -> Iterator[Array]:
+        """A row for each text, cut or filled with zeros to `max_document_length`."""
+        import numpy as np
+
+        length = self.max_document_length
+        for words in self._tokenizer(raw_documents):
+            numbers = [self.vocabulary_.get(word) for word in itertools.islice(words, length)]
+            yield np.array(numbers + [_UNKNOWN] * (length - len(numbers)), np.int64)
+
+    def reverse(self, documents: Iterable[Iterable[int]]) -> Iterator[str]:
+        return (" ".join(map(self.vocabulary_.reverse, row)) for row in documents)
+
+    def save(self, filename: str) -> None:
+        with open(filename, "wb") as file:
+            pickle.dump(self, file)
+
+    @classmethod
+    def restore(cls, filename: str) -> Any:
+        with open(filename, "rb") as file:
+            return pickle.load(file)
