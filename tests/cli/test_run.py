@@ -117,3 +117,11 @@ def test_it_reaches_a_python_that_lacks_this_package(tmp_path):
 def test_errors(tmp_path, arguments, status, words):
     (line,) = command("run", *arguments, cwd=tmp_path, status=status).stderr.splitlines()
     assert words in line
+
+
+def test_a_start_does_not_import_the_writer(tmp_path):
+    """That would double the time that `run` adds to each process."""
+    write(tmp_path / "program.py", "import sys; print(*sys.modules)")
+    modules = command("run", "--v1", "program.py", cwd=tmp_path).stdout.split()
+    assert "tfcompat_summary.legacy.file_writer" in modules
+    assert "tfcompat_summary.writer" not in modules

@@ -4,7 +4,6 @@ from typing import Any
 
 from ..environment.optional import require
 from ..patching.rows import ON_USE, Row
-from ..writer import SummaryWriter, run_writer_of
 
 _OLD, _NEW = "tensorflow.contrib.tensorboard.plugins.projector", "tensorboard.plugins.projector"
 _MOVED = ("EmbeddingInfo", "ProjectorConfig", "SpriteMetadata", "projector_config_pb2")
@@ -26,6 +25,8 @@ ROWS = [
 
 def visualize_embeddings(summary_writer: Any, config: Any) -> None:
     """Store a `ProjectorConfig` in the writer's folder."""
+    from ..writer import SummaryWriter, run_writer_of
+
     # The arguments go by position, because tensorboard has renamed the first one.
     require(_NEW).visualize_embeddings(summary_writer, config)
     writer = getattr(summary_writer, "event_writer", summary_writer)

@@ -12,7 +12,6 @@ from typing import Any, Callable, List
 from ..environment.quirks import not_converted
 from ..patching.rows import ON_USE, REPLACE, Row
 from ..patching.sources import resolve
-from ..writer.defaults import current
 
 IN_BOTH = ("scalar", "histogram", "image", "audio", "text")  # Each version has its own.
 V1_KEYWORDS = {"tensor", "values", "collections", "family"}
@@ -61,6 +60,8 @@ def rows_for_tf2() -> List[Row]:
 @functools.lru_cache(maxsize=None)
 def _either(kind: str) -> Callable[..., Any]:
     """TensorFlow 1's op, unless the call has version 2's keywords, or one of our writers waits."""
+    from ..writer.defaults import current
+
     v1 = resolve([f"tensorflow.python.summary.summary:{kind}"])  # The public name would warn.
 
     @not_converted

@@ -10,7 +10,7 @@ from ...errors import WarnOnce, describe, warn
 from ...summaries import histogram, row
 from ...summaries.value import summary_entry
 from ...writer import run_writer_of
-from ..file_writer import FileWriter
+from .file_writer import FileWriter
 from .keras_logs import with_old_logs
 
 _HOOKS = ("on_batch_begin", "on_batch_end", "on_epoch_end")
