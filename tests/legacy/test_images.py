@@ -98,3 +98,13 @@ def test_a_scipy_without_misc_or_with_its_own_toimage(tmp_path, misc, expected):
         print(toimage.__module__)
     """
     assert script(code, cwd=tmp_path).stdout.strip() == expected
+
+
+def test_pillow_keeps_its_own_module_and_gains_its_old_filters(tmp_path):
+    code = """
+        import tfcompat_summary
+        tfcompat_summary.patch()
+        from PIL import Image
+        assert Image.new("L", (2, 2)).resize((1, 1), Image.ANTIALIAS).size == (1, 1)
+    """
+    script(code, cwd=tmp_path)

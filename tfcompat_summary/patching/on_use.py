@@ -10,6 +10,7 @@ import importlib
 import sys
 import types
 import warnings
+from importlib.machinery import PathFinder
 from typing import Any, Callable, Optional, Sequence
 
 from .hooks import after_import
@@ -71,7 +72,9 @@ class OnUseNames(LazyNames):
         own: Optional[Callable[[str], Any]] = vars(module).get("__getattr__")
 
         def fall_back(name: str) -> Any:
-            if not self._knows(f"{home}.{name}"):
+            path = f"{home}.{name}"
+            # `from package import child` looks here first, and has to get the real child.
+            if not self._knows(path) or (path in self.index.modules and _has_child(module, name)):
                 if own is None:
                     raise AttributeError(f"module {home!r} has no attribute {name!r}")
                 return own(name)
@@ -89,6 +92,10 @@ class OnUseNames(LazyNames):
         self._journal.set(module, "__getattr__", fall_back)
         if sys.version_info < (3, 7) and type(module) is types.ModuleType:
             self._journal.set_class(module, _Python36Module)
+
+
+def _has_child(package: Any, name: str) -> bool:
+    return PathFinder.find_spec(name, list(vars(package).get("__path__", ()))) is not None
 
 
 def _loaded_part(root: Any, path: str) -> Any:
