@@ -26,6 +26,7 @@ TOPICS = [
     "shapes",
     "gigabyte",
     "analysis",
+    "commands",
     "scaling",
     "faults",
     "stores",
