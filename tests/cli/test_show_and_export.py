@@ -152,3 +152,26 @@ def test_commands_work_on_a_terminal_without_tqdm(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "tqdm", None)
     out, err = cli("show", "runs")
     assert "loss" in out and err == ""
+
+
+@needs("numpy", "no-tensorflow")
+def test_the_shortest_digits_are_numpys():
+    import numpy as np
+
+    from tfcompat_summary.tools.export import shortest
+
+    noise = np.random.RandomState(0)
+    any_bits = noise.randint(2**32, size=20_000, dtype=np.uint32).view(np.float32)
+    powers = [base**n for base in (2.0, 10.0) for n in range(-38, 39)]
+    numbers = np.concatenate([any_bits[np.isfinite(any_bits)], powers, noise.rand(999).round(3)])
+    numbers = numbers[(numbers != numbers.round()) | (abs(numbers) > 2**54)].astype(np.float32)
+    assert shortest(numbers.astype(float)).tolist() == [float(str(x)) for x in numbers]
+
+
+@pytest.mark.parametrize("form", ["csv", "json"])
+def test_a_percent_sign_is_no_format(cli, run, form):
+    with SummaryWriter(run) as writer:
+        writer.add_hparams({"%d": "%s%"})
+        writer.add_scalar("100%s", 0.25)
+    table = cli("export", run, "--format", form, "--hparams").out
+    assert [table.count(text) for text in ("%d", "%s%", "100%s", "0.25", "%")] == [1, 1, 1, 1, 4]

@@ -1,10 +1,11 @@
 """Summary values as Python values, from TensorFlow 1's messages or TensorFlow 2's tensors."""
 
 import base64
+import functools
 import io
 import math
 import struct
-from typing import Any, List, NamedTuple, Optional, Union
+from typing import Any, List, NamedTuple, Optional, Tuple, Union
 
 from ..values import Array
 from ..wire import dtypes, fields, proto
@@ -144,15 +145,17 @@ def _hparams(value: proto.Message) -> List[Any]:
     if start not in data:
         return [content]
     both = fields.SessionStartInfo.HPARAMS, fields.SessionStartInfo.UNSHOWN_HPARAMS
-    entries = [entry for field in both for entry in data.child(start).children(field)]
-    return [{entry.text(fields.HparamsEntry.KEY): _hparam_value(entry) for entry in entries}]
+    info = data.child(start)
+    return [dict(_hparam(bytes(entry)) for field in both for entry in info.all(field))]
 
 
-def _hparam_value(entry: proto.Message) -> Union[bool, float, str, None]:
-    value = entry.child(fields.HparamsEntry.VALUE)
+@functools.lru_cache(maxsize=1024)  # The runs of a sweep share most of their entries.
+def _hparam(data: bytes) -> Tuple[str, Union[bool, float, str, None]]:
+    entry = proto.Message(data)
+    key, value = entry.text(fields.HparamsEntry.KEY), entry.child(fields.HparamsEntry.VALUE)
     if ProtobufValue.NUMBER_VALUE in value:
-        return value.real(ProtobufValue.NUMBER_VALUE)
+        return key, value.real(ProtobufValue.NUMBER_VALUE)
     if ProtobufValue.STRING_VALUE in value:
-        return value.text(ProtobufValue.STRING_VALUE)
+        return key, value.text(ProtobufValue.STRING_VALUE)
     is_bool = ProtobufValue.BOOL_VALUE in value
-    return bool(value.integer(ProtobufValue.BOOL_VALUE)) if is_bool else None
+    return key, bool(value.integer(ProtobufValue.BOOL_VALUE)) if is_bool else None

@@ -9,12 +9,13 @@ import numpy as np
 
 from ..wire import proto
 from .damage import Watcher
+from .event_index import VALUE_KINDS
 from .fast.blocks import decode, reuse_memory
 from .fast.columns import groups
 from .fast.entries import EntryReader
 from .fast.record_scanner import whole_stretch
 from .runs import Run
-from .series import Chunk, Curves, Scalars, read_series
+from .series import Chunk, Curves, Scalars, cut, read_series
 
 _MAX_SMALL_RUN, _BLOCK_SIZE = 2**18, 2**20
 
@@ -35,7 +36,9 @@ def read_many(
         for index, name in enumerate(batch):
             if index not in together:
                 by_key = read_series(runs[name], wanted, watcher, include_purged)
-                together[index] = RunData({tag: by_key[tag, kind] for tag, kind in by_key}, None)
+                together[index] = RunData(
+                    {tag: series for (tag, _), series in by_key.items()}, None
+                )
             yield name, together[index]
 
 
@@ -83,13 +86,16 @@ def _read_together(
     owners = run_of_row.take(entries.records.take(order))
     # Sorted by tag, a curve ends where its tag or its run does.
     starts = np.union1d(starts, np.flatnonzero(owners[1:] != owners[:-1]) + 1)
-    firsts, stops = order[starts], np.append(starts[1:], len(order))
-    for first, start, stop in sorted(zip(firsts.tolist(), starts.tolist(), stops.tolist())):
-        tag, _ = curves.keys[numbers[first]]
-        by_index[owners[start]].scalars[tag] = Scalars(*(column[start:stop] for column in columns))
+    stops, by_position = np.append(starts[1:], len(order)), order[starts].argsort()
+    starts, stops = starts[by_position], stops[by_position]
+    pieces = cut(columns, starts.tolist(), stops.tolist())
+    for owner, curve, series in zip(
+        owners[starts].tolist(), numbers[order[starts]].tolist(), pieces
+    ):
+        by_index[owner].scalars[curves.keys[curve][0]] = series
 
-    is_hparams = np.array([form.kind == "hparams" for form in reader.forms])
-    for row in np.unique(block.entries.records[is_hparams.take(block.entries.forms)]).tolist():
+    is_hparams = reader.kinds(block.entries.forms) == VALUE_KINDS.index("hparams")
+    for row in dict.fromkeys(block.entries.records[is_hparams].tolist()):
         hparams[run_of_row[row]].append(block.data[block.starts[row] : block.stops[row]])
     for row, event in block.unusual.items():
         if event.restarts:

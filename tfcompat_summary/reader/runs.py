@@ -23,7 +23,11 @@ class Run(NamedTuple):
 def run_in(path: str) -> Run:
     """The event files directly in a folder; perhaps none."""
     folder = folders.at(path)
-    names = sorted(name for name in folder.names() if "tfevents" in name)
+    return _run_among(folder, folder.names())
+
+
+def _run_among(folder: folders.Folder, all_names: List[str]) -> Run:
+    names = sorted(name for name in all_names if "tfevents" in name)
     if folder.is_local:  # Skip pipes and dangling links as well.
         return Run(folder, [name for name in names if os.path.isfile(folder.join(name))])
     return Run(folder, [name for name in names if not folder.is_folder(name)])
@@ -44,14 +48,18 @@ def search(path: paths.PathLike, max_depth: int = 64) -> Dict[str, Run]:
     ancestors: Set[str] = set()
 
     def visit(path: str, parts: Sequence[str]) -> None:
-        place = path if paths.is_remote(path) else os.path.realpath(path)
+        folder = folders.at(path)
+        names = folder.names()
+        run = _run_among(folder, names)
+        others = sorted(set(names) - {*run.names, paths.HPARAMS_ECHO})
+        # Only a folder with more in it can be above another, and most runs have no more.
+        place = os.path.realpath(path) if others and folder.is_local else path
         if place in ancestors:  # A link leads back to a folder above.
             return
-        run = run_in(path)
         if run.names:
             runs["/".join(parts) or "."] = run
         ancestors.add(place)
-        for name in sorted(set(run.folder.names()) - {*run.names, paths.HPARAMS_ECHO}):
+        for name in others:
             if len(parts) < max_depth and run.folder.is_folder(name):
                 try:
                     visit(run.folder.join(name), (*parts, name))

@@ -64,9 +64,8 @@ def _read(
     by_name: Dict[str, runs.Run], tags: Names, strict: bool, include_purged: bool
 ) -> Dict[str, Dict[str, Scalars]]:
     wanted = TagFilter(tags)
-    by_run = {
-        name: {tag: series for tag, series in data.scalars.items() if wanted(tag)}
-        for name, data in read_many(by_name, wanted, Watcher(strict), include_purged)
-    }
+    by_run = {}
+    for name, (by_tag, _) in read_many(by_name, wanted, Watcher(strict), include_purged):
+        by_run[name] = by_tag if tags is None else {t: by_tag[t] for t in filter(wanted, by_tag)}
     wanted.report_unused()
     return by_run

@@ -1,5 +1,6 @@
 """All points of a run, gathered by tag."""
 
+import itertools
 from typing import Callable, Dict, Iterator, List, NamedTuple, Tuple
 
 import numpy as np
@@ -43,23 +44,25 @@ class Curves:
         self, reader: EntryReader, wanted: Callable[[str], bool], only_scalars: bool
     ) -> None:
         self._reader, self._wanted, self._only_scalars = reader, wanted, only_scalars
-        self._kinds = Memo(lambda form: VALUE_KINDS.index(reader.forms[form].kind))
         self._numbers = Memo(self._add)
         self.keys: List[Key] = []
 
     def of(self, entries: Entries) -> Tuple[Array, Entries]:
         """The curve of each wanted value, and those values."""
-        curves = self._numbers(entries.tags * len(VALUE_KINDS) + self._kinds(entries.forms))
+        curves = self._numbers(entries.tags * len(VALUE_KINDS) + self._reader.kinds(entries.forms))
         is_wanted = curves != _UNWANTED
         return curves if is_wanted.all() else curves[is_wanted], entries.only(is_wanted)
 
-    def _add(self, pair: int) -> int:
-        tag_number, kind_number = divmod(pair, len(VALUE_KINDS))
-        tag, kind = self._reader.tags[tag_number], VALUE_KINDS[kind_number]
-        if not self._wanted(tag) or (self._only_scalars and kind != SCALAR):
-            return _UNWANTED
-        self.keys.append((tag, kind))
-        return len(self.keys) - 1
+    def _add(self, pairs: Array) -> Array:
+        tag_numbers, kinds = np.divmod(pairs, len(VALUE_KINDS))
+        tags = list(map(self._reader.tags.__getitem__, tag_numbers.tolist()))
+        is_wanted = np.fromiter(map(self._wanted, tags), bool)
+        if self._only_scalars:
+            is_wanted &= kinds == VALUE_KINDS.index(SCALAR)
+        numbers = np.where(is_wanted, len(self.keys) + is_wanted.cumsum() - 1, _UNWANTED)
+        keys = zip(tags, map(VALUE_KINDS.__getitem__, kinds.tolist()))
+        self.keys += itertools.compress(keys, is_wanted.tolist())
+        return numbers
 
 
 class Chunk(NamedTuple):
@@ -108,11 +111,19 @@ def read_series(
     if restarts and not include_purged:
         _purge(run, restarts, chunks)
     in_order = [chunks.pop(place) for place in list(chunks)]
-    return {keys[curve]: series for curve, series in _by_curve(in_order, len(keys))}
+    sizes, columns = _sorted_by_curve(in_order, len(keys))
+    cuts = np.append(0, sizes[sizes > 0].cumsum()).tolist()
+    return dict(zip(itertools.compress(keys, sizes.tolist()), cut(columns, cuts, cuts[1:])))
 
 
-def _by_curve(chunks: List[Chunk], count: int) -> Iterator[Tuple[int, Scalars]]:
-    """The points of each of `count` curves that has any. The list is emptied, to free memory."""
+def cut(columns: Scalars, starts: List[int], stops: List[int]) -> Iterator[Scalars]:
+    """Views of some stretches of the columns."""
+    spans = list(map(slice, starts, stops))
+    return map(Scalars._make, zip(*(map(column.__getitem__, spans) for column in columns)))
+
+
+def _sorted_by_curve(chunks: List[Chunk], count: int) -> Tuple[Array, Scalars]:
+    """The sizes of `count` curves, and all points. The list is emptied, to free memory."""
     sizes = np.zeros(count, np.intp)
     for chunk in chunks:
         chunk_sizes = np.bincount(chunk.curves)
@@ -127,10 +138,7 @@ def _by_curve(chunks: List[Chunk], count: int) -> Iterator[Tuple[int, Scalars]]:
         ends[present] += counts
         for column, part in zip(columns, chunk.points(order)):
             column[targets] = part
-    steps, values, wall_times = columns
-    for curve, (start, stop) in enumerate(zip((ends - sizes).tolist(), ends.tolist())):
-        if start < stop:
-            yield curve, Scalars(steps[start:stop], values[start:stop], wall_times[start:stop])
+    return sizes, Scalars(*columns)
 
 
 def _join_bare_tensors(keys: List[Key], chunks: Dict[Place, Chunk]) -> List[Key]:

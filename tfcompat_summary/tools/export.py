@@ -3,6 +3,7 @@
 import collections
 import json
 import math
+import operator
 import os
 from typing import Any, Dict, Iterable, Iterator, List, Mapping, NamedTuple, Optional, Tuple
 
@@ -118,8 +119,20 @@ def shortest(values: Array) -> Array:
         narrow = values.astype(np.float32)
         if not ((narrow == values) | np.isnan(values)).all():
             return values
-        is_count = (values % 1 == 0) & (np.abs(values) < 2**53)  # These keep all of their digits.
-    return np.where(is_count, values, narrow.astype("S20").astype(np.float64))
+        is_count = (values == np.rint(values)) & (np.abs(values) < 2**53)  # These keep all digits.
+        # Powers of ten are exact up to 1e22, so dividing by one gives the nearest to a decimal.
+        decimals = 8 - np.floor(np.log10(np.abs(values)))
+        is_usual = (decimals >= 3) & (decimals <= 22)
+        scales = np.array([float(10**n) for n in range(23)])
+        result, decimals = values, np.where(is_usual, decimals, 3).astype(int)
+        # Nine digits always suffice. Where fewer than six do, rounding to six gives them too.
+        for fewer in range(4):
+            scale = scales[decimals - fewer]
+            rounded = np.rint(values * scale) / scale
+            result = np.where(rounded.astype(np.float32) == narrow, rounded, result)
+    others = ~is_usual & ~is_count
+    result[others] = narrow[others].astype("S20").astype(np.float64)
+    return np.where(is_count, values, result)
 
 
 def _scalars(selection: Selection) -> Iterator[Tuple[str, Dict[str, _Points]]]:
@@ -141,7 +154,7 @@ def _scalars(selection: Selection) -> Iterator[Tuple[str, Dict[str, _Points]]]:
 
 def _side_by_side(curves: List[Optional[_Points]], table: "_Table") -> List[Any]:
     """The cells of the steps, the times and each curve. A tag's repeated step gets a second row."""
-    rows: Dict[Tuple[int, int], List[str]] = {}
+    rows: Dict[Tuple[int, int], List[Any]] = {}
     for column, points in enumerate(curves, start=2):
         if points is None:
             continue
@@ -154,6 +167,10 @@ def _side_by_side(curves: List[Optional[_Points]], table: "_Table") -> List[Any]
     return list(zip(*(rows[key] for key in sorted(rows))))
 
 
+def _literal(text: str) -> str:
+    return text.replace("%", "%%")
+
+
 class _Table:
     """Turns values into cells, and cells into the text of one format."""
 
@@ -163,11 +180,12 @@ class _Table:
         names = list(map(self.cell, names))
         if self._is_json:
             self._header = "[\n" if form == "json" else ""
-            self._row = "{%s}" % ", ".join(f"{name.replace('%', '%%')}: %s" for name in names)
+            labels = [f"{', ' if index else '{'}{name}: " for index, name in enumerate(names)]
         else:
             delimiter = "\t" if form == "tsv" else ","
             self._header = delimiter.join(names) + "\n"
-            self._row = delimiter.join(["%s"] * len(names))
+            labels = ["", *[delimiter] * (len(names) - 1)]
+        self._labels = list(map(_literal, labels))  # What comes before each cell of a row.
 
     def cell(self, value: Any) -> str:
         if isinstance(value, str):
@@ -175,17 +193,20 @@ class _Table:
             value = printable(value) if self._for_terminal and not self._is_json else value
         return json.dumps(for_json(value)) if self._is_json else cells.encode(value)
 
-    def numbers(self, array: Array) -> List[str]:
+    def numbers(self, array: Array) -> List[Any]:
+        """Cells, or numbers whose `str` is their cell."""
         is_plain = not self._is_json or (abs(array) < math.inf).all()
-        return list(map(str if is_plain else self.cell, array.tolist()))
+        return list(array.tolist() if is_plain else map(self.cell, array.tolist()))
 
     def start(self) -> bytes:
         return self._header.encode()
 
-    def rows(self, before: List[str], columns: List[List[str]], after: List[str]) -> bytes:
+    def rows(self, before: List[str], columns: List[List[Any]], after: List[str]) -> bytes:
         """Rows that share their first and last cells."""
         separator = ",\n" if self._form == "json" else "\n"
-        text = separator.join(self._row % (*before, *row, *after) for row in zip(*columns))
+        slots = [*map(_literal, before), *["%s"] * len(columns), *map(_literal, after)]
+        row = "".join(map(operator.add, self._labels, slots)) + "}" * self._is_json
+        text = separator.join(map(row.__mod__, zip(*columns)))
         if text:
             text, self.has_rows = separator + text if self.has_rows else text, True
         return text.encode()

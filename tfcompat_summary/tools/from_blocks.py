@@ -9,7 +9,7 @@ import numpy as np
 from ..reader.damage import DamageCollector, Watcher
 from ..reader.event_index import SCALAR, VALUE_KINDS, index_event
 from ..reader.fast.blocks import Block
-from ..reader.fast.columns import Memo, groups, grown
+from ..reader.fast.columns import first_of_each, groups, grown
 from ..reader.fast.entries import EntryReader, Form
 from ..reader.fast.purging import stream_blocks
 from ..reader.records import RecordFile
@@ -94,8 +94,7 @@ class _Fates:
         _, tags, forms, _ = block.entries
         self._by_tag = grown(self._by_tag, len(self._reader.tags), _UNSEEN)
         unseen = np.flatnonzero(self._by_tag.take(tags) == _UNSEEN)
-        order, starts, _ = groups(tags[unseen])
-        firsts = np.sort(unseen[order[starts]])
+        firsts = unseen[first_of_each(tags[unseen])]
         for tag, form in zip(tags[firsts].tolist(), forms[firsts].tolist()):
             self._by_tag[tag] = self._first_fate(self._reader.tags[tag], form)
         fates = self._by_tag.take(tags)
@@ -128,11 +127,14 @@ def _metadata_if_clean(form: Form) -> Optional[bytes]:
 class _Curves:
     def __init__(self, reader: EntryReader) -> None:
         self._reader, self._told = reader, ToldKinds()
-        self._kinds = Memo(lambda form: VALUE_KINDS.index(reader.forms[form].kind))
 
     def of(self, block: Block, purged: Array) -> Iterator[Tuple[Curve, Array]]:
         """Each curve in a block, with the rows of its values that are not purged."""
-        names, tags, kinds = self._reader.tags, block.entries.tags, self._kinds(block.entries.forms)
+        names, tags, kinds = (
+            self._reader.tags,
+            block.entries.tags,
+            self._reader.kinds(block.entries.forms),
+        )
         others = np.flatnonzero(kinds != VALUE_KINDS.index(SCALAR))
         kinds[others] = [
             VALUE_KINDS.index(self._told.of(names[tag], VALUE_KINDS[kind]))

@@ -115,6 +115,12 @@ def groups(keys: Array) -> Tuple[Array, Array, Array]:
     return order, starts, ordered[starts].astype(np.intp)
 
 
+def first_of_each(keys: Array) -> Array:
+    """The rising indices at which the keys first occur."""
+    order, starts, _ = groups(keys)
+    return np.sort(order[starts])
+
+
 def grown(array: Array, size: int, fill: Any) -> Array:
     """The array itself if it has `size` items, or else a longer one."""
     if size <= len(array):
@@ -123,20 +129,22 @@ def grown(array: Array, size: int, fill: Any) -> Array:
 
 
 class Memo:
-    """Maps arrays of small keys to integers. `function` is called once a key, in their order."""
+    """Maps arrays of small keys to integers.
+
+    `function` is given the keys that are new, in the order in which they turn up.
+    """
 
     _UNKNOWN = -(2**31)
 
-    def __init__(self, function: Callable[[int], int]) -> None:
-        self._function, self._known = function, np.zeros(0, np.int32)
+    def __init__(self, function: Callable[[Array], Any]) -> None:
+        self._function, self._known = function, np.zeros(0, np.intp)
 
     def __call__(self, keys: Array) -> Array:
         self._known = grown(self._known, keys.max(initial=0) + 1, self._UNKNOWN)
         results = self._known.take(keys)
         if results.min(initial=0) == self._UNKNOWN:
             unknown = keys[results == self._UNKNOWN]
-            order, starts, _ = groups(unknown)
-            new = unknown[np.sort(order[starts])]
-            self._known[new] = list(map(self._function, new.tolist()))
+            new = unknown[first_of_each(unknown)]
+            self._known[new] = self._function(new)
             results = self._known.take(keys)
         return results

@@ -4,6 +4,7 @@ A value is a tag, its data, and a frame around the data. Runs have few tags and 
 So each is numbered by its bytes, and the plain path says what one example of it means.
 """
 
+import itertools
 import math
 from typing import Dict, List, NamedTuple, Optional, Tuple
 
@@ -12,8 +13,8 @@ import numpy as np
 from ...values import Array
 from ...wire import proto
 from ...wire.fields import TensorProto, Value
-from ..event_index import SCALAR, Entry, index_value
-from .columns import Spans, bytes_at, contents, distinct, floats_at
+from ..event_index import SCALAR, VALUE_KINDS, Entry, index_value
+from .columns import Memo, Spans, bytes_at, contents, distinct, floats_at
 from .heads import Heads
 from .walking import Walker
 
@@ -88,6 +89,8 @@ class EntryReader:
         self._frame_ids: Dict[Tuple[bytes, bytes], int] = {}
         self._simple = self._form_id(Form(SCALAR, 4, blank=_SIMPLE_ZERO))
         self._walker = Walker()
+        self.kinds = Memo(lambda new: [VALUE_KINDS.index(self.forms[n].kind) for n in new])
+        """Turns an array of forms into indices of VALUE_KINDS."""
 
     def read(self, data: bytes, heads: Heads) -> Entries:
         """Raises DecodeError if a summary is not a plain list of well-formed values."""
@@ -128,19 +131,24 @@ class EntryReader:
 
     def _read_tags(self, data: bytes, spans: Spans) -> Array:
         examples, alike = distinct(data, [spans])
-        names = [
-            data[a:b] for a, b in zip(spans[0][examples].tolist(), spans[1][examples].tolist())
-        ]
-        ids = list(map(self._tag_ids.get, names))
-        if None in ids:
-            ids = list(map(self._learn_tag, names))
-        return np.array(ids, np.intp).take(alike)
+        starts, stops = (places[examples].tolist() for places in spans)
+        names = [data[start:stop] for start, stop in zip(starts, stops)]
+        ids = np.fromiter(map(self._tag_ids.get, names, itertools.repeat(_UNKNOWN)), np.intp)
+        new = np.flatnonzero(ids == _UNKNOWN)
+        ids[new] = self._learn_tags([names[index] for index in new.tolist()])
+        return ids.take(alike)
 
-    def _learn_tag(self, name: bytes) -> int:
+    def _learn_tags(self, names: List[bytes]) -> List[int]:
+        """A name that is not UTF-8 stays unknown, and is left to the plain path."""
+        new = list(dict.fromkeys(names))
         try:
-            return self._tag_id(name.decode())
+            tags = list(map(bytes.decode, new))
         except UnicodeDecodeError:
-            return _UNKNOWN
+            new = [name for name in new if proto.decode_text(name).encode() == name]
+            tags = list(map(bytes.decode, new))
+        self._tag_ids.update(zip(new, itertools.count(len(self.tags))))
+        self.tags += tags
+        return list(map(self._tag_ids.get, names, itertools.repeat(_UNKNOWN)))
 
     def _read_frames(self, data: bytes, rests: Spans) -> Tuple[Array, Array]:
         """The form and number of each value, given all that follows its tag."""

@@ -141,7 +141,7 @@ def _walk(data: bytes, lengths: "array.array[int]") -> int:
     count, last = len(lengths), len(data) - OVERHEAD
     offset = _step_through(data, 0, min(_SAMPLE, last), lengths)
     # A search of all bytes pays only if the records are short and many.
-    if offset < min(_MAX_MEAN_FOR_CHAIN * (len(lengths) - count), last // 2):
+    if _SAMPLE < offset < min(_MAX_MEAN_FOR_CHAIN * (len(lengths) - count), last // 2):
         offset += _chain(memoryview(data)[offset:], lengths)
     offset = _step_through(data, offset, last, lengths)
     return offset if offset <= len(data) else offset - lengths.pop() - OVERHEAD
@@ -169,7 +169,7 @@ def _chain(data: memoryview, lengths: "array.array[int]") -> int:
     misfits = (codes[8:] == 0).view(np.uint8)
     for place in (0, 2, 4):  # Working in place avoids page faults, which cost more.
         misfits |= pairs[place : place - 5]
-    starts = np.equal(misfits, 0, out=misfits.view(bool)).nonzero()[0]
+    starts = _rare_ones(np.equal(misfits, 0, out=misfits.view(bool)))
     sizes = codes.take(starts) + 256 * codes[1:].take(starts).astype(np.int64)
     ends = starts + sizes + OVERHEAD
     count = _count_chained(starts, ends)
@@ -182,6 +182,15 @@ def _chain(data: memoryview, lengths: "array.array[int]") -> int:
         count = _count_chained(starts[is_header], ends)
     lengths.frombytes(sizes[:count].tobytes())
     return int(ends[count - 1]) if count else 0
+
+
+def _rare_ones(flags: Array) -> Array:
+    """As `flatnonzero`, but eight at a time. Two among the same eight give one wrong place."""
+    words = flags[: len(flags) // 8 * 8].view("<u8")
+    hits = np.flatnonzero(words != 0)
+    # The product has the number of the byte that was set in its top byte.
+    places = words.take(hits) * np.uint64(0x0001020304050607) >> np.uint64(56)
+    return 8 * hits + (places.view(np.int64) & 7)
 
 
 def _count_chained(starts: Array, ends: Array) -> int:

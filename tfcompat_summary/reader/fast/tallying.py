@@ -8,14 +8,16 @@ import numpy as np
 
 from ...values import MIN_STEP, Array
 from ..damage import Watcher
-from ..event_index import SCALAR
+from ..event_index import SCALAR, VALUE_KINDS
 from ..records import RecordFile
 from ..runs import Run
 from ..tally import Last, Tally
 from .blocks import Block
-from .columns import Memo, groups, grown
+from .columns import first_of_each, groups, grown
 from .entries import Entries, EntryReader
 from .purging import stream_blocks
+
+_SCALAR, _HPARAMS = map(VALUE_KINDS.index, (SCALAR, "hparams"))
 
 
 def tally_in_bulk(run: Run, watcher: Watcher) -> Tally:
@@ -34,14 +36,14 @@ def tally_in_bulk(run: Run, watcher: Watcher) -> Tally:
 class _Tallier:
     def __init__(self, reader: EntryReader, total: Tally) -> None:
         self._reader, self._total = reader, total
-        self._is_hparams = Memo(lambda form: reader.forms[form].kind == "hparams")
-        self._is_scalar = Memo(lambda form: reader.forms[form].kind == SCALAR)
         # Each tag's last value. Its form is -1 if that lies in an earlier file.
         self._steps, self._times, self._forms = np.zeros(0, np.int64), np.zeros(0), np.zeros(0, int)
 
     def add_events(self, file: RecordFile, block: Block) -> None:
         times, entries = block.wall_times, block.entries
-        value_times = times.take(entries.only(self._is_hparams(entries.forms) == 0).records)
+        value_times = times.take(
+            entries.only(self._reader.kinds(entries.forms) != _HPARAMS).records
+        )
         latest = float(np.fmax.reduce(value_times, initial=-math.inf))
         self._total.add_times(file.path, float(times[0]), latest, np.isfinite(times).all())
         for row, event in block.unusual.items():
@@ -88,8 +90,8 @@ class _Tallier:
                     self._total.add_form(self._reader.tags[tag], has_valid_tag, kind, width)
 
     def _add_falls(self, entries: Entries, rows: Array, before: Array, after: Array) -> None:
-        """Note the first of each tag's falls, which come sorted by tag."""
-        scalars = np.flatnonzero(self._is_scalar(entries.forms[rows]))
-        firsts = scalars[np.unique(entries.tags[rows[scalars]], return_index=True)[1]]
+        """Note the first of each tag's falls."""
+        scalars = np.flatnonzero(self._reader.kinds(entries.forms[rows]) == _SCALAR)
+        firsts = scalars[first_of_each(entries.tags[rows[scalars]])]
         for row, *steps in sorted(zip(*(part[firsts].tolist() for part in (rows, before, after)))):
             self._total.falls.setdefault(self._reader.tags[entries.tags[row]], (steps[0], steps[1]))
