@@ -1,6 +1,9 @@
 import json
 
+import pytest
 from helpers import needs
+
+from tfcompat_summary.tools.check import check
 
 pytestmark = needs("no-tensorflow")
 
@@ -84,3 +87,19 @@ def test_a_modern_program_and_a_wrong_path(cli, tmp_path):
     assert "does not exist" in cli("check", "typo.py", status=2).err
     (tmp_path / "a.py").write_text("import tensorflow as tf\ntf.summary.scalar('x', tf.nn.relu(1))")
     assert cli("check", ".").out == "0 use(s) of removed names in 1 file(s).\n"
+
+
+@pytest.mark.parametrize(
+    "name, can_run",
+    [
+        ("crf.crf_log_likelihood", True),
+        ("crf.crf_decode", False),
+        ("distributions.Normal", True),
+        ("distributions.MultivariateNormalDiag", False),
+        ("layers.xavier_initializer", True),
+        ("layers.embed_sequence", False),
+    ],
+)
+def test_a_module_that_is_restored_in_part(tmp_path, name, can_run):
+    (tmp_path / "train.py").write_text(f"from tensorflow import contrib\ncontrib.{name}")
+    assert check(str(tmp_path / "train.py")).can_run_here == can_run

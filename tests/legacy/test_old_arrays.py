@@ -6,23 +6,25 @@ from helpers import needs, script
 pytestmark = needs("no-tensorflow", "numpy")
 
 
+@pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize(
-    "arguments, since, words",
+    "call, words",
     [
-        ("[[1], [1, 2]]", (1, 24), "before 1.24"),
-        ("1, copy=False", (2, 0), "before 2.0"),
-        ("'x', float", (0, 0), None),
+        ("numpy.array([[1], [1, 2]])", "unlike shapes"),
+        ("numpy.array(1, copy=False)", "copy=False"),
+        ("float(numpy.ones(1))", "one element"),
+        ("numpy.array('x', float)", None),
     ],
 )
-def test_the_note_follows_only_those_errors(tmp_path, arguments, since, words):
-    import numpy as np
+def test_the_note_follows_only_those_errors(tmp_path, call, words):
+    import numpy
 
-    fails = tuple(map(int, np.__version__.split(".")[:2])) >= since
-    code = f"""
-        import numpy, tfcompat_summary
-        tfcompat_summary.patch(v1=True)
-        numpy.array({arguments})
-    """
+    try:
+        eval(call, {"numpy": numpy})
+        fails = False  # This numpy is old enough.
+    except (TypeError, ValueError):
+        fails = True
+    code = f"import numpy, tfcompat_summary; tfcompat_summary.patch(v1=True); {call}"
     errors = script(code, cwd=tmp_path, status=int(fails)).stderr
     notes = [line for line in errors.splitlines() if "run --tf 1.15" in line]
     assert [words in note for note in notes] == [True] * bool(fails and words)

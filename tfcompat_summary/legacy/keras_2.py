@@ -31,6 +31,14 @@ _UTIL_MODULES = ("conv", "data", "generic", "io", "layer", "np", "vis")
 _OPTIMIZERS = ("Adadelta", "Adagrad", "Adam", "Adamax", "Nadam", "RMSprop", "SGD")
 _ENGINE = tuple(f"{_PUBLIC}.{name}" for name in ("layers", "models", "utils"))
 _BACKEND = (f"{_PUBLIC}.backend", f"{_PRIVATE}.backend")
+_RENAMED = {
+    "constraints.maxnorm": "constraints.max_norm",
+    "constraints.nonneg": "constraints.non_neg",
+    "constraints.unitnorm": "constraints.unit_norm",
+    "layers.Deconv2D": "layers.Conv2DTranspose",
+    "layers.Deconvolution2D": "layers.Conv2DTranspose",
+    "models.Input": "layers.Input",
+}
 _GENERATOR_METHODS = ("evaluate", "fit", "predict")
 
 
@@ -51,6 +59,7 @@ ROWS = [
         _old(f"utils.{name}_utils.*", f"{_PUBLIC}.utils", f"{_PRIVATE}.utils.{name}_utils")
         for name in _UTIL_MODULES
     ),
+    *(_old(old, f"{_PUBLIC}.{new}") for old, new in _RENAMED.items()),
     _old("objectives.*", f"{_PUBLIC}.losses"),
     *(
         _old(f"optimizers.{name.lower()}", f"{__name__}:optimizers().{name}")
@@ -74,7 +83,7 @@ _UNCHANGED = [
     Row("keras.__version__", ("tensorflow:__version__",)),
     *(
         Row(f"keras.{name}.*", (f"{_PUBLIC}.{name}", f"{_PRIVATE}.{name}"))
-        for name in ("backend", "callbacks", "layers", "utils")
+        for name in ("backend", "callbacks", "constraints", "layers", "models", "utils")
     ),
     Row("keras.callbacks.TensorBoard", (f"{__name__}:tensorboard_callback()",)),
     Row("keras.optimizers.*", (f"{__name__}:optimizers()", f"{_PUBLIC}.optimizers")),

@@ -11,8 +11,9 @@ from ..patching.journal import Journal
 from ..patching.stand_in import note
 
 _CHANGES = {
-    "inhomogeneous shape": "before 1.24, numpy made an array of objects from rows of unlike shapes",
-    "Unable to avoid copy": "before 2.0, numpy took copy=False to mean a copy only where needed",
+    "inhomogeneous shape": "made an array of objects from rows of unlike shapes",
+    "only 0-dimensional arrays": "took any array of one element as a number",
+    "Unable to avoid copy": "took copy=False to mean a copy only where needed",
 }
 
 
@@ -24,5 +25,5 @@ def explain_failures(journal: Journal) -> None:
 def _explain() -> None:
     error = getattr(sys, "last_value", None)
     for words, change in _CHANGES.items():
-        if isinstance(error, ValueError) and words in str(error):
-            note(f"{change}; `{run_command()}` brings such a numpy")
+        if isinstance(error, (TypeError, ValueError)) and words in str(error):
+            note(f"an older numpy {change}; `{run_command()}` brings one")

@@ -38,7 +38,7 @@ def main():
     assert mnist.train.epochs_completed == 2 and mnist.test.images.max() == 1
 
 
-def check_what_generators_and_tflearn_count_on():
+def check_other_names():
     from PIL import Image
 
     batch = tf.placeholder(tf.float32, [None, 2, 2, 1])
@@ -47,6 +47,8 @@ def check_what_generators_and_tflearn_count_on():
     assert is_sequence([1]) and not is_sequence("1") and Image.ANTIALIAS == Image.LANCZOS
     pair = control_flow_ops.cond(tf.constant(False), lambda: 0, lambda: array_ops.stack([1, 2]))
     assert tf.Session().run(pair).tolist() == [1, 2]
+    squared = tf.contrib.losses.mean_squared_error(tf.constant([3.0]), tf.constant([1.0]))
+    assert tf.Session().run(squared + tf.contrib.distributions.Normal(1.0, 2.0).mean()) == 5
 
 
 def check_text():
@@ -56,5 +58,5 @@ def check_text():
 
 
 main()
-check_what_generators_and_tflearn_count_on()
+check_other_names()
 check_text()

@@ -3,10 +3,11 @@ import tensorflow as tf
 from keras import backend as K
 from keras.backend.tensorflow_backend import set_session
 from keras.callbacks import TensorBoard
+from keras.constraints import maxnorm
 from keras.engine.topology import Layer
 from keras.layers.advanced_activations import LeakyReLU
 from keras.layers.core import Dense, Lambda
-from keras.models import Model, Sequential
+from keras.models import Input, Model, Sequential
 from keras.optimizers import SGD
 from keras.utils import np_utils
 from keras.utils.multi_gpu_utils import multi_gpu_model
@@ -32,6 +33,8 @@ assert K.get_value(model.optimizer.lr) == 0.25 and K.image_dim_ordering() == "tf
 history = model.fit_generator(batches(), 2, epochs=2, callbacks=[TensorBoard("run")], verbose=0)
 assert len(history.history["acc"]) == 2
 
+assert maxnorm(3).max_value == 3
+
 # An agent's own training step.
 bias = K.variable(1.0)
 target = K.placeholder(())
@@ -47,7 +50,8 @@ def summed(outputs):
     return total
 
 
-detector = Model(model.input, Lambda(summed, output_shape=(1,))(model.output))
+inputs = Input((2,))
+detector = Model(inputs, Lambda(summed, output_shape=(1,))(model(inputs)))
 detector.compile(SGD(), lambda _, loss: loss)
 assert np.isclose(detector.train_on_batch(np.eye(2), np.zeros(2)), 6)
 
