@@ -9,7 +9,7 @@ from ..patching.journal import Journal
 
 def allow(journal: Journal) -> None:
     changes = {
-        "backend": _allow_no_outputs,
+        "backend": _allow_lists_and_no_outputs,
         "optimizers.legacy.optimizer_v2": _allow_constraints,
         "utils.losses_utils": _allow_a_scalar_output,
     }
@@ -18,8 +18,8 @@ def allow(journal: Journal) -> None:
             after_import(f"{package}.{module}", functools.partial(change, journal), journal)
 
 
-def _allow_no_outputs(journal: Journal, backend: Any) -> None:
-    """`K.function(inputs, [], updates)` is how agents take a training step."""
+def _allow_lists_and_no_outputs(journal: Journal, backend: Any) -> None:
+    """Agents train with `K.function(inputs, [], updates)`, and feed it lists of states."""
     if not hasattr(backend, "GraphExecutionFunction"):  # It is Keras 3.
         return
 
@@ -28,12 +28,25 @@ def _allow_no_outputs(journal: Journal, backend: Any) -> None:
             self._is_for_updates = isinstance(outputs, (list, tuple)) and not outputs
             outputs = [backend.constant(0)] if self._is_for_updates else outputs
             super().__init__(inputs, outputs, *args, **keywords)
+            self._is_flat = isinstance(inputs, (list, tuple)) and len(inputs) == len(self.inputs)
 
         def __call__(self, inputs: Any) -> Any:
+            if self._is_flat and isinstance(inputs, (list, tuple)):
+                inputs = [*map(_as_batch, inputs, self.inputs), *inputs[len(self.inputs) :]]
             outputs = super().__call__(inputs)
             return [] if self._is_for_updates else outputs
 
     journal.set(backend, "GraphExecutionFunction", Function)
+
+
+def _as_batch(value: Any, placeholder: Any) -> Any:
+    """Later releases would hand out a list's items to the placeholders, one to each."""
+    import numpy as np
+
+    if not (isinstance(value, (list, tuple)) and value):
+        return value
+    is_batch = placeholder.shape.ndims in (None, 1 + np.ndim(value[0]))
+    return np.asarray(value) if is_batch else value
 
 
 def _allow_constraints(journal: Journal, optimizers: Any) -> None:

@@ -2,7 +2,7 @@ import numpy as np
 import tensorflow as tf
 from keras import backend as K
 from keras.backend.tensorflow_backend import set_session
-from keras.callbacks import TensorBoard
+from keras.callbacks import ReduceLROnPlateau, TensorBoard
 from keras.constraints import maxnorm
 from keras.engine.topology import Layer
 from keras.layers.advanced_activations import LeakyReLU
@@ -30,7 +30,8 @@ def batches():
 model = Sequential([Dense(2, input_dim=2), LeakyReLU(), Double(), Dense(2, activation="softmax")])
 model.compile(SGD(lr=0.25, decay=0.1), "categorical_crossentropy", ["accuracy"])
 assert K.get_value(model.optimizer.lr) == 0.25 and K.image_dim_ordering() == "tf"
-history = model.fit_generator(batches(), 2, epochs=2, callbacks=[TensorBoard("run")], verbose=0)
+callbacks = [TensorBoard("run"), ReduceLROnPlateau("loss")]
+history = model.fit_generator(batches(), 2, epochs=2, callbacks=callbacks, verbose=0)
 assert len(history.history["acc"]) == 2
 
 assert maxnorm(3).max_value == 3
@@ -40,6 +41,9 @@ bias = K.variable(1.0)
 target = K.placeholder(())
 updates = SGD(lr=0.25).get_updates([bias], [], K.square(bias - target))
 assert K.function([target], [], updates=updates)([3.0]) == [] and K.get_value(bias) == 2
+states = K.placeholder((None, 2))
+total = K.function([states, target], [K.sum(states) + target])
+assert total([[np.ones(2)] * 3, 1]) == [7] and total([[np.ones(2)], 1]) == [3]
 
 
 def summed(outputs):

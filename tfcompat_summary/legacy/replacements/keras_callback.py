@@ -2,7 +2,7 @@
 
 import functools
 import sys
-from typing import Any, Dict, Iterator, Mapping, Optional, Tuple
+from typing import Any, Dict, Iterator, Mapping, Optional, Set, Tuple
 
 from ...environment import quirks
 from ...environment.optional import imported
@@ -49,6 +49,7 @@ class _TensorBoard:
     batch_size, histogram_freq, write_graph = 32, 0, True
     update_freq: Any = "epoch"
     samples_seen = samples_seen_at_last_write = 0
+    _last_epoch: Optional[Tuple[Mapping[str, Any], Set[str]]] = None
 
     def __new__(cls, *args: Any, **keywords: Any) -> Any:
         # After `rebase`, a subclass of tf-keras's class would pass its arguments to `object`.
@@ -100,6 +101,7 @@ class _TensorBoard:
         known = {}
         if inputs and hasattr(inputs[0], "shape"):
             known = {"samples": inputs[0].shape[0], "batch_size": fit.get("batch_size") or 32}
+        self._last_epoch = ({}, set()) if inputs and not known else None
         self.params = {**known, **params}
         validation = _flat(fit.get("validation_data"))
         if validation and hasattr(validation[0], "shape"):
@@ -127,6 +129,17 @@ class _TensorBoard:
         params = self.params or {}
         size = params.get("batch_size") or self.batch_size
         return int(min(size, params["samples"] - index * size) if params.get("samples") else size)
+
+    def late_values(self, logs: Mapping[str, Any]) -> Dict[str, Any]:
+        """What later callbacks added to the last epoch's logs, such as ReduceLROnPlateau's `lr`.
+
+        On a generator, Keras 2.2 kept one dict for all epochs, so these were written a step late.
+        """
+        if self._last_epoch is None:
+            return {}
+        (earlier, seen), self._last_epoch = self._last_epoch, (logs, set(logs))
+        late = earlier.keys() - seen - logs.keys()
+        return {"lr" if key == "learning_rate" else key: earlier[key] for key in late}
 
     def on_batch_begin(self, batch: int, logs: Any = None) -> None:
         pass

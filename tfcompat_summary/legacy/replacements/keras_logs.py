@@ -55,6 +55,8 @@ def with_old_logs(hook: _Hook) -> _Hook:
         view = _OldLogs()
         if "batch" in hook.__name__:
             view.update(batch=index, size=callback.size_of_batch(index))
+        else:
+            view.update({key: _as_numpy(x) for key, x in callback.late_values(shared).items()})
         names = _old_names(callback.model)
         view.old_names = {new: old for new, old in names.items() if old not in shared}
         view.update({view.old_names.get(key, key): _as_numpy(x) for key, x in shared.items()})
