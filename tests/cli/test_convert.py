@@ -1,8 +1,11 @@
+import uuid
+
 import judge
 import pytest
 from helpers import command, needs, our_warnings
 
 from tfcompat_summary import SummaryWriter
+from tfcompat_summary.reader.runs import run_in
 
 pytestmark = needs("no-tensorflow")
 
@@ -184,3 +187,16 @@ def test_rows_that_look_like_something_else_are_kept(cli, tmp_path, run):
     cli("convert", "t.json", "other")
     assert judge.scalars("other") == {"t_start": [(1, 1), (2, 2)]}
     assert "convert" in cli("doctor", "t.csv", status=1).out
+
+
+@needs("fsspec")
+def test_a_remote_copy_is_split_into_objects(cli, run, monkeypatch):
+    monkeypatch.setattr("tfcompat_summary.tools.new_runs._OBJECT_SIZE", 2000)
+    with SummaryWriter(run) as writer:
+        for step in range(200):
+            writer.add_scalar("x", step, step)
+    url = f"memory://{uuid.uuid4().hex}"
+    cli("convert", run, url)
+    assert len(run_in(url).names) > 2
+    cli("convert", url, "back")
+    assert judge.scalars("back") == judge.scalars(run)

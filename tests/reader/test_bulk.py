@@ -23,7 +23,7 @@ from tfcompat_summary.wire.records import frame
 
 pytestmark = needs("numpy", "no-tensorflow")
 
-SEEDS = range(16, 32)
+SEEDS = range(20)
 
 
 def tensor(dtype, field, data, shape=b""):
@@ -80,9 +80,8 @@ def write_any_file(path, noise, tags, step, restart_markers):
         step += noise.choice([-3] + [0, 1] * 40)
         time = noise.choice([math.nan, 0, 3e9]) if noise.random() < rare / 9 else noise.random()
         values = []
-        for tag, usual, ways in (
-            noise.choices(tags, k=width) if rare or width < 9 else (tags * 100)[:200]
-        ):
+        row = noise.choices(tags, k=width) if rare or width < 9 else (tags * 100)[:width]
+        for tag, usual, ways in row:
             way = noise.choice(ways) if noise.random() < rare else usual
             name = nested(Value.NODE_NAME if noise.random() < rare / 9 else Value.TAG, tag)
             values.append(nested(Summary.VALUE, name + way(noise.uniform(-9, 9))))

@@ -52,8 +52,14 @@ class EventIndex(NamedTuple):
     """Whether it makes earlier points from its step on obsolete."""
 
 
-def plugin_name(metadata: proto.Message) -> str:
-    return metadata.child(fields.SummaryMetadata.PLUGIN_DATA).text(fields.PluginData.PLUGIN_NAME)
+def plugin_name(metadata: bytes) -> str:
+    name = b""
+    for field, wire_type, plugin_data, _ in proto.fields(metadata):
+        if field == fields.SummaryMetadata.PLUGIN_DATA and wire_type == DELIMITED:
+            for inner, inner_type, content, _ in proto.fields(plugin_data):
+                if inner == fields.PluginData.PLUGIN_NAME and inner_type == DELIMITED:
+                    name = content
+    return proto.decode_text(name)
 
 
 def index_event(payload: bytes) -> EventIndex:
@@ -99,7 +105,7 @@ def index_value(data: bytes, base: int = 0) -> Entry:
         elif field == Value.NODE_NAME:
             name_at = range(base + end - len(content), base + end)
         elif field == Value.METADATA:
-            plugin = plugin_name(proto.Message(content))
+            plugin = plugin_name(content)
         elif field == Value.TENSOR:
             tensor, tensor_at = content, base + end - len(content)
         elif field in _KIND_OF_FIELD:

@@ -137,7 +137,8 @@ def _decode(
             continue
         value = proto.Message(record.payload[entry.at.start : entry.at.stop])
         # TensorFlow 1's writer keeps the metadata only on a tag's first value.
-        plugin = plugin_name(value.child(fields.Value.METADATA)) or plugins.get(entry.tag, "")
+        metadata = b"".join(value.all(fields.Value.METADATA))
+        plugin = plugin_name(metadata) or plugins.get(entry.tag, "")
         plugins[entry.tag] = plugin
         kind = KIND_OF_PLUGIN.get(plugin, "tensor") if entry.kind == "tensor" else entry.kind
         if kind in kinds and not record.purged:

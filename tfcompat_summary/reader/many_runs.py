@@ -3,21 +3,23 @@
 That reader's cost for each block would otherwise be most of the time that a sweep takes.
 """
 
+import io
 from typing import Callable, Dict, Iterator, List, Mapping, NamedTuple, Optional, Tuple
 
 import numpy as np
 
+from ..values import Array
 from ..wire import proto
 from .damage import Watcher
 from .event_index import VALUE_KINDS
-from .fast.blocks import decode, reuse_memory
+from .fast.blocks import Block, decode, reuse_memory
 from .fast.columns import groups
 from .fast.entries import EntryReader
 from .fast.record_scanner import whole_stretch
 from .runs import Run
-from .series import Chunk, Curves, Scalars, cut, read_series
+from .series import Curves, Scalars, cut, read_series
 
-_MAX_SMALL_RUN, _BLOCK_SIZE = 2**18, 2**20
+_MAX_SMALL_RUN, _BLOCK_SIZE = 2**18, 2**21
 
 
 class RunData(NamedTuple):
@@ -31,7 +33,7 @@ def read_many(
 ) -> Iterator[Tuple[str, RunData]]:
     """Each run in order, with the same scalars as `read_series` gives."""
     reuse_memory()
-    for batch in _batches(runs, watcher):
+    for batch in _batches(runs):
         together = _read_together(list(batch.values()), wanted) if len(batch) > 1 else {}
         for index, name in enumerate(batch):
             if index not in together:
@@ -42,23 +44,29 @@ def read_many(
             yield name, together[index]
 
 
-def _batches(runs: Mapping[str, Run], watcher: Watcher) -> Iterator[Dict[str, List[bytes]]]:
+def _batches(runs: Mapping[str, Run]) -> Iterator[Dict[str, List[bytes]]]:
     """The contents of the runs' files, by run. A run that is not small and local has none."""
     batch: Dict[str, List[bytes]] = {}
     size = 0
     for name, run in runs.items():
-        batch[name], room = [], _MAX_SMALL_RUN
-        for file in run.files(watcher) if run.folder.is_local and len(runs) > 1 else ():
-            room -= file.size
-            if room < 0:
-                batch[name] = []
-                break
-            batch[name].append(file.read(0, file.size))
+        batch[name] = _contents_if_small(run) if run.folder.is_local and len(runs) > 1 else []
         size += sum(map(len, batch[name]))
         if size >= _BLOCK_SIZE:
             yield batch
             batch, size = {}, 0
     yield batch
+
+
+def _contents_if_small(run: Run) -> List[bytes]:
+    contents, room = [], _MAX_SMALL_RUN
+    for name in run.names:
+        with io.FileIO(run.folder.join(name)) as file:
+            room -= file.seek(0, io.SEEK_END)
+            if room < 0:
+                return []
+            file.seek(0)
+            contents.append(file.readall())
+    return contents
 
 
 def _read_together(
@@ -72,32 +80,41 @@ def _read_together(
         block = decode(stretch, reader)
     except proto.DecodeError:
         return {}
-    first_rows = block.offsets.searchsorted(
-        np.cumsum([0, *(sum(map(len, run)) for run in contents)])
-    )
-    run_of_row = np.arange(len(contents)).repeat(np.diff(first_rows))
+    row_ends = block.offsets.searchsorted(np.cumsum([sum(map(len, run)) for run in contents]))
+
+    def owners(rows: Array) -> List[int]:
+        return list(row_ends.searchsorted(rows, side="right").tolist())
+
+    scalars = _scalars_by_run(block, Curves(reader, wanted, only_scalars=True), row_ends)
     hparams: List[List[bytes]] = [[] for _ in contents]
-    by_index = {index: RunData({}, hparams[index]) for index, run in enumerate(contents) if run}
-
-    curves = Curves(reader, wanted, only_scalars=True)
-    numbers, entries = curves.of(block.entries)
-    order, starts, _ = groups(numbers)
-    columns = Chunk.of(block, numbers, entries).points(order)
-    owners = run_of_row.take(entries.records.take(order))
-    # Sorted by tag, a curve ends where its tag or its run does.
-    starts = np.union1d(starts, np.flatnonzero(owners[1:] != owners[:-1]) + 1)
-    stops, by_position = np.append(starts[1:], len(order)), order[starts].argsort()
-    starts, stops = starts[by_position], stops[by_position]
-    pieces = cut(columns, starts.tolist(), stops.tolist())
-    for owner, curve, series in zip(
-        owners[starts].tolist(), numbers[order[starts]].tolist(), pieces
-    ):
-        by_index[owner].scalars[curves.keys[curve][0]] = series
-
     is_hparams = reader.kinds(block.entries.forms) == VALUE_KINDS.index("hparams")
-    for row in dict.fromkeys(block.entries.records[is_hparams].tolist()):
-        hparams[run_of_row[row]].append(block.data[block.starts[row] : block.stops[row]])
-    for row, event in block.unusual.items():
-        if event.restarts:
-            by_index.pop(run_of_row[row], None)
-    return by_index
+    rows = np.unique(block.entries.records[is_hparams])
+    for owner, start, stop in zip(owners(rows), block.starts[rows], block.stops[rows]):
+        hparams[owner].append(block.data[start:stop])
+    restarted = owners([row for row, event in block.unusual.items() if event.restarts])
+    return {
+        index: RunData(scalars[index], hparams[index])
+        for index, files in enumerate(contents)
+        if files and index not in restarted
+    }
+
+
+def _scalars_by_run(block: Block, curves: Curves, row_ends: Array) -> List[Dict[str, Scalars]]:
+    """A run's tags come as it first had them."""
+    numbers = curves.of(block.entries)
+    order = groups(numbers + 1)[0][np.count_nonzero(numbers < 0) :]
+    numbers, rows = numbers.take(order), block.entries.records.take(order)
+    values = block.entries.numbers.take(order)
+    columns = Scalars(block.steps.take(rows), values, block.wall_times.take(rows))
+
+    # Sorted by curve, a run's points end where the curve or the run changes.
+    owners = np.arange(len(row_ends)).repeat(np.diff(np.append(0, row_ends))).take(rows)
+    changes = (numbers[1:] != numbers[:-1]) | (owners[1:] != owners[:-1])
+    starts = np.flatnonzero(np.append(len(rows) > 0, changes))
+    by_position = order[starts].argsort()
+    starts, stops = starts[by_position], np.append(starts[1:], len(rows))[by_position]
+    by_run: List[Dict[str, Scalars]] = [{} for _ in row_ends]
+    pieces = cut(columns, starts.tolist(), stops.tolist())
+    for owner, number, series in zip(owners[starts].tolist(), numbers[starts].tolist(), pieces):
+        by_run[owner][curves.keys[number][0]] = series
+    return by_run

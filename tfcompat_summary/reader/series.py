@@ -9,13 +9,13 @@ from ..values import Array
 from .damage import Watcher
 from .event_index import SCALAR, VALUE_KINDS
 from .fast.blocks import Block, Place, read_blocks
-from .fast.columns import Memo, groups, narrowed
+from .fast.columns import first_of_each, groups, grown, narrowed
 from .fast.entries import Entries, EntryReader
 from .fast.purging import Purge
 from .restarts import Restart
 from .runs import Run
 
-_UNWANTED = -1
+_UNWANTED, _UNSEEN = -1, -2
 
 Key = Tuple[str, str]  # a tag and a kind
 
@@ -44,14 +44,20 @@ class Curves:
         self, reader: EntryReader, wanted: Callable[[str], bool], only_scalars: bool
     ) -> None:
         self._reader, self._wanted, self._only_scalars = reader, wanted, only_scalars
-        self._numbers = Memo(self._add)
+        self._numbers = np.zeros(0, np.int32)
         self.keys: List[Key] = []
 
-    def of(self, entries: Entries) -> Tuple[Array, Entries]:
-        """The curve of each wanted value, and those values."""
-        curves = self._numbers(entries.tags * len(VALUE_KINDS) + self._reader.kinds(entries.forms))
-        is_wanted = curves != _UNWANTED
-        return curves if is_wanted.all() else curves[is_wanted], entries.only(is_wanted)
+    def of(self, entries: Entries) -> Array:
+        """The number of each value's curve, which is negative if that is not wanted."""
+        pairs = entries.tags * len(VALUE_KINDS) + self._reader.kinds(entries.forms)
+        self._numbers = grown(self._numbers, len(self._reader.tags) * len(VALUE_KINDS), _UNSEEN)
+        numbers = self._numbers.take(pairs)
+        if numbers.min(initial=0) != _UNSEEN:
+            return numbers
+        present = pairs[first_of_each(pairs)]
+        new = present[self._numbers[present] == _UNSEEN]
+        self._numbers[new] = self._add(new)
+        return self._numbers.take(pairs)
 
     def _add(self, pairs: Array) -> Array:
         tag_numbers, kinds = np.divmod(pairs, len(VALUE_KINDS))
@@ -65,7 +71,7 @@ class Curves:
         return numbers
 
 
-class Chunk(NamedTuple):
+class _Chunk(NamedTuple):
     """The points of one block, in little memory."""
 
     curves: Array
@@ -76,7 +82,10 @@ class Chunk(NamedTuple):
     wall_times: Array
 
     @classmethod
-    def of(cls, block: Block, curves: Array, entries: Entries) -> "Chunk":
+    def of(cls, block: Block, curves: Array) -> "_Chunk":
+        is_wanted = curves >= 0
+        entries = block.entries.only(is_wanted)
+        curves = curves if entries is block.entries else curves[is_wanted]
         values, rows, stamps = entries.numbers, entries.records, [block.steps, block.wall_times]
         if len(rows) < len(block.steps):
             rows, stamps = np.arange(len(rows)), [column.take(rows) for column in stamps]
@@ -101,10 +110,10 @@ def read_series(
     """The points of each wanted tag, by kind. Kinds other than scalars have NaN for values."""
     reader = EntryReader()
     curves = Curves(reader, wanted, only_scalars)
-    chunks: Dict[Place, Chunk] = {}
+    chunks: Dict[Place, _Chunk] = {}
     restarts: List[Restart] = []
     for index, _, block in read_blocks(run, reader, watcher, wanted, only_scalars):
-        chunks[index, int(block.offsets[0])] = Chunk.of(block, *curves.of(block.entries))
+        chunks[index, int(block.offsets[0])] = _Chunk.of(block, curves.of(block.entries))
         restarts += block.restart(index)
 
     keys = curves.keys if only_scalars else _join_bare_tensors(curves.keys, chunks)
@@ -122,7 +131,7 @@ def cut(columns: Scalars, starts: List[int], stops: List[int]) -> Iterator[Scala
     return map(Scalars._make, zip(*(map(column.__getitem__, spans) for column in columns)))
 
 
-def _sorted_by_curve(chunks: List[Chunk], count: int) -> Tuple[Array, Scalars]:
+def _sorted_by_curve(chunks: List[_Chunk], count: int) -> Tuple[Array, Scalars]:
     """The sizes of `count` curves, and all points. The list is emptied, to free memory."""
     sizes = np.zeros(count, np.intp)
     for chunk in chunks:
@@ -141,7 +150,7 @@ def _sorted_by_curve(chunks: List[Chunk], count: int) -> Tuple[Array, Scalars]:
     return sizes, Scalars(*columns)
 
 
-def _join_bare_tensors(keys: List[Key], chunks: Dict[Place, Chunk]) -> List[Key]:
+def _join_bare_tensors(keys: List[Key], chunks: Dict[Place, _Chunk]) -> List[Key]:
     """TensorFlow 1's writer tells a tag's kind only on its first value. Returns the keys left."""
     told = {tag: kind for tag, kind in reversed(keys) if kind not in ("tensor", SCALAR)}
     joined: Dict[Key, int] = {}
@@ -152,7 +161,7 @@ def _join_bare_tensors(keys: List[Key], chunks: Dict[Place, Chunk]) -> List[Key]
     return list(joined)
 
 
-def _purge(run: Run, restarts: List[Restart], chunks: Dict[Place, Chunk]) -> None:
+def _purge(run: Run, restarts: List[Restart], chunks: Dict[Place, _Chunk]) -> None:
     def points(place: Place) -> Tuple[Place, Array, Array]:
         return place, chunks[place].curves, chunks[place].steps.take(chunks[place].rows)
 
@@ -160,4 +169,4 @@ def _purge(run: Run, restarts: List[Restart], chunks: Dict[Place, Chunk]) -> Non
     for place, purged in [(place, purge.hides(*points(place))) for place in chunks]:
         if purged.any():
             curves, values, rows, *stamps = chunks[place]
-            chunks[place] = Chunk(curves[~purged], values[~purged], rows[~purged], *stamps)
+            chunks[place] = _Chunk(curves[~purged], values[~purged], rows[~purged], *stamps)

@@ -2,14 +2,15 @@
 
 import array
 import collections
-from typing import Dict, Iterator, Optional, Tuple
+import itertools
+from typing import Dict, Iterator, List, Optional, Tuple
 
 import numpy as np
 
 from ..reader.damage import DamageCollector, Watcher
 from ..reader.event_index import SCALAR, VALUE_KINDS, index_event
 from ..reader.fast.blocks import Block
-from ..reader.fast.columns import first_of_each, groups, grown
+from ..reader.fast.columns import first_of_each, groups
 from ..reader.fast.entries import EntryReader, Form
 from ..reader.fast.purging import stream_blocks
 from ..reader.records import RecordFile
@@ -18,13 +19,13 @@ from ..summaries import serialized
 from ..summaries.value import summary_entry
 from ..values import Array
 from ..wire import proto
-from ..wire.fields import Value
-from ..wire.records import HEADER_SIZE, OVERHEAD
+from ..wire.fields import Event, Value
+from ..wire.records import HEADER_SIZE, OVERHEAD, frame
 from .from_run import Copier, ToldKinds
 from .thinning import Curve, Plan
 
-# What becomes of a tag's values. Any other number is the form in which they stay as they are.
-_UNSEEN, _DROPPED, _REWRITTEN = -1, -2, -3
+_KEPT, _DROPPED, _REWRITTEN = range(3)  # What becomes of a value.
+_MIXED = -1  # This stands for several forms.
 
 
 def records_in_bulk(copier: Copier, watcher: Watcher) -> Iterator[bytes]:
@@ -55,60 +56,71 @@ def _copy(
 ) -> Iterator[bytes]:
     records, size = block.entries.records, len(block.offsets)
     counts, kept_counts = (np.bincount(rows, minlength=size) for rows in (records, records[kept]))
-    is_whole = kept_counts == counts
-    is_special = ~is_whole & (kept_counts > 0) | (counts == 0) | ~np.isfinite(block.wall_times)
-    is_special[records[rewritten]] = is_special[list(block.unusual)] = True
-    is_whole &= ~is_special
-    copier.count += int(np.count_nonzero(is_whole))
+    for_copier = (counts == 0) | ~np.isfinite(block.wall_times)
+    for_copier[records[rewritten]] = for_copier[list(block.unusual)] = True
+    is_whole, is_written = (kept_counts == counts) & ~for_copier, (kept_counts > 0) & ~for_copier
+    copier.count += int(np.count_nonzero(is_written))
 
-    # A piece is one special record, or a series of whole ones.
+    # A piece is a series of whole records, or else one record.
     goes_on = np.append(is_whole[:-1] & is_whole[1:], False)
-    firsts = np.flatnonzero((is_whole | is_special) & ~np.roll(goes_on, 1))
-    lasts = np.flatnonzero((is_whole | is_special) & ~goes_on)
-    starts = block.starts[firsts] - HEADER_SIZE
-    stops = block.stops[lasts] + OVERHEAD - HEADER_SIZE
+    firsts = np.flatnonzero((is_written | for_copier) & ~np.roll(goes_on, 1))
+    lasts = np.flatnonzero((is_written | for_copier) & ~goes_on)
     value_ends = counts.cumsum()
-    for row, start, stop in zip(firsts.tolist(), starts.tolist(), stops.tolist()):
-        if not is_special[row]:
-            yield block.data[start:stop]
+    starts, stops = block.starts[firsts].tolist(), block.stops[lasts].tolist()
+    for row, start, stop in zip(firsts.tolist(), starts, stops):
+        if is_whole[row]:
+            yield block.data[start - HEADER_SIZE : stop - HEADER_SIZE + OVERHEAD]
             continue
-        if row and not is_special[row - 1]:
-            copier.wall_time = float(block.wall_times[row - 1])
         payload = block.payload(row, file)
-        event = block.unusual.get(row) or index_event(payload)
         own = kept[value_ends[row] - counts[row] : value_ends[row]].tolist()
+        if not for_copier[row]:
+            yield frame(_with_only(payload, own))
+            continue
+        if row and not for_copier[row - 1]:
+            copier.wall_time = float(block.wall_times[row - 1])
+        event = block.unusual.get(row) or index_event(payload)
         yield copier.copy(Record(file, int(block.offsets[row]), payload, event, False), own)
-    if not is_special[-1]:
+    if not for_copier[-1]:
         copier.wall_time = float(block.wall_times[-1])
 
 
+def _with_only(payload: bytes, kept: List[bool]) -> bytes:
+    """An event that ends in its summary, with only some of the values."""
+    *_, (_, _, _, head_end), (_, _, summary, _) = proto.fields(payload)
+    ends = [end for _, _, _, end in proto.fields(summary)]
+    spans = itertools.compress(zip([0, *ends], ends), kept)
+    values = b"".join([summary[start:end] for start, end in spans])
+    return payload[:head_end] + proto.nested(Event.SUMMARY, values)
+
+
 class _Fates:
-    """A tag's values stay as they are for as long as all have one form that needs no change."""
+    """A tag's values in a block stay as they are if all have one form that needs no change."""
 
     def __init__(self, reader: EntryReader, copier: Copier) -> None:
         self._reader, self._copier = reader, copier
-        self._by_tag = np.zeros(0, np.intp)
-        self._metadata_by_form: Dict[int, Optional[bytes]] = {}
+        self._metadata_by_form: List[Optional[bytes]] = []
 
     def of(self, block: Block) -> Array:
         _, tags, forms, _ = block.entries
-        self._by_tag = grown(self._by_tag, len(self._reader.tags), _UNSEEN)
-        unseen = np.flatnonzero(self._by_tag.take(tags) == _UNSEEN)
-        firsts = unseen[first_of_each(tags[unseen])]
-        for tag, form in zip(tags[firsts].tolist(), forms[firsts].tolist()):
-            self._by_tag[tag] = self._first_fate(self._reader.tags[tag], form)
-        fates = self._by_tag.take(tags)
-        self._by_tag[tags[(fates != forms) & (fates != _DROPPED)]] = _REWRITTEN
-        return self._by_tag.take(tags)
+        new_forms = self._reader.forms[len(self._metadata_by_form) :]
+        self._metadata_by_form += map(_metadata_if_clean, new_forms)
+        firsts, by_tag = first_of_each(tags), np.empty(len(self._reader.tags), np.intp)
+        present = tags[firsts]
+        by_tag[present] = forms[firsts]
+        by_tag[tags[by_tag.take(tags) != forms]] = _MIXED
+        by_tag[present] = list(map(self._fate, present.tolist(), by_tag[present].tolist()))
+        return by_tag.take(tags)
 
-    def _first_fate(self, tag: str, form: int) -> int:
-        if form not in self._metadata_by_form:
-            self._metadata_by_form[form] = _metadata_if_clean(self._reader.forms[form])
-        name, metadata = self._copier.renaming.new_name(tag), self._metadata_by_form[form]
-        if name != tag or metadata is None:
-            return _DROPPED if name is None else _REWRITTEN
-        self._copier.metadata[tag] = metadata
-        return form
+    def _fate(self, tag_number: int, form: int) -> int:
+        tag, copier = self._reader.tags[tag_number], self._copier
+        name = copier.renaming.new_name(tag)
+        if name is None:
+            return _DROPPED
+        own = None if form == _MIXED else self._metadata_by_form[form]
+        if name != tag or own is None or (not own and copier.metadata.get(tag)):
+            return _REWRITTEN
+        copier.metadata[tag] = own
+        return _KEPT
 
 
 def _metadata_if_clean(form: Form) -> Optional[bytes]:

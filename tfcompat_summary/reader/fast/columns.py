@@ -5,7 +5,7 @@ check that each message ends where it should will fail.
 """
 
 import functools
-from typing import Any, Callable, Sequence, Tuple
+from typing import Any, Sequence, Tuple
 
 import numpy as np
 
@@ -30,7 +30,8 @@ def floats_at(data: bytes, places: Array, width: int) -> Array:
     # Raw items are quicker to gather than numbers that are not aligned.
     items = overlapping(data, f"V{width}")
     with np.errstate(invalid="ignore"):  # Some NaNs signal.
-        return items[np.minimum(places, len(items) - 1)].view(f"<f{width}").astype(np.float64)
+        floats = items[np.minimum(places, len(items) - 1)].view(f"<f{width}")
+        return floats.astype(np.float64, copy=False)
 
 
 def varints(data: bytes, places: Array, most_bytes: int = 10) -> Tuple[Array, Array]:
@@ -85,8 +86,9 @@ def _words(data: bytes, starts: Array, stops: Array) -> Tuple[Array, Array]:
     A span that does not fit gets a size that no other has.
     """
     sizes = stops - starts
-    # One long span must not widen the rows of all.
-    longest = min(int(sizes.max()), 4 * int(sizes.sum()) // len(sizes))
+    # A few long spans must not widen the rows of all.
+    sample = np.sort(sizes if len(sizes) < 4096 else sizes[::127])
+    longest = min(int(sample[len(sample) * 63 // 64]), 4 * int(sample.sum()) // len(sample))
     count = max(1, min(-(-longest // 8), _MAX_WORDS, len(data) // 8))
     items = overlapping(data, f"V{8 * count}")
     matrix = items[np.minimum(starts, len(items) - 1)].view(np.uint64).reshape(-1, count)
@@ -117,8 +119,9 @@ def groups(keys: Array) -> Tuple[Array, Array, Array]:
 
 def first_of_each(keys: Array) -> Array:
     """The rising indices at which the keys first occur."""
-    order, starts, _ = groups(keys)
-    return np.sort(order[starts])
+    indices, firsts = np.arange(len(keys)), np.empty(keys.max(initial=0) + 1, np.intp)
+    firsts[keys[::-1]] = indices[::-1]
+    return np.flatnonzero(firsts.take(keys) == indices)
 
 
 def grown(array: Array, size: int, fill: Any) -> Array:
@@ -126,25 +129,3 @@ def grown(array: Array, size: int, fill: Any) -> Array:
     if size <= len(array):
         return array
     return np.append(array, np.full(max(size - len(array), len(array)), fill, array.dtype))
-
-
-class Memo:
-    """Maps arrays of small keys to integers.
-
-    `function` is given the keys that are new, in the order in which they turn up.
-    """
-
-    _UNKNOWN = -(2**31)
-
-    def __init__(self, function: Callable[[Array], Any]) -> None:
-        self._function, self._known = function, np.zeros(0, np.intp)
-
-    def __call__(self, keys: Array) -> Array:
-        self._known = grown(self._known, keys.max(initial=0) + 1, self._UNKNOWN)
-        results = self._known.take(keys)
-        if results.min(initial=0) == self._UNKNOWN:
-            unknown = keys[results == self._UNKNOWN]
-            new = unknown[first_of_each(unknown)]
-            self._known[new] = self._function(new)
-            results = self._known.take(keys)
-        return results

@@ -14,7 +14,7 @@ from ...values import Array
 from ...wire import proto
 from ...wire.fields import TensorProto, Value
 from ..event_index import SCALAR, VALUE_KINDS, Entry, index_value
-from .columns import Memo, Spans, bytes_at, contents, distinct, floats_at
+from .columns import Spans, bytes_at, contents, distinct, floats_at
 from .heads import Heads
 from .walking import Walker
 
@@ -89,8 +89,10 @@ class EntryReader:
         self._frame_ids: Dict[Tuple[bytes, bytes], int] = {}
         self._simple = self._form_id(Form(SCALAR, 4, blank=_SIMPLE_ZERO))
         self._walker = Walker()
-        self.kinds = Memo(lambda new: [VALUE_KINDS.index(self.forms[n].kind) for n in new])
-        """Turns an array of forms into indices of VALUE_KINDS."""
+
+    def kinds(self, forms: Array) -> Array:
+        """The index in VALUE_KINDS of each form's kind."""
+        return np.array([VALUE_KINDS.index(form.kind) for form in self.forms]).take(forms)
 
     def read(self, data: bytes, heads: Heads) -> Entries:
         """Raises DecodeError if a summary is not a plain list of well-formed values."""

@@ -29,6 +29,8 @@ _KEYS = (
 # This matches a wall time, perhaps a step, and the lengths of a summary, a value and its tag.
 _PATTERN = rb"%s.{8}(?:%sVARINT)?%s(VARINT)%s(VARINT)%s([\0-\x7f])".replace(b"VARINT", _VARINT)
 _UP_TO_TAG = re.compile(_PATTERN % tuple(map(re.escape, _KEYS)), re.DOTALL)
+# Where a byte's last set bit is, counted from its top.
+_LAST_BIT = np.array([8 - (byte & -byte).bit_length() for byte in range(256)])
 _MEDIA_KEYS = {proto.key(field, proto.DELIMITED) for field in (Value.IMAGE, Value.AUDIO)}
 
 
@@ -164,12 +166,7 @@ def _step_through(data: bytes, offset: int, last: int, lengths: "array.array[int
 def _chain(data: memoryview, lengths: "array.array[int]") -> int:
     """As `_step_through`, for as long as each header leads to the next that looks like one."""
     codes = np.frombuffer(data, np.uint8)
-    # A header is two bytes of length, six zeros, and a checksum that rarely begins with a zero.
-    pairs = codes[2:-1] | codes[3:]
-    misfits = (codes[8:] == 0).view(np.uint8)
-    for place in (0, 2, 4):  # Working in place avoids page faults, which cost more.
-        misfits |= pairs[place : place - 5]
-    starts = _rare_ones(np.equal(misfits, 0, out=misfits.view(bool)))
+    starts = _likely_headers(codes)
     sizes = codes.take(starts) + 256 * codes[1:].take(starts).astype(np.int64)
     ends = starts + sizes + OVERHEAD
     count = _count_chained(starts, ends)
@@ -184,13 +181,14 @@ def _chain(data: memoryview, lengths: "array.array[int]") -> int:
     return int(ends[count - 1]) if count else 0
 
 
-def _rare_ones(flags: Array) -> Array:
-    """As `flatnonzero`, but eight at a time. Two among the same eight give one wrong place."""
-    words = flags[: len(flags) // 8 * 8].view("<u8")
-    hits = np.flatnonzero(words != 0)
-    # The product has the number of the byte that was set in its top byte.
-    places = words.take(hits) * np.uint64(0x0001020304050607) >> np.uint64(56)
-    return 8 * hits + (places.view(np.int64) & 7)
+def _likely_headers(codes: Array) -> Array:
+    """A header is two bytes of length, six zeros, and a checksum that rarely begins with a zero."""
+    zeros = np.packbits(codes == 0)  # With a bit for each byte, there is an eighth of the work.
+    pairs = zeros[:-1].astype(np.uint16) << 8 | zeros[1:]
+    two = pairs & pairs << 1
+    bits = ((two << 2 & two << 4 & two << 6) >> 8).astype(np.uint8) & ~zeros[1:]
+    eighths = np.flatnonzero(bits != 0)
+    return 8 * eighths + _LAST_BIT.take(bits.take(eighths))
 
 
 def _count_chained(starts: Array, ends: Array) -> int:

@@ -24,9 +24,21 @@ class Walker:
     def find_values(self, data: bytes, summaries: Spans) -> Tuple[Array, Spans]:
         """The summary and the span of each value. Raises DecodeError at any other field."""
         starts, ends = summaries
-        counts = np.zeros(len(starts), np.intp)
-        walking = filled = np.flatnonzero(starts < ends)
-        places, limits = starts[walking], ends[walking]
+        filled = np.flatnonzero(starts < ends)
+        owners, keys, ends = filled, starts.take(filled), ends.take(filled)
+        values = contents(data, keys)
+        last_stops = values[1]
+        if (last_stops < ends).any():  # Some summaries hold more than one value.
+            counts, keys = self._walk_all(data, keys, ends)
+            owners, values = filled.repeat(counts), contents(data, keys)
+            last_stops = values[1].take(counts.cumsum() - 1)
+        if (last_stops != ends).any() or (bytes_at(data, keys) != _VALUE_KEY).any():
+            raise proto.DecodeError("a summary is not a list of values")
+        return owners, values
+
+    def _walk_all(self, data: bytes, places: Array, limits: Array) -> Tuple[Array, Array]:
+        """The number of fields in each summary, and where each field starts."""
+        counts, walking = np.zeros(len(places), np.intp), np.arange(len(places))
         rounds = []
         while len(walking) >= _MIN_ABREAST:
             rounds.append((walking, places))
@@ -38,17 +50,12 @@ class Walker:
         rests = [self._walk_one(data, *span) for span in zip(places.tolist(), limits.tolist())]
         counts[walking] = [len(rounds) + len(rest) for rest in rests]
 
-        lasts = counts.cumsum() - 1
-        firsts, keys = lasts - counts + 1, np.empty(counts.sum(), np.intp)
+        firsts, keys = counts.cumsum() - counts, np.empty(counts.sum(), np.intp)
         for number, (walked, places) in enumerate(rounds):
             keys[firsts.take(walked) + number] = places
         for first, rest in zip((firsts[walking] + len(rounds)).tolist(), rests):
             keys[first : first + len(rest)] = rest
-        values = contents(data, keys)
-        fills_exactly = (values[1][lasts[filled]] == ends[filled]).all()
-        if not (fills_exactly and (bytes_at(data, keys) == _VALUE_KEY).all()):
-            raise proto.DecodeError("a summary is not a list of values")
-        return np.arange(len(counts)).repeat(counts), values
+        return counts, keys
 
     def _walk_one(self, data: bytes, start: int, end: int) -> Sequence[int]:
         """A long row tends to be laid out as an earlier one, which is quick to prove."""
