@@ -58,10 +58,11 @@ def test_what_cannot_be_mended_and_python_2(cli, tmp_path):
 
 def test_a_script_brings_its_own_modules(cli, tmp_path):
     (tmp_path / "train.py").write_text("from ops import *\ntf.Summary")
-    (tmp_path / "ops.py").write_text("import train, tensorflow as tf\ntf.gfile")
+    (tmp_path / "ops.py").write_text("import train, tensorflow as tf\nif __name__: tf.gfile")
     (tmp_path / "unrelated.py").write_text(PROGRAM)
-    findings = json.loads(cli("check", "train.py", "--json").out)["findings"]
-    assert [(use["file"], use["name"]) for use in findings] == [
+    report = json.loads(cli("check", "train.py", "--json").out)
+    assert report["commands"][-1] == "tfcompat-summary run train.py"
+    assert [(use["file"], use["name"]) for use in report["findings"]] == [
         ("train.py", "tf.Summary"),
         ("ops.py", "tf.gfile"),
     ]

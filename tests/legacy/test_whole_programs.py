@@ -68,7 +68,7 @@ def test_keras_2_2s_callback(tmp_path, keras):
 @needs("old-libraries")
 def test_keras_2_2s_modules_and_session(tmp_path):
     play("keras_in_graph_mode", tmp_path, mode="graph mode and Keras 2 are on")
-    assert steps(tmp_path / "run") == {"acc": EPOCHS, "loss": EPOCHS, "lr": [1]}
+    assert steps(tmp_path / "run") == {**METRICS, "lr": [1]}
     assert has_graph(tmp_path / "run")
 
 

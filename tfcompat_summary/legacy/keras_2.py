@@ -161,6 +161,8 @@ class Keras(Library):
 
     def gives_stand_in_to(self, importer: FrameType, by_name: bool) -> bool:
         package = str(importer.f_globals.get("__name__")).partition(".")[0]
+        if package == "importlib":  # `find_spec` imports the parent of a module of the real Keras.
+            return False
         return not package.startswith("tensorflow_") and package not in self.probing_packages
 
     def explain_not_installed(self, path: str) -> str:

@@ -63,7 +63,7 @@ def check(path: str) -> Report:
     needs: List[str] = []
     for file in paths:
         scan, cells = _read(files, os.path.normpath(file), report.unparsed)
-        if file == path or any(MAIN in scope for scope in scan.mentions):
+        if file == path or (is_folder and any(MAIN in scope for scope in scan.mentions)):
             scripts.append(os.path.normpath(file))
         for cell, use in cells:
             row = None if use.text in scan.provided else _row_for(use.text)

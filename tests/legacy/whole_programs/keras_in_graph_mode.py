@@ -31,7 +31,8 @@ model = Sequential([Dense(2, input_dim=2), LeakyReLU(), Double(), Dense(2, activ
 model.compile(SGD(lr=0.25, decay=0.1), "categorical_crossentropy", ["accuracy"])
 assert K.get_value(model.optimizer.lr) == 0.25 and K.image_dim_ordering() == "tf"
 callbacks = [TensorBoard("run"), ReduceLROnPlateau("loss")]
-history = model.fit_generator(batches(), 2, epochs=2, callbacks=callbacks, verbose=0)
+validation = {"validation_data": batches(), "validation_steps": 1}
+history = model.fit_generator(batches(), 2, 2, verbose=0, callbacks=callbacks, **validation)
 assert len(history.history["acc"]) == 2
 
 assert maxnorm(3).max_value == 3

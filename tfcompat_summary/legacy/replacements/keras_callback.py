@@ -101,9 +101,9 @@ class _TensorBoard:
         known = {}
         if inputs and hasattr(inputs[0], "shape"):
             known = {"samples": inputs[0].shape[0], "batch_size": fit.get("batch_size") or 32}
-        self._last_epoch = ({}, set()) if inputs and not known else None
         self.params = {**known, **params}
         validation = _flat(fit.get("validation_data"))
+        self._last_epoch = ({}, set()) if inputs and validation and not known else None
         if validation and hasattr(validation[0], "shape"):
             self.validation_data = validation
 
@@ -133,7 +133,7 @@ class _TensorBoard:
     def late_values(self, logs: Mapping[str, Any]) -> Dict[str, Any]:
         """What later callbacks added to the last epoch's logs, such as ReduceLROnPlateau's `lr`.
 
-        On a generator, Keras 2.2 kept one dict for all epochs, so these were written a step late.
+        On a generator with validation, Keras 2.2 kept one dict for all epochs, and so wrote them.
         """
         if self._last_epoch is None:
             return {}
