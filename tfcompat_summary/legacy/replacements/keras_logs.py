@@ -36,10 +36,14 @@ def with_numpy_numbers(hook: _Hook) -> _Hook:
 
     @functools.wraps(hook)
     def call(*args: Any, **keywords: Any) -> Any:
-        for logs in (*args, *keywords.values()):
-            if isinstance(logs, dict):
-                logs.update({key: _as_numpy(value) for key, value in logs.items()})
-        return hook(*args, **keywords)
+        all_logs = [logs for logs in (*args, *keywords.values()) if type(logs) is dict]
+        for logs in all_logs:
+            logs.update({key: _as_numpy(value) for key, value in logs.items()})
+        try:
+            return hook(*args, **keywords)
+        finally:  # The other callbacks get what Keras gave.
+            for logs in all_logs:
+                logs.update({key: float(x) for key, x in logs.items() if type(x) is _Number})
 
     return call
 
