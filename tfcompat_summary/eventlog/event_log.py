@@ -60,6 +60,7 @@ class EventLog:
         self._pid, self._forked = getpid(), False
         # The lock is reentrant, since signal handlers log too.
         self._lock = threading.RLock() if backends[0].name == "python" else _tensorflow_lock()
+        self._write_lock = _already_bound(self._lock)
         self._is_local, self._is_mounted = backends[0].folder.is_local, is_mounted_store(self.path)
         self._publisher: Optional[threading.Timer] = None
         self.flush_secs = math.inf
@@ -83,12 +84,13 @@ class EventLog:
                     self._file, self._next_check = None, -math.inf
                     self._busy, self._spare, self._publisher = False, None, None
                     self._lock, self._forked = threading.RLock(), True
+                    self._write_lock = _already_bound(self._lock)
                     self._pid = getpid()
         return self._lock
 
     def write(self, event: Any, is_batch: bool = False) -> None:
         """Write one serialized event, or a sequence of them."""
-        with self._lock if self._pid == _known_pid else self.lock():
+        with self._write_lock if self._pid == _known_pid else self.lock():
             if self._busy:
                 return self._spare_log().write(event, is_batch)
             try:
@@ -274,6 +276,11 @@ class DiscardingLog(EventLog):
 
     def write(self, event: Any, is_batch: bool = False) -> None:
         pass
+
+
+def _already_bound(lock: "threading.RLock") -> Any:
+    """The same lock for `with`, which would otherwise bind two methods at every write."""
+    return type("BoundLock", (), {"__enter__": lock.acquire, "__exit__": lock.__exit__})()
 
 
 def _as_os_error(error: BaseException, path: str) -> BaseException:
