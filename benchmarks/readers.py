@@ -134,18 +134,11 @@ def job(name, folder):
     return Job(lambda: read(folder), lambda x: checks.digest(columns(x)) if columns else x)
 
 
-def side(name, folder):
+def side(name, folder, turns=None):
     host = "tensorflow" if name in ("summary_iterator", "EventAccumulator with TF") else None
-    return Side(job, name, folder, host=host, turns=1 if name == "tbparse" else None)
+    return Side(job, name, folder, host=host, turns=turns)
 
 
 def check(results, expected):
     for name, result in results.items():
         assert result["outcome"] == expected, f"{name} read {result['outcome']}, not {expected}"
-
-
-def timed(bench, names, folder, expected, turns=3):
-    """The readers take turns on a folder. What each read must have the `expected` digest."""
-    results = bench.take_turns({name: side(name, folder) for name in names}, turns)
-    check(results, expected)
-    return results

@@ -6,14 +6,18 @@ import workloads
 from bench import ratio
 from report import Goal, timings
 
-COUNT = 100_000
-NAMES = ["ours", "Rust server", "summary_iterator", "EventAccumulator with TF", "EventAccumulator"]
+COUNT = 250_000
+QUICK = ["ours", "Rust server", "summary_iterator"]
+SLOW = ["EventAccumulator with TF", "EventAccumulator", "tbparse"]
 
 
 def measure(bench):
     for layout in ("one an event", "in rows"):
         folder = bench.folder(layout, workloads.make_run, COUNT, layout == "in rows")
-        results = readers.timed(bench, [*NAMES, "tbparse"], folder, checks.expected_digest(COUNT))
+        sides = {name: readers.side(name, folder) for name in QUICK}
+        sides.update({name: readers.side(name, folder, turns=1) for name in SLOW})
+        results = bench.take_turns(sides, turns=3)
+        readers.check(results, checks.expected_digest(COUNT))
         yield timings(f"Reading {COUNT:,} scalars, {layout}", results)
         for peer, target in (("EventAccumulator", 80), ("Rust server", 2)):
             label = f"read_scalars / {peer}" if layout == "one an event" else ""

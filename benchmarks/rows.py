@@ -14,14 +14,11 @@ def measure(bench):
     speed, label = ratio(results, "tensorboardX", OURS), "log of 20 / tensorboardX"
     yield Goal("`log` of 20 against tensorboardX", speed, 100, chart_label=label)
 
-    count = 40_000
-    names = ["patched FileWriter", "FileWriter", "patched FileWriter (3.7)", "FileWriter (3.7)"]
-    results = writers.timed(bench, names, "merged summaries", count)
+    count, names = 40_000, ["patched FileWriter", "FileWriter"]
+    results = writers.timed(bench, names, "merged summaries", count, turns=7)
     yield timings("`add_summary` of 20 merged scalars, as bytes", results, count // 20, "µs")
-    for version, suffix in (("2", ""), ("1.15", " (3.7)")):
-        cost = ratio(results, f"patched FileWriter{suffix}", f"FileWriter{suffix}")
-        what = f"Patched `add_summary` over TensorFlow {version}'s own, which buffers"
-        yield Goal(what, cost, 0.5, at_most=True)
+    what = "Patched `add_summary` of 20 scalars over TensorFlow's own, which buffers"
+    yield Goal(what, ratio(results, *names), 0.5, at_most=True)
 
     count, names = 20_000, ["ours logger (3.7)", "baselines logger (3.7)"]
     results = writers.timed(bench, names, "rows", count)
