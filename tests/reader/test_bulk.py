@@ -7,7 +7,9 @@ import struct
 import pytest
 from helpers import needs, our_warnings
 
-from tfcompat_summary.reader import runs
+import tfcompat_summary as tfs
+from tfcompat_summary import SummaryWriter, cli
+from tfcompat_summary.reader import event_index, runs
 from tfcompat_summary.reader.damage import DamageCollector
 from tfcompat_summary.reader.event_index import index_event
 from tfcompat_summary.reader.stream import stream
@@ -189,13 +191,22 @@ def test_copies(run, seed, monkeypatch):
     assert outcome(records_in_bulk) == outcome(Copier.records)
 
 
+def test_long_rows_of_one_size_in_different_orders(run):
+    noise, tags = random.Random(0), [f"t{number}" for number in range(1000)]
+    with SummaryWriter(run) as writer:
+        for step in range(6):
+            tags = noise.sample(tags, len(tags)) if step % 2 else tags
+            writer.log({tag: int(tag[1:]) + step for tag in tags}, step)
+    by_tag = tfs.read_scalars(run)
+    assert [by_tag[f"t{n}"].values.tolist() for n in range(1000)] == [
+        list(range(n, n + 6)) for n in range(1000)
+    ]
+
+
 @pytest.mark.parametrize("width", [1, 20, 3000])
 def test_usual_runs_need_no_plain_path(run, monkeypatch, width):
     """The tests above would pass as well if the bulk path gave up on everything."""
     import numpy as np
-
-    from tfcompat_summary import SummaryWriter, cli, read_scalars
-    from tfcompat_summary.reader import event_index
 
     noise, calls = random.Random(0), []
     with SummaryWriter(run, purge_step=0) as writer:
@@ -208,7 +219,9 @@ def test_usual_runs_need_no_plain_path(run, monkeypatch, width):
             writer.add_scalar("x", 0, step)
     entry = event_index.Entry
     monkeypatch.setattr(event_index, "Entry", lambda *parts: calls.append(parts) or entry(*parts))
-    assert len(read_scalars(run)) >= width * 0.9 and list(read_scalars(run / "images")) == ["x"]
+    assert len(tfs.read_scalars(run)) >= width * 0.9 and list(tfs.read_scalars(run / "images")) == [
+        "x"
+    ]
     assert cli.main(["convert", str(min(run.iterdir())), str(run.parent / "copy")]) == 0
     assert cli.main(["doctor", str(run.parent / "copy")]) == 0
     with SummaryWriter(run, resume=True) as writer:

@@ -1,7 +1,7 @@
 """Event files, read back without TensorFlow.
 
-    runs ──► records ──► event_index ──► series, scalars, last   (steps and numbers)
-                                    └──► stream, events          (every kind, decoded)
+    runs ──► records ──► event_index ──► stream ──► events, last, tally   (one by one, no numpy)
+                    └──► fast/ ────────► series, scalars, tally           (in bulk)
 
 Every checksum is checked. What is whole is recovered, and damage goes to a Watcher.
 """

@@ -1,6 +1,7 @@
 """A run as a series of tables, each of about a megabyte of its files."""
 
 import contextlib
+import functools
 from typing import Callable, Dict, Iterator, List, NamedTuple, Tuple, TypeVar
 
 import numpy as np
@@ -46,9 +47,8 @@ class Block(NamedTuple):
 
     def restart(self, file_index: int) -> List[Restart]:
         """The restart with which it begins, if it does."""
-        return _restarts_in(
-            file_index, self.offsets, {0: self.unusual[0]} if 0 in self.unusual else {}
-        )
+        first = {0: self.unusual[0]} if 0 in self.unusual else {}
+        return _restarts_in(file_index, self.offsets, first)
 
 
 def decode(stretch: Stretch, reader: EntryReader) -> Block:
@@ -67,10 +67,9 @@ def read_blocks(
 ) -> Iterator[Tuple[int, RecordFile, Block]]:
     """Each block, with its file and that file's index. Large values of no use may be missing."""
     reuse_memory()
+    read = functools.partial(decode, reader=reader)
     for index, file in enumerate(run.files(watcher)):
-        for block in _stretches(
-            file, lambda stretch: decode(stretch, reader), wanted, only_scalars
-        ):
+        for block in _stretches(file, read, wanted, only_scalars):
             yield from ((index, file, part) for part in _cut_at_restarts(block))
 
 
@@ -126,7 +125,7 @@ def _restarts_in(file_index: int, offsets: Array, events: Dict[int, EventIndex])
 
 
 def _cut_at_restarts(block: Block) -> Iterator[Block]:
-    """Then one limit says which steps of a block are purged."""
+    """Split a block before each restart, so that one limit says which of its steps are purged."""
     unusual: Dict[int, Dict[int, EventIndex]] = {0: {}}  # by the first row of each part
     first = 0
     for row, event in block.unusual.items():

@@ -34,10 +34,8 @@ def _any_of(*fields: int) -> Array:
 
 
 _TAG_KEY, _TENSOR_KEY = _key(Value.TAG), _key(Value.TENSOR)
-_SIMPLE_KEY, _DTYPE_KEY = (
-    _key(Value.SIMPLE_VALUE, proto.FIXED32),
-    _key(TensorProto.DTYPE, proto.VARINT),
-)
+_SIMPLE_KEY = _key(Value.SIMPLE_VALUE, proto.FIXED32)
+_DTYPE_KEY = _key(TensorProto.DTYPE, proto.VARINT)
 _SHAPE_KEY, _STRING_KEY = _key(TensorProto.TENSOR_SHAPE), _key(TensorProto.STRING_VAL)
 _SIMPLE_ZERO = proto.float32(Value.SIMPLE_VALUE, 0)
 _IS_CONTENT = _any_of(Value.IMAGE, Value.HISTO, Value.AUDIO, Value.TENSOR)
@@ -110,9 +108,8 @@ class EntryReader:
         if not len(starts):
             return starts, starts, np.zeros(0)
         tag_starts, tag_stops = contents(data, starts)
-        has_tag = (
-            (bytes_at(data, starts) == _TAG_KEY) & (tag_starts < tag_stops) & (tag_stops < stops)
-        )
+        has_tag = bytes_at(data, starts) == _TAG_KEY
+        has_tag &= (tag_starts < tag_stops) & (tag_stops < stops)
         untagged = np.flatnonzero(~has_tag)
         tag_starts[untagged] = tag_stops[untagged] = 0
         tags = self._read_tags(data, (tag_starts, tag_stops))
@@ -168,12 +165,12 @@ class EntryReader:
         return forms, numbers
 
     def _frame_id(self, data: bytes, *places: int) -> int:
+        """`places` are the spans of an example: of all after its tag, its head and its data."""
         start, stop, head_start, head_stop, data_start, data_stop = places
         frame = head, tail = data[head_start:head_stop], data[data_stop:stop]
         if frame not in self._frame_ids and head and len(self._frame_ids) < _MAX_FRAMES:
-            form = _form_of(
-                data[start:stop], range(data_start - start, data_stop - start), head, tail
-            )
+            data_at = range(data_start - start, data_stop - start)
+            form = _form_of(data[start:stop], data_at, head, tail)
             self._frame_ids[frame] = _UNKNOWN if form is None else self._form_id(form)
         return self._frame_ids.get(frame, _UNKNOWN)
 

@@ -199,11 +199,11 @@ def _count_chained(starts: Array, ends: Array) -> int:
 
 
 def _is_for_bulk(head: bytes, length: int) -> bool:
-    """Whether a record is small, or begins like a long row of small values."""
+    """Whether a record is small, or begins like a long row: with a value of less than 16 kB."""
     if length < _LARGE:
         return True
     match = _UP_TO_TAG.match(head)
-    return match is not None and len(match.group(2)) == 1 and length < _MAX_ROW
+    return match is not None and len(match.group(2)) <= 2 and length < _MAX_ROW
 
 
 def _read_singly(
