@@ -51,6 +51,8 @@ _ROLES = {
     "server": r"-tf2\.22$",
     "cluster": r"-tf2\.22$",
     "s3": r"-s3$",
+    # These leave out what the plain cell without TensorFlow runs.
+    "extras-only": r"-(frameworks|s3|trainers)$",
     "fuse": r"-(notf|tf2\.22-notb)$",
     "slow": r"-(notf|tf2\.22-notb)$",
 }

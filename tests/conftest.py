@@ -28,8 +28,7 @@ def pytest_collection_modifyitems(config, items):
         needs = {feature for mark in item.iter_markers("needs") for feature in mark.args}
         if not any(needs <= offered for offered in all_cells):
             raise pytest.UsageError(f"{item.nodeid} needs {needs}, which no cell offers")
-        # These two cells run only their own tests.
-        is_repeat = bool({"s3", "trainers"} & cell.FEATURES - needs)
+        is_repeat = "extras-only" in cell.FEATURES and needs <= cell.features("py314-notf")
         (kept if needs <= cell.FEATURES and not is_repeat else others).append(item)
     config.hook.pytest_deselected(items=others)
     items[:] = kept

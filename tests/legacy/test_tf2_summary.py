@@ -15,6 +15,7 @@ def run_program(code, folder):
     return command("run", "train.py", cwd=folder)
 
 
+@needs("numpy")
 @pytest.mark.parametrize(
     "lack", [pytest.param(f, marks=needs(f)) for f in ("no-tensorflow", "tf1", "notb")]
 )
