@@ -110,6 +110,7 @@ def write_any_file(path, noise, tags, step, restart_markers):
 def any_run(folder, seed, monkeypatch, kinds_mix):
     noise, tags = random.Random(seed), []
     monkeypatch.setattr("tfcompat_summary.reader.fast.blocks.BLOCK_SIZE", 4 ** (7 + seed % 4))
+    monkeypatch.setattr("tfcompat_summary.reader.fast.tags._MANY", [1, 500][seed % 3 > 0])
     monkeypatch.setattr("tfcompat_summary.reader.records.is_being_written", lambda _: False)
     everything = [way for ways in FAMILIES.values() for way in ways] + ODDITIES
     for number in range(noise.choice([2, 12])):
@@ -191,7 +192,8 @@ def test_copies(run, seed, monkeypatch):
     assert outcome(records_in_bulk) == outcome(Copier.records)
 
 
-def test_long_rows_of_one_size_in_different_orders(run):
+def test_long_rows_of_one_size_in_different_orders(run, monkeypatch):
+    monkeypatch.setattr("tfcompat_summary.reader.fast.blocks.BLOCK_SIZE", 30_000)
     noise, tags = random.Random(0), [f"t{number}" for number in range(1000)]
     with SummaryWriter(run) as writer:
         for step in range(6):

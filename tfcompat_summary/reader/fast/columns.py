@@ -60,11 +60,13 @@ def distinct(data: bytes, parts: Sequence[Spans]) -> Tuple[Array, Array]:
     """Some rows as examples, and for each row the index of an example with the same bytes.
 
     A row's bytes are those of its span in each of `parts`. A few examples may be alike.
+    Of rows that are alike, the last is nearly always the example.
     """
     matrices, sizes = zip(*(_words(data, *spans) for spans in parts))
     rows, hashes = np.arange(len(sizes[0])), np.zeros(len(sizes[0]), np.uint64)
     for column in (column for matrix in matrices for column in matrix.T):
-        hashes += column
+        hashes ^= column
+        hashes ^= hashes >> np.uint64(29)
         hashes *= np.uint64(0x9E3779B97F4A7C15)
     bits = len(rows).bit_length() + 3
     table, slots = np.empty(2**bits, np.intp), (hashes >> np.uint64(64 - bits)).view(np.int64)

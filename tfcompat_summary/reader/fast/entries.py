@@ -4,7 +4,6 @@ A value is a tag, its data, and a frame around the data. Runs have few tags and 
 So each is numbered by its bytes, and the plain path says what one example of it means.
 """
 
-import itertools
 import math
 from typing import Dict, List, NamedTuple, Optional, Tuple
 
@@ -16,9 +15,9 @@ from ...wire.fields import TensorProto, Value
 from ..event_index import SCALAR, VALUE_KINDS, Entry, index_value
 from .columns import Spans, bytes_at, contents, distinct, floats_at
 from .heads import Heads
+from .tags import UNKNOWN, TagTable
 from .walking import Walker
 
-_UNKNOWN = -1
 _MAX_FRAMES = 10_000  # Past this, new ones are not kept, so that they cannot fill the memory.
 
 
@@ -80,9 +79,9 @@ class EntryReader:
     """Numbers the tags and forms that it meets, across the stretches of a run."""
 
     def __init__(self) -> None:
-        self.tags: List[str] = []
+        self._table = TagTable()
+        self.tags = self._table.names
         self.forms: List[Form] = []
-        self._tag_ids: Dict[bytes, int] = {}
         self._form_ids: Dict[Form, int] = {}
         self._frame_ids: Dict[Tuple[bytes, bytes], int] = {}
         self._simple = self._form_id(Form(SCALAR, 4, blank=_SIMPLE_ZERO))
@@ -112,42 +111,21 @@ class EntryReader:
         has_tag &= (tag_starts < tag_stops) & (tag_stops < stops)
         untagged = np.flatnonzero(~has_tag)
         tag_starts[untagged] = tag_stops[untagged] = 0
-        tags = self._read_tags(data, (tag_starts, tag_stops))
-        tags[untagged] = _UNKNOWN
+        tags = self._table.numbers(data, (tag_starts, tag_stops))
+        tags[untagged] = UNKNOWN
 
         # Most values are a tag and a float32 with no more around them.
         forms, numbers = np.full(len(starts), self._simple), floats_at(data, stops - 4, 4)
         is_simple = (bytes_at(data, tag_stops) == _SIMPLE_KEY) & (tag_stops + 5 == stops)
-        framed = np.flatnonzero(~is_simple & (tags != _UNKNOWN))
+        framed = np.flatnonzero(~is_simple & (tags != UNKNOWN))
         if len(framed):
             spans = tag_stops[framed], stops[framed]
             forms[framed], numbers[framed] = self._read_frames(data, spans)
 
-        for row in np.flatnonzero((tags == _UNKNOWN) | (forms == _UNKNOWN)).tolist():
+        for row in np.flatnonzero((tags == UNKNOWN) | (forms == UNKNOWN)).tolist():
             entry = index_value(data[starts[row] : stops[row]])
             tags[row], forms[row], numbers[row] = self._numbered(entry)
         return tags, forms, numbers
-
-    def _read_tags(self, data: bytes, spans: Spans) -> Array:
-        examples, alike = distinct(data, [spans])
-        starts, stops = (places[examples].tolist() for places in spans)
-        names = [data[start:stop] for start, stop in zip(starts, stops)]
-        ids = np.fromiter(map(self._tag_ids.get, names, itertools.repeat(_UNKNOWN)), np.intp)
-        new = np.flatnonzero(ids == _UNKNOWN)
-        ids[new] = self._learn_tags([names[index] for index in new.tolist()])
-        return ids.take(alike)
-
-    def _learn_tags(self, names: List[bytes]) -> List[int]:
-        """A name that is not UTF-8 stays unknown, and is left to the plain path."""
-        new = list(dict.fromkeys(names))
-        try:
-            tags = list(map(bytes.decode, new))
-        except UnicodeDecodeError:
-            new = [name for name in new if proto.decode_text(name).encode() == name]
-            tags = list(map(bytes.decode, new))
-        self._tag_ids.update(zip(new, itertools.count(len(self.tags))))
-        self.tags += tags
-        return list(map(self._tag_ids.get, names, itertools.repeat(_UNKNOWN)))
 
     def _read_frames(self, data: bytes, rests: Spans) -> Tuple[Array, Array]:
         """The form and number of each value, given all that follows its tag."""
@@ -155,10 +133,10 @@ class EntryReader:
         examples, alike = distinct(data, [before, after])
         places = zip(*(column[examples].tolist() for column in (*rests, *before, *inside)))
         ids = [self._frame_id(data, *example) for example in places]
-        widths = np.array([0 if n == _UNKNOWN else self.forms[n].width for n in ids]).take(alike)
+        widths = np.array([0 if n == UNKNOWN else self.forms[n].width for n in ids]).take(alike)
 
         forms, numbers = np.array(ids).take(alike), np.full(len(alike), math.nan)
-        forms[(widths > 0) & (widths != inside[1] - inside[0])] = _UNKNOWN
+        forms[(widths > 0) & (widths != inside[1] - inside[0])] = UNKNOWN
         for width in (4, 8):
             scalars = np.flatnonzero(widths == width)
             numbers[scalars] = floats_at(data, inside[0][scalars], width)
@@ -171,18 +149,12 @@ class EntryReader:
         if frame not in self._frame_ids and head and len(self._frame_ids) < _MAX_FRAMES:
             data_at = range(data_start - start, data_stop - start)
             form = _form_of(data[start:stop], data_at, head, tail)
-            self._frame_ids[frame] = _UNKNOWN if form is None else self._form_id(form)
-        return self._frame_ids.get(frame, _UNKNOWN)
+            self._frame_ids[frame] = UNKNOWN if form is None else self._form_id(form)
+        return self._frame_ids.get(frame, UNKNOWN)
 
     def _numbered(self, entry: Entry) -> Tuple[int, int, float]:
         form = Form(entry.kind, len(entry.number_at), entry.has_valid_tag)
-        return self._tag_id(entry.tag), self._form_id(form), entry.number
-
-    def _tag_id(self, tag: str) -> int:
-        number = self._tag_ids.setdefault(tag.encode(), len(self.tags))
-        if number == len(self.tags):
-            self.tags.append(tag)
-        return number
+        return self._table.number(entry.tag), self._form_id(form), entry.number
 
     def _form_id(self, form: Form) -> int:
         number = self._form_ids.setdefault(form, len(self.forms))
