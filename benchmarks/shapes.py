@@ -40,7 +40,7 @@ def changing_rows():
 
 def wide_rows():
     tags = [f"layer_{number}/norm" for number in range(10_000)]
-    return (numbers(tags, step) for step in range(20))
+    return (numbers(tags, step) for step in range(50))
 
 
 def rows_of_one():
@@ -118,7 +118,6 @@ def command(*arguments):
 
 
 def diagnosing(folder):
-    command("doctor", folder)  # It does the imports.
     return Job(lambda: command("doctor", folder), lambda report: report)
 
 

@@ -127,8 +127,8 @@ def read_series(
 
 def cut(columns: Scalars, starts: List[int], stops: List[int]) -> Iterator[Scalars]:
     """Views of some stretches of the columns."""
-    spans = list(map(slice, starts, stops))
-    return map(Scalars._make, zip(*(map(column.__getitem__, spans) for column in columns)))
+    steps, values, wall_times = columns
+    return (Scalars(steps[a:b], values[a:b], wall_times[a:b]) for a, b in zip(starts, stops))
 
 
 def _sorted_by_curve(chunks: List[_Chunk], count: int) -> Tuple[Array, Scalars]:
