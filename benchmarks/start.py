@@ -59,4 +59,5 @@ def measure(bench):
     yield timings("A process that writes one scalar", results)
     speed, label = ratio(results, "tensorboardX", "ours"), "start / tensorboardX"
     yield Goal("A process that writes one scalar against tensorboardX", speed, 4, chart_label=label)
-    yield Goal("The memory of a process that writes one", results["ours"]["peak"], 20, True, " MB")
+    peak = results["ours"]["peak"]
+    yield Goal("Memory of a process that writes one scalar", peak, 20, at_most=True, unit=" MB")

@@ -162,7 +162,10 @@ def main():
 def measure_once(bench):
     goals, rows = bench.script(__file__, python="stores")
     yield from map(Goal._make, goals)
-    note = f"As on a disk, with {POINTS} scalars. torch's writer stands on tensorboard's."
+    note = (
+        f"As on a disk, with {POINTS} scalars. torch's writer stands on tensorboard's. On a store\n"
+        "ours buffers too, so a kill loses the last `flush_secs`, unless `buffered=False`."
+    )
     yield Table("Faults on S3", ["", *WRITERS], rows, note)
 
 
