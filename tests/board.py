@@ -33,7 +33,7 @@ class Board:
 
 def eventually(ask, expected=None):
     """Wait for `ask()` to give `expected`, or anything true: TensorBoard loads in its own time."""
-    deadline = time.time() + 60
+    deadline = time.time() + 120
     while True:
         try:
             answer = ask()

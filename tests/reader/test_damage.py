@@ -123,13 +123,13 @@ def test_only_a_strict_read_checks_large_values_of_other_tags(run):
         tfs.read_scalars(run, "x", strict=True)
 
 
-def test_cut_off_at_any_byte(run):
+def test_cut_off_at_any_byte(run, monkeypatch):
+    monkeypatch.setattr("psutil.process_iter", list)  # 2,000 searches for a writer would be slow.
     path, points = random_run(run, 1, 12)
     data = path.read_bytes()
     boundaries = {0, points[0][0].start, *(span.stop for span, _ in points)}
     for size in {*range(400), *range(len(data) - 300, len(data))}:
         path.write_bytes(data[:size])
-        os.utime(path, (0, 0))  # On macOS and Windows, this spares a slow search for writers.
         texts = assert_reads(run, [point for span, point in points if span.stop <= size])
         start = max(boundary for boundary in boundaries if boundary <= size)
         assert [f"cut off at byte {start}" in text for text in texts] == [True] * (size > start)
