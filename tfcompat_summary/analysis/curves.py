@@ -145,12 +145,8 @@ class CurveReader:
             warn(f"these runs have no {self._tag!r}, and are left out: {listing(lacking)}")
 
 
-def _is_event_file(path: str) -> bool:
-    return "tfevents" in os.path.basename(path)
-
-
 def _is_table(path: str) -> bool:
-    return os.path.exists(path) and not (os.path.isdir(path) or _is_event_file(path))
+    return os.path.exists(path) and not (os.path.isdir(path) or paths.is_event_file(path))
 
 
 def _short_names(files: List[str]) -> List[str]:
@@ -168,7 +164,7 @@ def _folders(
     if name in skipped:
         return
     try:
-        entries = [entry for entry in os.scandir(path) if not _is_event_file(entry.name)]
+        entries = [entry for entry in os.scandir(path) if not paths.is_event_file(entry.name)]
     except OSError:  # It is a file or a URL, or the search for runs has said that it is unreadable.
         return
     place = os.path.realpath(path) if entries else None

@@ -6,7 +6,6 @@ from ..environment.optional import require
 from ..patching.rows import ON_USE, Row
 
 _OLD, _NEW = "tensorflow.contrib.tensorboard.plugins.projector", "tensorboard.plugins.projector"
-_MOVED = ("EmbeddingInfo", "ProjectorConfig", "SpriteMetadata", "projector_config_pb2")
 
 ROWS = [
     Row(f"{_OLD}.visualize_embeddings", (f"{__name__}:visualize_embeddings",)),

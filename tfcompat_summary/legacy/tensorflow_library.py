@@ -7,7 +7,7 @@ from types import FrameType
 from typing import Any, List, Optional
 
 from ..environment import quirks
-from ..patching.rows import IF_MISSING, REPLACE, WRAP, Library, Row, RowIndex
+from ..patching.rows import AT_IMPORT, IF_MISSING, WRAP, Library, Row, RowIndex
 from ..patching.stand_in import note
 from . import packages, tf2_summary
 from .graph_api import NEEDS_1_15
@@ -48,17 +48,17 @@ class TensorFlow(Library):
         if not hasattr(root, "summary"):  # It is some other module of that name.
             return []
         rows = super().rows_for(root)
-        at_once = [row for row in rows if row.when in (IF_MISSING, REPLACE, WRAP)]
+        at_import = [row for row in rows if row.when in AT_IMPORT]
         twins = [
             row._replace(path=row.path.replace("tensorflow", v1_root, 1))
-            for row in at_once
+            for row in at_import
             if row.when != WRAP and not row.path.startswith(_OUTSIDE_THE_API)
             for v1_root in _V1_ROOTS
         ]
         if not quirks.is_tf1(root):
             return tf2_summary.rows_for_tf2() + rows + twins
         # TensorFlow 1 keeps all that it has. Its `contrib` would take seconds to load.
-        rows = [row for row in at_once + twins if not row.path.startswith("tensorflow.contrib")]
+        rows = [row for row in at_import + twins if not row.path.startswith("tensorflow.contrib")]
         return [row._replace(when=IF_MISSING) for row in rows] + tf2_summary.rows_for_tf1()
 
     def explain_needs(self, row: Row) -> Optional[str]:

@@ -15,10 +15,9 @@ from typing import Any, Dict, List, Optional
 from .hooks import after_import
 from .journal import Journal
 from .on_use import OnUseNames
-from .rows import IF_MISSING, REPLACE, WRAP, Library, Row
+from .rows import AT_IMPORT, IF_MISSING, WRAP, Library, Row
 from .sources import resolve
 
-_AT_ONCE = (IF_MISSING, REPLACE, WRAP)
 
 
 def restore(library: Library, journal: Journal) -> None:
@@ -28,9 +27,9 @@ def restore(library: Library, journal: Journal) -> None:
 
 def _apply(library: Library, journal: Journal, root: Any) -> None:
     rows = library.rows_for(root)
-    on_use = OnUseNames(library, [row for row in rows if row.when not in _AT_ONCE], journal)
+    on_use = OnUseNames(library, [row for row in rows if row.when not in AT_IMPORT], journal)
     modules = _Modules(library, root, on_use, journal)
-    for row in (row for row in rows if row.when in _AT_ONCE):
+    for row in (row for row in rows if row.when in AT_IMPORT):
         home, _, name = row.path.rpartition(".")
         changed = [_put(module, name, row, journal) for module in modules.copies(home)]
         if any(changed) and library.reports(row):

@@ -12,6 +12,7 @@ WRAP = "wrap"  # The source is a function that makes the new value from the libr
 ON_USE = "on use"  # Code that uses the name gets it. Code that tests for it still finds nothing.
 BY_OPTION = "by option"  # Only the row's option brings the name back.
 NEVER = "never"
+AT_IMPORT = (IF_MISSING, REPLACE, WRAP)  # These are applied as soon as the library is imported.
 
 
 class Row(NamedTuple):

@@ -37,7 +37,7 @@ def search(path: paths.PathLike, max_depth: int = 64) -> Dict[str, Run]:
     """The runs at or below `path`, by relative name. A file counts as a run of its own."""
     root = paths.resolve(path)
     if _is_file(root):
-        if root.endswith((".csv", ".json", ".txt")) and "tfevents" not in os.path.basename(root):
+        if root.endswith((".csv", ".json", ".txt")) and not paths.is_event_file(root):
             raise ValueError(f"{root} is a table; `tfcompat-summary convert` makes a run of it")
         folder, name = folders.split(root)
         return {".": Run(folder, [name])}

@@ -22,6 +22,11 @@ def is_remote(path: str) -> bool:
     return "://" in path and re.match(_URL, path) is not None
 
 
+def is_event_file(path: str) -> bool:
+    """Whether TensorBoard would take a file of this name for an event file."""
+    return "tfevents" in os.path.basename(path)
+
+
 def is_device(path: str) -> bool:
     return os.path.exists(path) and not os.path.isfile(path)  # A pipe counts as one.
 

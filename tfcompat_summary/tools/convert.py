@@ -97,7 +97,7 @@ def _table_at(source: str) -> List[str]:
     if paths.is_remote(source):
         return []
     if not os.path.isdir(source):
-        return [] if "tfevents" in os.path.basename(source) else [source]
+        return [] if paths.is_event_file(source) else [source]
     if any(holds_values(run) for name, run in search(source).items() if not was_set_aside(name)):
         return []
     return next(iter(tables_in(source)), [])

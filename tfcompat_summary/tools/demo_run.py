@@ -6,25 +6,23 @@ import os
 import random
 from typing import Any, List
 
+from ..graphs.outlines import Node, graph_def
 from ..reader.events import first_value
 from ..reader.runs import run_in
 from ..summaries.embedding import CONFIG_NAME
 from ..system import folders, paths
-from ..wire import proto
-from ..wire.fields import GraphDef, NodeDef
 from ..writer import SummaryWriter
 
 STEPS = 100
 
 _ABOUT = "A made-up training run from **tfcompat-summary demo**."
 _CONFIG = {"learning_rate": 3e-4, "optimizer": "adam", "model": {"layers": [64, 64], "norm": True}}
-_NODE_FIELDS = NodeDef.NAME, NodeDef.OP, NodeDef.INPUT, NodeDef.INPUT
 _NODES = [
-    ("observation", "Placeholder"),
-    ("dense/kernel", "Const"),
-    ("dense/MatMul", "MatMul", "observation", "dense/kernel"),
-    ("dense/Relu", "Relu", "dense/MatMul"),
-    ("policy", "Softmax", "dense/Relu"),
+    Node("observation", "Placeholder", []),
+    Node("dense/kernel", "Const", []),
+    Node("dense/MatMul", "MatMul", ["observation", "dense/kernel"]),
+    Node("dense/Relu", "Relu", ["dense/MatMul"]),
+    Node("policy", "Softmax", ["dense/Relu"]),
 ]
 
 
@@ -56,8 +54,7 @@ def _write_basics(writer: SummaryWriter) -> None:
     writer.add_text("about", _ABOUT, 0)
     writer.add_config(_CONFIG)
     writer.add_custom_scalars_multilinechart(["train/loss", "eval/accuracy"], "demo", "Progress")
-    nodes = (b"".join(map(proto.string, _NODE_FIELDS, node)) for node in _NODES)
-    writer.add_graph(b"".join(proto.nested(GraphDef.NODE, node) for node in nodes))
+    writer.add_graph(graph_def(_NODES))
     for step in range(STEPS):
         loss = math.exp(-step / 25) + 0.05 * noise.random()
         writer.log({"train": {"loss": loss}, "eval": {"accuracy": 1 - 0.9 * loss}}, step)

@@ -30,7 +30,7 @@ def diagnose(path: str, watcher: Watcher) -> Iterator[Finding]:
     """The findings for each run at `path`. `watcher` is told of progress, but not of damage."""
     root = paths.resolve(path)
     if os.path.isfile(root):
-        if "tfevents" not in os.path.basename(root):
+        if not paths.is_event_file(root):
             yield Finding(f"{root} is not an event file", _convert(root))
             return
         yield Finding(f"{root} is a file; --logdir takes its folder")

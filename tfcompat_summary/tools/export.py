@@ -84,7 +84,7 @@ def export(
 
 def save(pieces: Iterable[bytes], path: str) -> None:
     """Write a table to `path`. An older file is replaced only once the new one is whole."""
-    if "tfevents" in os.path.basename(path):
+    if paths.is_event_file(path):
         raise ValueError(f"{path} would pass for an event file; choose another name")
     with folders.saving(path) as file:
         file.writelines(pieces)
