@@ -7,6 +7,7 @@ import signal
 import sys
 from typing import TYPE_CHECKING, Dict, Iterator, List, Tuple
 
+from ..environment.quirks import is_tf1_version
 from ..system.terminal import emit, printable
 
 if TYPE_CHECKING:
@@ -52,7 +53,7 @@ def enter(
     program = environment.python if command[0] == sys.executable else command[0]
     environment.check_has(program)
     command = [program, *command[1:]]
-    if args.v1 or environment.cell.release.startswith("1."):
+    if args.v1 or is_tf1_version(environment.cell.tensorflow):
         return command, environment.activated(variables)
     # Whether the program needs graph mode depends on what is installed, so `run` decides in there.
     switches = [name for name, value in vars(args).items() if value is True and name != "m"]

@@ -19,7 +19,12 @@ EVENTS_WRITER_HOMES = (
 
 
 def is_tf1(tf: Any) -> bool:
-    return str(getattr(tf, "__version__", "")).startswith(("0.", "1."))
+    return is_tf1_version(getattr(tf, "__version__", ""))
+
+
+def is_tf1_version(version: object) -> bool:
+    """Whether a version, as text or as `packaging`'s, is one before 2.0."""
+    return str(version).startswith(("0.", "1."))
 
 
 def includes_keras(release: Tuple[int, ...]) -> bool:
@@ -33,7 +38,7 @@ def keras_has_old_modules(release: Tuple[int, ...]) -> bool:
 
 
 def brings_keras_3(release: Tuple[int, ...]) -> bool:
-    """From then on Keras 2 is the tf-keras package, and Estimator is gone."""
+    """Whether `tf.keras` is Keras 3. Keras 2 is then tf-keras, and Estimator is gone."""
     return release >= (2, 16)
 
 

@@ -108,7 +108,7 @@ SIGNS = {
 
 def switch_on(journal: Journal) -> None:
     version = detect().tf_version
-    if version is None or version.major < 2:
+    if version is None or quirks.is_tf1_version(version):
         return
     if quirks.brings_keras_3(version.release):
         cure = packages.install_command(["tf_keras"])

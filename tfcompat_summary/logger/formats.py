@@ -132,6 +132,11 @@ class TableFormat(KVWriter):
         self._table.close()
 
 
+def table_of(output: TableFormat) -> Union[CsvTable, JsonTable]:
+    """The table, for the rest of this package. An attribute would be public API."""
+    return output._table  # noqa: SLF001
+
+
 class JSONOutputFormat(TableFormat):
     """One JSON object a line. With `resume`, it goes on in an earlier file."""
 

@@ -13,7 +13,7 @@ from ..system.processes import at_end
 from ..tables.plain import plain_row
 from ..values import to_step
 from ..writer import SummaryWriter, run_writer_of
-from .formats import KVWriter, TableFormat
+from .formats import KVWriter, TableFormat, table_of
 from .spellings import also_spelled
 
 
@@ -94,7 +94,7 @@ def align_steps(outputs: List[Any]) -> None:
 
     Scalars that the user added with steps of their own must not move the count.
     """
-    tables = [out._table for out in outputs if isinstance(out, TableFormat)]  # noqa: SLF001
+    tables = [table_of(output) for output in outputs if isinstance(output, TableFormat)]
     rows = max((table.rows for table in tables), default=0)
     for output in outputs:
         if rows and isinstance(output, TensorBoardOutputFormat):

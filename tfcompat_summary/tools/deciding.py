@@ -30,7 +30,7 @@ def decide(command: Sequence[str], may_use_v1: bool = True) -> Decision:
     """The option for the Python script, or `-m` module, that a command line starts."""
     version = detect().tf_version
     program = _program_in(command)
-    if version is None or version.major < 2 or program is None:
+    if version is None or quirks.is_tf1_version(version) or program is None:
         return Decision()
     entry, root = program
     own = evidence.installed_package_of(entry) if is_installed_file(entry) else None
