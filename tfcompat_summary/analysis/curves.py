@@ -67,12 +67,12 @@ class CurveReader:
         runs = {name: run for name, run in runs.items() if name not in earlier}
         self._runs.update(runs)
         chosen = {name: run for name, run in runs.items() if matches(name, patterns)}
-        met = {}
+        hparam_records = {}
         for name, data in read_many(chosen, self._is_wanted, Watcher(), include_purged=False):
-            met[name] = data.hparams
+            hparam_records[name] = data.hparams
             if self._tag in data.scalars:
                 self._points[name] = self._at_steps(data.scalars, chosen[name].folder.path)
-        self._hparams.update(recorded(runs, met))
+        self._hparams.update(recorded(runs, hparam_records))
         # A table in or above a run that has the tag only repeats that run, or sums several up.
         above = self._above_curves()
         for name, folder in _folders(root, prefix or ".", set(self._points)):

@@ -24,12 +24,12 @@ def read_hparams(path: PathLike) -> Dict[str, Hparams]:
 
 
 def recorded(
-    runs: Mapping[str, Run], met: Optional[Mapping[str, Optional[List[bytes]]]] = None
+    runs: Mapping[str, Run], known_records: Optional[Mapping[str, Optional[List[bytes]]]] = None
 ) -> Dict[str, Hparams]:
-    """`met` has the records that another read has come across, which spares a search for them."""
+    """Each run's hyperparameters. A run whose records are in `known_records` is not searched."""
     by_run = {}
     for name, run in runs.items():
-        records = (met or {}).get(name)
+        records = (known_records or {}).get(name)
         for hparams in values_of(run, TAG) if records is None else _decoded(records):
             # Lightning writes an empty set when it has no hyperparameters.
             if isinstance(hparams, dict) and hparams:

@@ -29,12 +29,12 @@ def file_name(suffix: str) -> str:
     return f"{_PREFIX}{_next_moment() // 10**6:010d}.{host_name()}{suffix}"
 
 
-def first_of_all(writer_id: str) -> str:
+def name_that_sorts_first(writer_id: str) -> str:
     """A name that sorts before those of all files so far, even earlier ones from this function."""
     return f"{_PREFIX}0.{2**56 - _next_moment():014x}.{os.getpid()}.{writer_id}"
 
 
-def loses_tie(name: str, older_names: Iterable[str]) -> bool:
+def sorts_before_older_file(name: str, older_names: Iterable[str]) -> bool:
     """Whether `name` sorts before that of an older file from the same second."""
     second = name[: len(_PREFIX) + 10]
     return any(other.startswith(second) and other > name for other in older_names)

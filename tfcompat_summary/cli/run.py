@@ -48,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
     environment = startup.environment(options, withdrawn=["v1"] * args.no_v1)
     command, environment = real_tensorflow.enter(args, command, environment)
     try:
-        return _become(command, environment)
+        return _replace_process(command, environment)
     except OSError as error:
         complain("error", f"cannot run {command[0]}: {error.strerror}")
         return 127 if isinstance(error, FileNotFoundError) else 126  # As a shell does.
@@ -77,7 +77,7 @@ def _command(words: List[str], is_module: bool) -> List[str]:
     return [sys.executable, *words]
 
 
-def _become(command: List[str], environment: Dict[str, str]) -> int:
+def _replace_process(command: List[str], environment: Dict[str, str]) -> int:
     """Replace this process, so that nothing stands between the program and its caller."""
     if sys.platform == "win32":  # There, exec returns to the caller at once.
         import shutil

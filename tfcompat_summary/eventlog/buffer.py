@@ -87,7 +87,7 @@ class Buffer:
             try:
                 for log in list(batches):
                     log.write(batches[log], is_batch=True)
-                    self._bytes_sent += _weight(batches.pop(log))
+                    self._bytes_sent += _size_in_memory(batches.pop(log))
                     log.publish()
                 self._error = None
             except OSError as error:
@@ -204,5 +204,5 @@ class _Exit:
 _exit = _Exit()
 
 
-def _weight(events: List[bytes]) -> int:
+def _size_in_memory(events: List[bytes]) -> int:
     return sum(map(len, events)) + _BYTES_BESIDE_EVENT * len(events)

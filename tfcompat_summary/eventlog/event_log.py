@@ -110,7 +110,7 @@ class EventLog:
         with self.lock():
             return self._spare_log().open() if self._busy else self._open(restore)
 
-    def pass_to(self, writer_id: str) -> None:
+    def use_writer_id(self, writer_id: str) -> None:
         """Go on in files that bear `writer_id`. An older one may sort before a restart."""
         with self.lock():
             if writer_id != self.writer_id:
@@ -261,7 +261,7 @@ class EventLog:
                     if suffix in name:
                         folder.remove(name)
             raise
-        if may_wait and names.loses_tie(file.name, older_names):
+        if may_wait and names.sorts_before_older_file(file.name, older_names):
             # Among names from one second, the host and tf.summary's counter decide the order.
             # A file from the next second is sure to sort last.
             file.close()

@@ -22,7 +22,7 @@ class Record(NamedTuple):
     """Whether a later restart makes its values obsolete."""
 
 
-def bulk_pays(run: Run) -> bool:
+def should_read_in_bulk(run: Run) -> bool:
     """Whether numpy is there for `fast/`, and the run is worth the time that it takes to import."""
     # Asking a remote store for the sizes would cost more than it saves.
     sizes = (run.folder.size(name) or 0 for name in run.names)

@@ -9,7 +9,7 @@ from ..wire.fields import Event
 from .damage import Watcher
 from .event_index import SCALAR
 from .runs import Run
-from .stream import bulk_pays, stream
+from .stream import should_read_in_bulk, stream
 
 
 class Last(NamedTuple):
@@ -56,7 +56,7 @@ class Tally:
 
 
 def tally(run: Run, watcher: Watcher) -> Tally:
-    if not bulk_pays(run):
+    if not should_read_in_bulk(run):
         return tally_plainly(run, watcher)
     from .fast.tallying import tally_in_bulk
 

@@ -12,7 +12,7 @@ from ..system.processes import ProcessLock
 starts_comment = re.compile(r"#(?!N/A|[A-Z]+(?:/0)?[!?])").match
 
 # Hides a character that csv refuses, as it does NUL before Python 3.11. No decoded text holds it.
-_STAND_IN = "\ud800"
+_PLACEHOLDER = "\ud800"
 _field_limit_lock = ProcessLock()
 
 _CellsAndLines = Tuple[List[str], List[str]]
@@ -43,12 +43,12 @@ def records(text: str, delimiter: str, path: str) -> Iterator[Line]:
 
 def raw_record(lines: Iterable[bytes], delimiter: str) -> bytes:
     """The first record, byte for byte. It is empty if a quote never closes."""
-    texts = (line.decode("latin-1").replace("\r", _STAND_IN) for line in lines)
+    texts = (line.decode("latin-1").replace("\r", _PLACEHOLDER) for line in lines)
     try:
         _, spanned = _read_record(texts, delimiter)
     except csv.Error:
         return b""
-    return "".join(spanned).replace(_STAND_IN, "\r").encode("latin-1")
+    return "".join(spanned).replace(_PLACEHOLDER, "\r").encode("latin-1")
 
 
 def _quoted_record(lines: Iterable[str], delimiter: str) -> _CellsAndLines:
@@ -62,7 +62,7 @@ def _quoted_record(lines: Iterable[str], delimiter: str) -> _CellsAndLines:
         verbatim, _ = _read_record([*spanned, '"'], delimiter)
         if [cell.lstrip(" ") for cell in verbatim] == [cell.lstrip(" ") for cell in cells]:
             cells = verbatim
-    return [cell.replace(_STAND_IN, "\0") for cell in cells], spanned
+    return [cell.replace(_PLACEHOLDER, "\0") for cell in cells], spanned
 
 
 def _read_record(lines: Iterable[str], delimiter: str, **dialect: Any) -> _CellsAndLines:
@@ -72,7 +72,7 @@ def _read_record(lines: Iterable[str], delimiter: str, **dialect: Any) -> _Cells
     def feed() -> Iterator[str]:
         for line in lines:
             spanned.append(line)
-            yield line.replace("\0", _STAND_IN)
+            yield line.replace("\0", _PLACEHOLDER)
         raise csv.Error("the text ends inside a quoted cell")
 
     with _field_limit_lock():  # The whole program shares the limit, so it is put back at once.

@@ -42,13 +42,13 @@ class Table(NamedTuple):
         return list(dict.fromkeys(key for row in self.rows for key in row.values))
 
 
-def is_loggers(path: str) -> bool:
+def has_logger_name(path: str) -> bool:
     """Whether it has a name that the logger, baselines or Spinning Up gives to its table."""
     return _is_named(path, r"progress.*\.(csv|json|txt)")
 
 
 def is_export(columns: List[str], path: str) -> bool:
-    if is_loggers(path) and columns[:5] == sorted(columns[:5]):  # The logger sorts its keys.
+    if has_logger_name(path) and columns[:5] == sorted(columns[:5]):  # The logger sorts its keys.
         return False
     return is_wide(columns) or _is_long(columns)
 
@@ -69,7 +69,7 @@ def recognise(table: Table) -> Table:
     columns = table.columns
     if is_export(columns, table.path):
         return (_wide_export if is_wide(columns) else _long_export)(table, columns)
-    readers = [_ray] if is_loggers(table.path) else [_ray, _download, _lightning, _keras]
+    readers = [_ray] if has_logger_name(table.path) else [_ray, _download, _lightning, _keras]
     return next(filter(None, (reader(table, columns) for reader in readers)), table)
 
 

@@ -7,7 +7,7 @@ from ..errors import warn
 from ..reader.damage import Watcher
 from ..reader.last import holds_values
 from ..reader.runs import Run, all_runs, search
-from ..reader.stream import bulk_pays
+from ..reader.stream import should_read_in_bulk
 from ..summaries.embedding import CONFIG_NAME
 from ..system import paths
 from ..system.earlier_runs import was_set_aside
@@ -85,7 +85,7 @@ class Converter:
 
 
 def _records(copier: Copier, watcher: Watcher) -> Iterator[bytes]:
-    if not bulk_pays(copier.run):
+    if not should_read_in_bulk(copier.run):
         return copier.records(watcher)
     from .from_blocks import records_in_bulk
 

@@ -15,7 +15,7 @@ from ..reader.tally import tally
 from ..summaries.embedding import CONFIG_NAME
 from ..system import paths
 from ..system.earlier_runs import was_set_aside
-from ..tables.layouts import is_loggers
+from ..tables.layouts import has_logger_name
 from ..tables.progress import tables_in
 from ..tables.text_files import is_lfs_pointer
 from .shell import program, quoted, tensorboard_command
@@ -60,7 +60,7 @@ def _only_tables(symptom: str, folders: List[str]) -> List[Finding]:
     for folder in filter(os.path.isdir, folders):
         files = next(iter(tables_in(folder)), [])
         command = _convert(files[0] if len(files) == 1 else folder)
-        if any(map(is_loggers, files)) or os.path.isfile(os.path.join(folder, "log.txt")):
+        if any(map(has_logger_name, files)) or os.path.isfile(os.path.join(folder, "log.txt")):
             cure = "set OPENAI_LOG_FORMAT=stdout,log,csv,tensorboard"
             cure += f"; for this run, {command}" if files else ""
             return [Finding(f"{symptom}: the logger ran with its tensorboard format off", cure)]

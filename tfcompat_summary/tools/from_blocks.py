@@ -21,7 +21,7 @@ from ..values import Array
 from ..wire import proto
 from ..wire.fields import Event, Value
 from ..wire.records import HEADER_SIZE, OVERHEAD, frame
-from .from_run import Copier, ToldKinds
+from .from_run import Copier, KindsByTag
 from .thinning import Curve, Plan
 
 _KEPT, _DROPPED, _REWRITTEN = range(3)  # What becomes of a value.
@@ -138,7 +138,7 @@ def _metadata_if_clean(form: Form) -> Optional[bytes]:
 
 class _Curves:
     def __init__(self, reader: EntryReader) -> None:
-        self._reader, self._told = reader, ToldKinds()
+        self._reader, self._told = reader, KindsByTag()
 
     def of(self, block: Block, purged: Array) -> Iterator[Tuple[Curve, Array]]:
         """Each curve in a block, with the rows of its values that are not purged."""

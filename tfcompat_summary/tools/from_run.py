@@ -67,7 +67,7 @@ class Copier:
         return frame(payload)
 
     def _with_curves(self, watcher: Watcher) -> Iterator[Tuple[Record, List[Curve]]]:
-        kinds = ToldKinds()
+        kinds = KindsByTag()
         for record in stream(self.run, watcher):
             yield record, [(e.tag, kinds.of(e.tag, e.kind)) for e in record.event.entries]
 
@@ -95,7 +95,7 @@ class Copier:
         return summary_entry(tag, content + (metadata and proto.nested(Value.METADATA, metadata)))
 
 
-class ToldKinds:
+class KindsByTag:
     """TensorFlow 1's writer tells a tag's kind only on its first value."""
 
     def __init__(self) -> None:

@@ -24,7 +24,7 @@ def portable_crc32c(data: bytes) -> int:
     return crc ^ 0xFFFFFFFF
 
 
-def _fastest() -> Callable[[bytes], int]:
+def _fastest_crc32c() -> Callable[[bytes], int]:
     for load in (_extension_alone, lambda: importlib.import_module("google_crc32c.cext")):
         try:
             return load().value  # type: ignore[no-any-return]
@@ -42,7 +42,7 @@ def _extension_alone() -> Any:
     return module
 
 
-crc32c = _fastest()
+crc32c = _fastest_crc32c()
 
 
 def masked_crc(data: bytes) -> int:

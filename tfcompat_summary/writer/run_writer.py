@@ -128,7 +128,7 @@ class RunWriter:
                 purge_step = to_step("purge_step", options.purge_step, self.warn)
                 self.options = options._replace(purge_step=purge_step)
                 self.writer_id = os.urandom(4).hex()  # The log may have an older writer's.
-                self._log.pass_to(self.writer_id)
+                self._log.use_writer_id(self.writer_id)
                 self._log.restart(purge_step)
         except BaseException:
             self._log.leave(self)
@@ -148,7 +148,7 @@ class RunWriter:
             options = options._replace(backend="python")
             folder.make()
         child = RunWriter(owner, path, options, tags, self.writer_id, parent=self)
-        child._log.pass_to(self.writer_id)
+        child._log.use_writer_id(self.writer_id)
         if tags is None and options.purge_step is not None:
             with locks.exclusive(path):
                 files = [name for name in folder.names() if "tfevents" in name]

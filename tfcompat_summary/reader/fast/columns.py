@@ -13,7 +13,7 @@ from ...values import Array
 
 Spans = Tuple[Array, Array]  # where each of several pieces starts, and where it stops
 
-_FAR = 2**40  # This lies past the end of any buffer.
+_PAST_ANY_END = 2**40  # This lies past the end of any buffer.
 _MAX_WORDS = 128
 
 
@@ -45,7 +45,7 @@ def varints(data: bytes, places: Array, most_bytes: int = 10) -> Tuple[Array, Ar
         byte = bytes_at(data, places) * goes_on
         numbers |= (byte & 0x7F).astype(np.int64) << shift
         places += goes_on
-    places[byte >= 0x80] = _FAR
+    places[byte >= 0x80] = _PAST_ANY_END
     return numbers, places
 
 

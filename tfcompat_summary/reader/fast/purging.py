@@ -28,8 +28,8 @@ class Purge:
         self._rewritten: Optional[Tuple[Array, Array]] = None
 
     def hides(self, place: Place, tags: Array, steps: Array) -> Array:
-        purged = _from(self._limits.at(*place), steps)
-        unsure = _from(self._first_limits.at(*place), steps) & ~purged
+        purged = _at_or_after(self._limits.at(*place), steps)
+        unsure = _at_or_after(self._first_limits.at(*place), steps) & ~purged
         if unsure.any():
             self._rewritten = is_rewritten, lowest = self._rewritten or self._find_rewritten()
             unsure &= is_rewritten.take(tags, mode="clip")
@@ -52,7 +52,7 @@ class Purge:
         return is_rewritten, lowest
 
 
-def _from(limit: float, steps: Array) -> Array:
+def _at_or_after(limit: float, steps: Array) -> Array:
     return np.zeros(len(steps), bool) if limit > MAX_STEP else steps >= limit
 
 

@@ -17,7 +17,7 @@ from .columns import overlapping
 _LARGE = 2**16  # Records from this size on are read singly, while they fit the processor's cache.
 _MAX_ROW = 2**24  # The lengths of records for bulk take three bytes.
 _MIN_WINDOW = 2**11
-_SAMPLE, _MAX_MEAN_FOR_CHAIN = 2**12, 500  # Both are in bytes.
+_SAMPLE, _MAX_MEAN_FOR_SEARCH = 2**12, 500  # Both are in bytes.
 _RESETS_CRC = 0x9BE09BAB  # These are the four bytes whose CRC is zero, as is that of no bytes.
 _MAX_STRETCH = 128  # A stretch ends after this many blocks, so that progress is reported.
 _VARINT = rb"[\x80-\xff]{0,9}[\0-\x7f]"
@@ -82,8 +82,8 @@ def scan(
     strides = np.concatenate([[start], np.array(lengths, np.int64) + OVERHEAD])
     for count, gap in gaps:
         strides[count] += gap
-    stretch = _checked(parts, lengths, strides.cumsum()[:-1])
-    return _with(stretch, indexed) if stretch and file.offset > start else None
+    stretch = _checked_stretch(parts, lengths, strides.cumsum()[:-1])
+    return _with_single_records(stretch, indexed) if stretch and file.offset > start else None
 
 
 def scan_past_damage(file: RecordFile, stop: int) -> Stretch:
@@ -91,7 +91,7 @@ def scan_past_damage(file: RecordFile, stop: int) -> Stretch:
     events = ((offset, file.index(offset, payload)) for offset, payload in file.records(stop))
     indexed = {offset: event for offset, event in events if event is not None}
     nothing = np.zeros(0, np.int64)
-    return _with(Stretch(nothing, bytes(OVERHEAD), nothing, nothing, {}), indexed)
+    return _with_single_records(Stretch(nothing, bytes(OVERHEAD), nothing, nothing, {}), indexed)
 
 
 def whole_stretch(files: List[bytes]) -> Optional[Stretch]:
@@ -103,10 +103,10 @@ def whole_stretch(files: List[bytes]) -> Optional[Stretch]:
     ends = strides.cumsum()
     file_ends = np.cumsum([len(file) for file in files if file])
     is_aligned = (ends[ends.searchsorted(file_ends)] == file_ends).all()
-    return _checked([data], lengths, ends - strides) if is_aligned else None
+    return _checked_stretch([data], lengths, ends - strides) if is_aligned else None
 
 
-def _checked(parts: List[Any], lengths: "array.array[int]", offsets: Array) -> Optional[Stretch]:
+def _checked_stretch(parts: List[Any], lengths: "array.array[int]", offsets: Array) -> Optional[Stretch]:
     """Check all checksums in one call.
 
     A CRC that has read its own value, unmasked, is in a state that does not depend on what came
@@ -127,7 +127,7 @@ def _checked(parts: List[Any], lengths: "array.array[int]", offsets: Array) -> O
     return Stretch(offsets, data, places[:-1] + OVERHEAD, places[1:], {})
 
 
-def _with(stretch: Stretch, by_offset: Dict[int, EventIndex]) -> Stretch:
+def _with_single_records(stretch: Stretch, by_offset: Dict[int, EventIndex]) -> Stretch:
     """Add a row for each of some records that have been read singly."""
     if not by_offset:
         return stretch
@@ -143,8 +143,8 @@ def _walk(data: bytes, lengths: "array.array[int]") -> int:
     count, last = len(lengths), len(data) - OVERHEAD
     offset = _step_through(data, 0, min(_SAMPLE, last), lengths)
     # A search of all bytes pays only if the records are short and many.
-    if _SAMPLE < offset < min(_MAX_MEAN_FOR_CHAIN * (len(lengths) - count), last // 2):
-        offset += _chain(memoryview(data)[offset:], lengths)
+    if _SAMPLE < offset < min(_MAX_MEAN_FOR_SEARCH * (len(lengths) - count), last // 2):
+        offset += _follow_likely_headers(memoryview(data)[offset:], lengths)
     offset = _step_through(data, offset, last, lengths)
     return offset if offset <= len(data) else offset - lengths.pop() - OVERHEAD
 
@@ -163,7 +163,7 @@ def _step_through(data: bytes, offset: int, last: int, lengths: "array.array[int
     return offset
 
 
-def _chain(data: memoryview, lengths: "array.array[int]") -> int:
+def _follow_likely_headers(data: memoryview, lengths: "array.array[int]") -> int:
     """As `_step_through`, for as long as each header leads to the next that looks like one."""
     codes = np.frombuffer(data, np.uint8)
     starts = _likely_headers(codes)

@@ -10,7 +10,7 @@ from ...wire import proto
 from .columns import Spans, distinct
 
 UNKNOWN = -1
-_MANY = 500
+_MAX_NAMES_TO_LOOK_UP = 500
 
 
 class TagTable:
@@ -26,7 +26,7 @@ class TagTable:
     def numbers(self, data: bytes, spans: Spans) -> Array:
         """The number of the tag in each span. One that is not UTF-8 is UNKNOWN."""
         count = len(spans[0])
-        if _MANY < len(self.names) <= count:
+        if _MAX_NAMES_TO_LOOK_UP < len(self.names) <= count:
             # Looking up thousands of names in each stretch would take most of the time.
             # So the known ones become further rows, which then serve as the examples.
             places = self._known_places() + len(data)

@@ -11,7 +11,7 @@ from ...wire.fields import Summary
 from .columns import Spans, bytes_at, contents
 
 (_VALUE_KEY,) = proto.key(Summary.VALUE, proto.DELIMITED)
-_MIN_ABREAST = 100  # Fewer summaries are quicker to walk one by one.
+_MIN_TO_WALK_TOGETHER = 100  # Fewer summaries are quicker to walk one by one.
 _MIN_FOR_LAYOUT, _MAX_LAYOUTS = 2**12, 8
 
 
@@ -40,7 +40,7 @@ class Walker:
         """The number of fields in each summary, and where each field starts."""
         counts, walking = np.zeros(len(places), np.intp), np.arange(len(places))
         rounds = []
-        while len(walking) >= _MIN_ABREAST:
+        while len(walking) >= _MIN_TO_WALK_TOGETHER:
             rounds.append((walking, places))
             places = contents(data, places)[1]
             goes_on = places < limits
