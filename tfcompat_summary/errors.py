@@ -43,7 +43,7 @@ class WarnOnce:
 
 
 def is_interruption(error: BaseException) -> bool:
-    """Whether it comes from the program's signal handler, and so is not ours to wrap or drop."""
+    """Whether it comes from the program's signal handler, and so must pass through unchanged."""
     if not isinstance(error, Exception):
         return True
     trace = error.__traceback__

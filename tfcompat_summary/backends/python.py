@@ -48,7 +48,7 @@ class LocalFile(EventFile):
         size = len(event)
         if size >= _SMALL:
             return self._disk.append(frame(event))
-        # This spells out `frame` and `masked_crc`, whose calls show in the time of a scalar.
+        # This spells out `frame` and `masked_crc`, because calling them slows each scalar.
         pack, head, whole = _small_records[size] or _add_small_record(size)
         record = pack(head, event, (crc32c(event) * 0x100000001 >> 15) + MASK_OFFSET & 0xFFFFFFFF)
         written = self._write(record)

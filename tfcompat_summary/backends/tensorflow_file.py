@@ -67,7 +67,7 @@ class TensorFlowFile(EventFile):
                 _abandoned.append(self._writer)
                 self._writer = None
                 raise
-            self._close_writer()  # Closing after the cut would append its leftovers.
+            self._close_writer()  # If it were closed after the cut, it would append the rest.
             if self.disk is not None:
                 self.disk.cut(self._size)
             raise

@@ -11,7 +11,7 @@ class FileWriterFile(TensorFlowFile):
     _has_python_locks = True
 
     def _make_writer(self, suffix: str) -> Any:
-        # The public name is avoided: there, patch() puts a writer that stands on this one.
+        # The public name is avoided: there, patch() puts a writer that is built on this one.
         from tensorflow.python.summary.writer.writer import FileWriter
 
         with quirks.permanent_graph(self._api).as_default():  # It refuses to be made in eager mode.

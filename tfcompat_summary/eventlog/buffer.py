@@ -20,7 +20,7 @@ MAX_BYTES = 64 * 2**20
 RETRY_SECONDS = 2.0
 
 _BATCH_BYTES = 4 * 2**20
-_BYTES_BESIDE_EVENT = 100  # Python's objects, which outweigh a scalar.
+_BYTES_BESIDE_EVENT = 100  # The Python objects that hold an event are larger than a scalar.
 _SECONDS_BETWEEN_SENDS = 1.0  # GCS and R2 allow an object one write a second.
 
 _GetLock = Callable[[], "threading.RLock"]
@@ -42,7 +42,7 @@ class Buffer:
         self._timer: Optional[threading.Timer] = None
 
     def write(self, log: EventLog, event: bytes) -> None:
-        if self._pid != getpid():  # Children are often ended without notice.
+        if self._pid != getpid():  # A forked child does not buffer, as it may be killed.
             return log.write(event)
         with self.lock():
             if self._error or self._completes_batch(event):
@@ -71,11 +71,11 @@ class Buffer:
             timer.cancel()
 
     def _flush_quietly(self) -> None:
-        with contextlib.suppress(OSError):  # The program's next call hears of it.
+        with contextlib.suppress(OSError):  # The program's next call tries again, and reports it.
             self.flush()
 
     def flush(self) -> None:
-        if self._pid != getpid():  # What is pending is the parent's.
+        if self._pid != getpid():  # A forked child must not write its parent's events.
             return
         with self._sending():
             self._cancel_timer()

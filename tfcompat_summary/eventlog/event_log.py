@@ -29,8 +29,8 @@ _CHECK_SECONDS = 1.0
 # again as it exits. All its logs share this lock, since a signal handler could deadlock on two.
 _tensorflow_lock = ProcessLock()
 
-# Even the call to `getpid` shows in the time of a write. Python 3.6 does not tell of forks, so
-# there this stays None, and each write has to ask.
+# The pid is kept here, because even a call to `getpid` slows a write. Python 3.6 has no fork hook,
+# so there this stays None, and each write calls `getpid`.
 _known_pid: Optional[int] = None
 
 
@@ -111,7 +111,7 @@ class EventLog:
             return self._spare_log().open() if self._busy else self._open(restore)
 
     def use_writer_id(self, writer_id: str) -> None:
-        """Go on in files that bear `writer_id`. An older one may sort before a restart."""
+        """Go on in a new file with this id in its name. The old one may sort before a restart."""
         with self.lock():
             if writer_id != self.writer_id:
                 self._release_file()

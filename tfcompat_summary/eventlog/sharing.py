@@ -39,7 +39,7 @@ def join(
         else:
             log = _logs[place, candidates[0].name] = EventLog(candidates, suffix, writer_id)
             if keep:
-                log.users.add(_release)
+                log.users.add(_release)  # This function stands for `_kept` among the users.
                 _kept[writer_id] = _kept.pop(writer_id, [])
                 _kept[writer_id].append(log)
         log.users.add(user)

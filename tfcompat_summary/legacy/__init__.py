@@ -1,7 +1,8 @@
 """The catalogue of old names, and `patch`, which restores them.
 
-Each file beside this one restores one API. It lists its names in `ROWS`, and holds what takes
-their place. All the files are imported whenever a patched program starts, so they import their
+Most files here restore one API: they list its names in `ROWS`, and hold what takes their place.
+`catalogue` collects the rows, `evidence` matches them to source code, and `packages` says what to
+install. All the files are imported whenever a patched program starts, so they import their
 libraries only inside functions, and keep long replacements in `replacements/`.
 """
 

@@ -25,7 +25,7 @@ _DISTRIBUTIONS = """
     FULLY_REPARAMETERIZED Gamma Laplace Multinomial NOT_REPARAMETERIZED Normal RegisterKL
     ReparameterizationType StudentT Uniform kl_divergence
 """.split()
-# What 1.15 had in these modules and their successors lack. `check` has to know it unseen.
+# What 1.15 had in these modules and their successors lack. `check` cannot import them.
 _GONE_LAYERS = """
     bow_encoder bucketized_column check_feature_columns create_feature_spec_for_parsing
     crossed_column embed_sequence embedding_column embedding_lookup_unique feature_column

@@ -1,4 +1,4 @@
-"""The helpers of `tf.contrib` with which the tutorials on text begin and end."""
+"""The parts of `tf.contrib` for text: vocabularies, CRFs and sequence losses."""
 
 from ..patching.rows import ON_USE, Row
 from .catalogue import V1

@@ -1,4 +1,4 @@
-"""TensorFlow's C++ `EventsWriter` under each path that it has had, and ours for want of one."""
+"""TensorFlow's C++ `EventsWriter` under each path that it has had, or ours where there is none."""
 
 from ..environment.quirks import EVENTS_WRITER_HOMES
 from ..patching.rows import Row

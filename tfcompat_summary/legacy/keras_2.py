@@ -68,7 +68,7 @@ ROWS = [
     _old("backend.common.*", *_BACKEND),
     _old("backend.tensorflow_backend.*", *_BACKEND, option=V1),
     _old("backend.tf", "tensorflow", option=V1),
-    # Keras's back end let these imports of its own show.
+    # Keras's back end imported these, and programs took them from there.
     _old("backend.control_flow_ops", "tensorflow:compat.v1", option=V1),
     _old("backend.moving_averages", "tensorflow.python.training.moving_averages", option=V1),
     _old("utils.multi_gpu_model", f"{__name__}:multi_gpu_model"),

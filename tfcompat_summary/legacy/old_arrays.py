@@ -1,4 +1,4 @@
-"""Names the way out when an old program dies of a call that numpy has since made an error.
+"""Suggests `run --tf` when an old program ends at a call that numpy has since made an error.
 
 Mending those calls would change numpy's own functions, for every library in the process.
 """

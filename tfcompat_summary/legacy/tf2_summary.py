@@ -59,7 +59,7 @@ def rows_for_tf2() -> List[Row]:
 
 @functools.lru_cache(maxsize=None)
 def _either(kind: str) -> Callable[..., Any]:
-    """TensorFlow 1's op, unless the call has version 2's keywords, or one of our writers waits."""
+    """TensorFlow 1's op, unless the call has version 2's keywords, or our writer is the default."""
     from ..writer.defaults import current
 
     v1 = resolve([f"tensorflow.python.summary.summary:{kind}"])  # The public name would warn.

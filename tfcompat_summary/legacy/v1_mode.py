@@ -1,8 +1,8 @@
 """The `v1` option: graph mode, and the names of `tf.compat.v1` under `tensorflow`.
 
-There is one `tensorflow` module, so that earlier imports of it follow. But each name that the
-two versions disagree on is looked up by who asks, so libraries such as Keras keep seeing
-TensorFlow 2.
+There is one `tensorflow` module, so that code which has already imported it is patched too. A name
+that the two versions disagree on gets its value from which code asks for it, so libraries such as
+Keras keep seeing TensorFlow 2.
 """
 
 import functools

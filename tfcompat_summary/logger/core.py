@@ -111,7 +111,7 @@ class Logger:
 
 
 def state_of(logger: Logger) -> "RunState":
-    """For the rest of this package. An attribute would be public API."""
+    """The state, for the rest of this package. An attribute would be public API."""
     return logger._state  # noqa: SLF001
 
 

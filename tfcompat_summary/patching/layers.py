@@ -16,7 +16,7 @@ class Patch:
     """What `patch` returns. As a context manager, it takes back what that call changed."""
 
     def __init__(self, layers: Sequence[Layer]) -> None:
-        """Apply `layers`. The first is the one on which the others stand."""
+        """Apply `layers`. The others depend on the first."""
         self._added: List[Journal] = []
         self._owns_base = layers[0] not in _applied
         try:

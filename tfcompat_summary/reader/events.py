@@ -83,7 +83,7 @@ def read_events(
 def events_of(
     run: runs.Run, wanted: TagFilter, kinds: Container[str], watcher: Watcher, include_purged: bool
 ) -> Iterator[Event]:
-    for pattern in wanted.patterns:  # Events cannot be taken back once an exact name turns up.
+    for pattern in wanted.patterns:  # Settle first which patterns are a tag's exact name.
         if first_value(run, pattern) is not None:
             wanted(pattern)
     plugins: Dict[str, str] = {}

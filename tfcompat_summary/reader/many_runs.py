@@ -25,7 +25,7 @@ _MAX_SMALL_RUN, _BLOCK_SIZE = 2**18, 2**21
 class RunData(NamedTuple):
     scalars: Dict[str, Scalars]
     hparams: Optional[List[bytes]]
-    """The events that hold any, if they were met on the way; otherwise None."""
+    """The events that hold any, if this read has collected them; otherwise None."""
 
 
 def read_many(
@@ -100,7 +100,7 @@ def _read_together(
 
 
 def _scalars_by_run(block: Block, curves: Curves, row_ends: Array) -> List[Dict[str, Scalars]]:
-    """A run's tags come as it first had them."""
+    """Each run's scalars, with its tags in the order of their first values."""
     numbers = curves.of(block.entries)
     order = groups(numbers + 1)[0][np.count_nonzero(numbers < 0) :]
     numbers, rows = numbers.take(order), block.entries.records.take(order)

@@ -1,6 +1,6 @@
 """Reads the records of one file, and finds the next whole one after damage.
 
-A length is believed only if its checksum holds and the file is that long, so a damaged
+A length is trusted only if its checksum holds and the file is that long, so a damaged
 one causes no allocation.
 """
 

@@ -4,8 +4,8 @@ A restart purges the points from its step on that come before it: in its own fil
 files with earlier names. But the ranks of a job all restart together, so a file that
 begins with a restart, and is still written after another's, is not purged by that one.
 
-TensorBoard takes a run's first restart for a mere start. It hides a point only as its Rust loader
-does in any case: when the tag is written again, at that point's step or an earlier one.
+TensorBoard takes a run's first restart for a mere start. So that restart purges a point only if the
+tag is written again at the point's step or an earlier one, as TensorBoard's Rust loader always does.
 """
 
 import bisect

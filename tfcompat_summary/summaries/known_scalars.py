@@ -9,9 +9,9 @@ from typing import Callable, Dict, List, Optional, Sequence, Tuple
 from ..wire import proto
 from ..wire.fields import Value
 
-# Past this size the memory starts afresh, so that endless new tags cannot fill it.
+# Past this size the cache is emptied, so that endless new tags cannot fill the memory.
 _MAX_BYTES = 2**20
-_BYTES_BESIDE_MESSAGE = 500  # Python's objects, which outweigh a single scalar.
+_BYTES_BESIDE_MESSAGE = 500  # The Python objects for a message are larger than a scalar.
 
 _Pieces = Tuple[bytes, ...]
 

@@ -71,7 +71,7 @@ def _filter(pixels: Array) -> Array:
 
 
 def _compress(rows: Array) -> bytes:
-    """Searching for repeats takes most of zlib's time, and pays only in drawings and patterns."""
+    """Searching for repeats takes most of zlib's time, and helps only drawings and patterns."""
 
     def deflate(data: Any, strategy: int = zlib.Z_DEFAULT_STRATEGY, level: int = 6) -> bytes:
         compressor = zlib.compressobj(level, zlib.DEFLATED, 15, 8, strategy)

@@ -1,4 +1,4 @@
-"""The way of a `summary` call to the default writer."""
+"""Passes a `summary` call to the default writer, with the default step and condition."""
 
 from sys import modules
 from typing import Any, Callable

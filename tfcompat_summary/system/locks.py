@@ -116,7 +116,7 @@ def one_at_a_time(folder: str) -> Iterator[None]:
 
 @contextlib.contextmanager
 def exclusive(folder: str) -> Iterator[bool]:
-    """As `one_at_a_time`, heedless of marks. It yields False where there is no lock to be had."""
+    """As `one_at_a_time`, but a Mark does not delay it. It yields False where it cannot lock."""
     path = os.path.join(folder, ".lock")
     can_lock = sys.platform != "win32" and not (is_remote(folder) or is_mounted_store(folder))
     while can_lock:

@@ -27,10 +27,10 @@ def before_termination(action: Callable[[], None]) -> None:
     can_set_handlers = threading.current_thread() is threading.main_thread()
     if can_set_handlers and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
         signal.signal(signal.SIGTERM, handler)
-        _make_sure_that_it_runs(handler)
+        _wake_main_thread_at_sigterm(handler)
 
 
-def _make_sure_that_it_runs(handler: object) -> None:
+def _wake_main_thread_at_sigterm(handler: object) -> None:
     """Python misses a signal that arrives just as the main thread starts to wait for a lock.
 
     An idle worker of a pool would then never end. So a second, harmless signal wakes that thread.

@@ -19,8 +19,8 @@ from .csv_records import raw_record, records
 from .growing import GrowingFile
 from .plain import to_json
 
-# Each new column rewrites the file. A table may do that so often in a burst, and earns one more
-# rewrite with every ten rows that need none. Meanwhile, new keys share one column.
+# Each new column rewrites the file. This many rewrites are allowed in a burst, and one more for
+# every ten rows that need none. Past that, new keys share one column.
 _MAX_REWRITES = 256
 _EARNED_BY_ROW = 0.1
 _OTHER_KEYS = "other keys"

@@ -23,7 +23,7 @@ _Located = Tuple[str, Use]
 class Decision(NamedTuple):
     option: Optional[str] = None
     reason: str = ""
-    """The use that decided, as `train.py:12 uses tf.Session`; empty if none had a say."""
+    """The use that decided, as `train.py:12 uses tf.Session`; empty if none did."""
 
 
 def decide(command: Sequence[str], may_use_v1: bool = True) -> Decision:

@@ -96,7 +96,7 @@ class Copier:
 
 
 class KindsByTag:
-    """TensorFlow 1's writer tells a tag's kind only on its first value."""
+    """Remembers each tag's kind, which TensorFlow 1's writer gives only with the first value."""
 
     def __init__(self) -> None:
         self._by_tag: Dict[str, str] = {}

@@ -112,9 +112,8 @@ class Overview:
                     point = event.step, entry.number, event.wall_time
                     points.setdefault((entry.tag, entry.kind), []).append(point)
         for (tag, kind), new in points.items():
-            if (
-                kind == "tensor"
-            ):  # TensorFlow 1's writer tells a tag's kind only on its first value.
+            # TensorFlow 1's writer tells a tag's kind only on its first value.
+            if kind == "tensor":
                 kind = next((known for other, known in self._trends if other == tag), kind)
             if self._wanted(tag):
                 self._trends.setdefault((tag, kind), Trend()).add(*map(np.array, zip(*new)))

@@ -56,7 +56,7 @@ def _relative(logdir: str, name: paths.PathLike) -> str:
 
 
 class _Trial:
-    """One set of hyperparameters, on its way to a place: the run itself, or a sub-run."""
+    """Finds a place for one set of hyperparameters, the run or a sub-run, and writes it there."""
 
     def __init__(self, run: RunWriter, sub_runs: SubRuns, flat: hparams.Flat) -> None:
         self._run, self._sub_runs, self._known = run, sub_runs, sub_runs.hparam_sets

@@ -127,7 +127,7 @@ class RunWriter:
             else:
                 purge_step = to_step("purge_step", options.purge_step, self.warn)
                 self.options = options._replace(purge_step=purge_step)
-                self.writer_id = os.urandom(4).hex()  # The log may have an older writer's.
+                self.writer_id = os.urandom(4).hex()  # The shared log may have an older id.
                 self._log.use_writer_id(self.writer_id)
                 self._log.restart(purge_step)
         except BaseException:

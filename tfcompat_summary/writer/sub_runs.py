@@ -15,7 +15,7 @@ _MAX_OPEN = 32
 
 class SubRuns:
     def __init__(self) -> None:
-        self.hparam_sets: Dict[str, str] = {}  # The identity of the set that has taken each name.
+        self.hparam_sets: Dict[str, str] = {}  # For each sub-run, the identity of its set.
         self._tags: Dict[str, TagRegistry] = {}
         self._writers: Dict[str, RunWriter] = {}
         self._open: Dict[str, RunWriter] = {}  # The most recently used one comes last.

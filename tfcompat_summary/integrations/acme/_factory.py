@@ -63,7 +63,7 @@ class CombinedLogger(TFSummaryLogger):
 
     @not_converted
     def write(self, data: Mapping[str, Any]) -> Any:
-        """Acme's other loggers call the row `data`."""
+        """Write a row to all three outputs. It is named `data`, as in Acme's other loggers."""
         return super().write(data)
 
     def _write(self, flat: Mapping[str, Any]) -> None:

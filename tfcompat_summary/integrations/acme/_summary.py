@@ -147,7 +147,7 @@ def _joined(path: rows.KeyPath) -> str:
 
 
 def _likeness_to_a_folder(argument: Any) -> int:
-    """What is on the disk does not count: an earlier run with this mistake has put it there."""
+    """A score from 0 to 3, by the name alone. An earlier swapped call may have made the folder."""
     if hasattr(argument, "__fspath__") or re.match(_SURE_PATH, str(argument)):
         return 3
     if re.match(_USUAL_FOLDER, str(argument)):

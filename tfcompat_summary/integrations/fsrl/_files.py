@@ -1,4 +1,4 @@
-"""A run's files besides its events. Opening a run again costs none of them."""
+"""A run's files besides its events. None of them is lost when a run is opened again."""
 
 import itertools
 import os

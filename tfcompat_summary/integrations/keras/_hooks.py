@@ -28,7 +28,7 @@ class Hooks:
     on_predict_batch_begin = on_predict_batch_end = _at_batch
 
     def _wants_batches(self) -> bool:
-        """Keras 2 asks, because calling back after each batch slows it down."""
+        """Whether Keras 2 should call the batch hooks, which slow it down."""
         return True
 
     def _implements_train_batch_hooks(self) -> bool:

@@ -1,4 +1,4 @@
-"""The loop and the losses with which language models put TensorFlow's own cells to work."""
+"""The decoder loop and the losses of `tf.contrib.legacy_seq2seq`."""
 
 from typing import Any, Callable, List, Optional, Sequence, Tuple
 

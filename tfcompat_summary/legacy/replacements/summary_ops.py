@@ -17,7 +17,7 @@ _Text = Optional[str]
 
 
 class _Quiet(WarnOnce):
-    """These functions stand in for ones that clip values without a word."""
+    """Gives no warnings, because tensorboard's functions, which these replace, clip silently."""
 
     def __call__(self, message: str, topic: Optional[str] = None) -> None:
         pass

@@ -92,7 +92,7 @@ def reuse_memory() -> None:
     """Spare each stretch the page faults of fresh memory.
 
     glibc keeps freed memory for reuse up to twice the largest block that it has seen freed.
-    This one is never touched.
+    So a large block is allocated and freed here. Its pages are never touched, and cost nothing.
     """
     np.empty(16 * 2**20, np.uint8)
 

@@ -13,7 +13,7 @@ from ...values import Array
 
 Spans = Tuple[Array, Array]  # where each of several pieces starts, and where it stops
 
-_PAST_ANY_END = 2**40  # This lies past the end of any buffer.
+_PAST_ANY_END = 2**40
 _MAX_WORDS = 128
 
 
@@ -35,7 +35,7 @@ def floats_at(data: bytes, places: Array, width: int) -> Array:
 
 
 def varints(data: bytes, places: Array, most_bytes: int = 10) -> Tuple[Array, Array]:
-    """The int64 at each place, and the place after it. One that is too long ends far away."""
+    """The int64 at each place, and the place after it. One that is too long ends past the data."""
     byte = bytes_at(data, places)
     numbers, places = (byte & 0x7F).astype(np.int64), places + 1
     for shift in range(7, 7 * most_bytes, 7):
@@ -73,7 +73,7 @@ def distinct(data: bytes, parts: Sequence[Spans]) -> Tuple[Array, Array]:
     table[slots] = rows
     twins = table.take(slots)
 
-    # A hash proves nothing, so a row that differs from its twin becomes its own example.
+    # Hashes may collide, so a row that differs from its twin becomes its own example.
     for compared in (*matrices, *(column[:, None] for column in sizes)):
         unlike = np.flatnonzero(compared.take(twins, axis=0) != compared) // compared.shape[1]
         twins[unlike] = unlike

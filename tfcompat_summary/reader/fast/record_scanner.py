@@ -142,7 +142,7 @@ def _walk(data: bytes, lengths: "array.array[int]") -> int:
     """Add the lengths of the records for bulk with which `data` begins. Returns where they end."""
     count, last = len(lengths), len(data) - OVERHEAD
     offset = _step_through(data, 0, min(_SAMPLE, last), lengths)
-    # A search of all bytes pays only if the records are short and many.
+    # A search of all bytes is quicker only if the records are short and many.
     if _SAMPLE < offset < min(_MAX_MEAN_FOR_SEARCH * (len(lengths) - count), last // 2):
         offset += _follow_likely_headers(memoryview(data)[offset:], lengths)
     offset = _step_through(data, offset, last, lengths)
@@ -171,7 +171,7 @@ def _follow_likely_headers(data: memoryview, lengths: "array.array[int]") -> int
     ends = starts + sizes + OVERHEAD
     count = _count_chained(starts, ends)
     if count < len(starts):
-        # Zeros in a value, as in hyperparameters, can look like a header. But none leads there.
+        # Zeros in a value, as in hyperparameters, can look like a header. No record ends there.
         is_led_to = np.zeros(len(data) + _LARGE + OVERHEAD, bool)
         is_led_to[0] = is_led_to[ends] = True
         is_header = is_led_to[starts]

@@ -16,7 +16,7 @@ _MIN_FOR_LAYOUT, _MAX_LAYOUTS = 2**12, 8
 
 
 class Walker:
-    """Each value says where the next begins. So many summaries are walked abreast."""
+    """Only a value tells where the next begins, so the bulk work is across summaries instead."""
 
     def __init__(self) -> None:
         self._layouts: Dict[int, Array] = {}
