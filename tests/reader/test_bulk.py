@@ -110,7 +110,9 @@ def write_any_file(path, noise, tags, step, restart_markers):
 def any_run(folder, seed, monkeypatch, kinds_mix):
     noise, tags = random.Random(seed), []
     monkeypatch.setattr("tfcompat_summary.reader.fast.blocks.BLOCK_SIZE", 4 ** (7 + seed % 4))
-    monkeypatch.setattr("tfcompat_summary.reader.fast.tags._MAX_NAMES_TO_LOOK_UP", [1, 500][seed % 3 > 0])
+    monkeypatch.setattr(
+        "tfcompat_summary.reader.fast.tags._MAX_NAMES_TO_LOOK_UP", [1, 500][seed % 3 > 0]
+    )
     monkeypatch.setattr("tfcompat_summary.reader.records.is_being_written", lambda _: False)
     everything = [way for ways in FAMILIES.values() for way in ways] + ODDITIES
     for number in range(noise.choice([2, 12])):

@@ -73,7 +73,7 @@ class Aligner:
         return x, y
 
     def _note_short_runs(self, curves: List[Curve], axes: List[Array]) -> None:
-        """Episodes never end at quite the same step, so a run that is short by under a gap passes."""
+        """Runs rarely end at the very same step, so a shortfall of less than a gap is ignored."""
         start, stop = min(x[0] for x in axes), max(x[-1] for x in axes)
         if all(x[0] == start and x[-1] == stop for x in axes):
             return

@@ -19,7 +19,6 @@ from .rows import AT_IMPORT, IF_MISSING, WRAP, Library, Row
 from .sources import resolve
 
 
-
 def restore(library: Library, journal: Journal) -> None:
     """Restore the names now if the library is imported, or else as soon as it is."""
     after_import(library.name, functools.partial(_apply, library, journal), journal)

@@ -5,7 +5,7 @@ files with earlier names. But the ranks of a job all restart together, so a file
 begins with a restart, and is still written after another's, is not purged by that one.
 
 TensorBoard takes a run's first restart for a mere start. So that restart purges a point only if the
-tag is written again at the point's step or an earlier one, as TensorBoard's Rust loader always does.
+tag is written again at the point's step or an earlier one, which is the Rust loader's only rule.
 """
 
 import bisect

@@ -26,7 +26,7 @@ def _record(tag: str, field: int, content: bytes) -> Value:
     return Value(tag, KIND, _UNUSED_TENSOR + metadata("hparams", proto.nested(field, content)))
 
 
-# The table lists the sessions that have one of four statuses, 0 to 3. This hides one, by status 100.
+# The table lists only sessions with a status from 0 to 3. This record hides one by giving it 100.
 UNLISTED = _record(
     "_hparams_/session_end_info",
     HParamsPluginData.SESSION_END_INFO,

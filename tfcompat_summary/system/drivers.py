@@ -72,7 +72,9 @@ def of_fsspec(url: str) -> Tuple[Driver, str]:
 
     schemes = url.partition("://")[0].lower().split("::")
     driver = Driver(
-        make=(lambda _: None) if schemes[-1] in _HAS_BUCKETS else partial(fs.makedirs, exist_ok=True),
+        make=(lambda _: None)
+        if schemes[-1] in _HAS_BUCKETS
+        else partial(fs.makedirs, exist_ok=True),
         list=partial(afresh, partial(fs.ls, detail=False)),
         size=partial(afresh, fs.size),
         is_folder=fs.isdir,

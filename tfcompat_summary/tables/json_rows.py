@@ -12,7 +12,11 @@ _DOWNLOAD_COLUMNS = ("Wall time", "Step", "Value")
 
 def parse(text: str, path: str) -> Table:
     documents = list(json_lines.documents(text, path))
-    if len(documents) == 1 and isinstance(documents[0][1], dict) and not layouts.has_logger_name(path):
+    if (
+        len(documents) == 1
+        and isinstance(documents[0][1], dict)
+        and not layouts.has_logger_name(path)
+    ):
         line, whole = documents[0]
         if isinstance(whole.get("log_history"), list):  # Hugging Face's trainer_state.json
             return layouts.with_steps(_table(path, [(line, whole["log_history"])]), "step")

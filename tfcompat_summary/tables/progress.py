@@ -142,8 +142,10 @@ def _has_our_header(grid: delimited.Grid, path: str) -> bool:
     """The logger sorts the keys of its first row, and adds later ones at the right."""
     first_row = grid.rows[0][1] if grid.rows else []
     keys = [name for name, cell in zip(grid.columns, first_row) if cell]
-    has_logger_name = layouts.has_logger_name(path) and grid.delimiter == "," and keys == sorted(keys)
-    return has_logger_name or layouts.is_export(grid.columns, path)
+    is_from_logger = (
+        layouts.has_logger_name(path) and grid.delimiter == "," and keys == sorted(keys)
+    )
+    return is_from_logger or layouts.is_export(grid.columns, path)
 
 
 def _tidied(grid: delimited.Grid, path: str) -> delimited.Grid:
@@ -184,7 +186,9 @@ def _check_header(grid: delimited.Grid, path: str) -> None:
         warn(f"{place}: the table seems to have no header; this row is taken for the names")
     elif odd:
         warn(f"{place}: a column is named {odd[0]!r}, so the header may be damaged")
-    elif grid.short_lines and (layouts.has_logger_name(path) or len(grid.short_lines) == len(grid.rows)):
+    elif grid.short_lines and (
+        layouts.has_logger_name(path) or len(grid.short_lines) == len(grid.rows)
+    ):
         warn(
             f"{path}, line {grid.short_lines[0]}: fewer fields than the header on line "
             f"{grid.header_line} has, so one of them may be damaged"

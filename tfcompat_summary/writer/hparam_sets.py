@@ -117,4 +117,6 @@ class _Trial:
 def _write_before_all(run: RunWriter, start: Value) -> None:
     """TensorBoard keeps the first set that it reads, purged or not. So this one must come first."""
     events = event.file_version(time.time()), event.encode(time.time(), 0, summary_field([start]))
-    folders.at(run.logdir).write(names.name_that_sorts_first(run.writer_id), b"".join(map(frame, events)))
+    folders.at(run.logdir).write(
+        names.name_that_sorts_first(run.writer_id), b"".join(map(frame, events))
+    )

@@ -106,7 +106,9 @@ def whole_stretch(files: List[bytes]) -> Optional[Stretch]:
     return _checked_stretch([data], lengths, ends - strides) if is_aligned else None
 
 
-def _checked_stretch(parts: List[Any], lengths: "array.array[int]", offsets: Array) -> Optional[Stretch]:
+def _checked_stretch(
+    parts: List[Any], lengths: "array.array[int]", offsets: Array
+) -> Optional[Stretch]:
     """Check all checksums in one call.
 
     A CRC that has read its own value, unmasked, is in a state that does not depend on what came
