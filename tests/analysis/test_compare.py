@@ -83,6 +83,13 @@ def test_grouping_by_hparams(tmp_path):
         tfs.compare(tmp_path, "y", by="dept")
 
 
+@pytest.mark.parametrize("key", ["seed_steps", "num_seed_frames", "agent/seedEpisodes"])
+def test_an_amount_of_seed_data_is_a_setting(tmp_path, key):
+    for name, amount, seed in [("a", 1, 0), ("b", 1, 1), ("c", 5, 0), ("d", 5, 1)]:
+        write(tmp_path / name, seed_everything=seed, **{key: amount})
+    assert members(tmp_path) == {f"{key}=1": ["a", "b"], f"{key}=5": ["c", "d"]}
+
+
 @pytest.mark.parametrize(
     "expected",
     [

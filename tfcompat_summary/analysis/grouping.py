@@ -10,6 +10,10 @@ from .hparams import Hparams, differing, label, show
 Members = Tuple[Hparams, List[Curve]]  # What tells a group from the others, and its runs.
 
 _SEED_KEY = re.compile(r"(?<![a-zA-Z])(?i:(random|rng|manual)?seeds?|random_state)(?![a-z])|Seed")
+# These say how much data seeds a run, as `seed_steps` does in reinforcement learning.
+_AMOUNT_KEY = re.compile(
+    r"(?i)seed[^/.]*(step|frame|episode|epoch|iter|sample|size|length|ratio|frac|fraction)s?$"
+)
 # Such a key names its run or the run's folder, if every run has a value of its own.
 _LABEL_KEY = re.compile(
     r"(?i)(.*[/.])?((run|exp|experiment|job|trial)[_-]?(name|id)|timestamp|date|start_time|"
@@ -58,7 +62,7 @@ def group(curves: List[Curve], by: Sequence[str]) -> Tuple[Dict[str, Members], s
 def _keys_that_differ(curves: List[Curve]) -> Tuple[List[str], List[str]]:
     """The keys that tell experiments apart, and those that only tell their repeats apart."""
     keys = differing([curve.hparams for curve in curves])
-    set_aside = [key for key in keys if _SEED_KEY.search(key)]
+    set_aside = [key for key in keys if _SEED_KEY.search(key) and not _AMOUNT_KEY.search(key)]
     distinct_sets = {label(curve.hparams) for curve in curves}
     for key in filter(_LABEL_KEY.fullmatch, keys):
         if len({show(curve.hparams.get(key)) for curve in curves}) == len(distinct_sets):
