@@ -62,6 +62,8 @@ def test_the_latest_checkpoint_has_the_history(cli, tmp_path, run):
         ("training.csv", "loss,epoch\n3,0\n2.5,1\n", [0, 1]),
         ("batches.csv", "epoch,loss\n0,3\n0,2.5\n", [1, 2]),
         ("history.json", '{"loss": [3, 2.5], "acc": [0.5, 1]}', [1, 2]),
+        ("settings.json", '{"name": "a", "seed": 1, "loss": [3, 2.5]}', [1, 2]),
+        ("epochs.json", '{"10": {"loss": 3}, "20": {"loss": 2.5}}', [1, 2]),
         ("pandas.json", '{"loss": {"0": 3, "1": 2.5}}', [1, 2]),
         ("nested.json", '{"seed": 1, "log": {"rows": [{"loss": 3}, {"loss": 2.5}]}}', [1, 2]),
     ],
@@ -70,6 +72,18 @@ def test_whose_steps_are_counted(cli, tmp_path, run, name, table, steps):
     (tmp_path / name).write_text(table)
     assert cli("convert", name, run).err == ""
     assert judge.scalars(run)["loss"] == list(zip(steps, [3, 2.5]))
+
+
+def test_no_list_in_a_json_object_is_lost_in_silence(cli, tmp_path, run):
+    (tmp_path / "a.json").write_text('{"lr": 0.5, "train": {"loss": [3, 2]}, "val": {"loss": [4]}}')
+    cli("convert", "a.json", run)
+    expected = {"lr": [(1, 0.5)], "train/loss": [(1, 3), (2, 2)], "val/loss": [(1, 4)]}
+    assert judge.scalars(run) == expected
+    (tmp_path / "b.json").write_text('{"loss": [3, 2], "evals": [{"acc": 1}]}')
+    assert "['loss'] are left out" in cli("convert", "b.json", "b").err
+    (tmp_path / "c.jsonl").write_text('{"loss": 3, "weights": [1, 2]}\n')
+    cli("convert", "c.jsonl", "c")
+    assert judge.scalars(tmp_path / "c") == {"loss": [(1, 3)]}
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import itertools
 from typing import Any, Dict, List
 
+from ..errors import warn
 from . import json_lines, layouts
 from .layouts import Row, Table
 from .rows import joined, leaves
@@ -54,12 +55,22 @@ def _rows_within(whole: Dict[str, Any], path: str) -> List[Any]:
     if len(of_rows) > 1:
         raise ValueError(f"{path} holds several lists of rows, {of_rows}; save one of them alone")
     if of_rows:
-        return lists[of_rows[0]]
+        rows = lists.pop(of_rows[0])
+        others = [key for key, items in lists.items() if items]
+        if others:
+            warn(f"{path}: the rows are those of {of_rows[0]!r}, so {others} are left out")
+        return rows
+    if whole and all(key.isdecimal() and isinstance(row, dict) for key, row in whole.items()):
+        return [{"index": int(key), **row} for key, row in whole.items()]
     # Keras's `History.history` has a list for each column, and pandas a mapping from row numbers.
-    columns = [
-        list(column.values()) if isinstance(column, dict) and "0" in column else column
-        for column in whole.values()
-    ]
-    if all(isinstance(column, list) for column in columns):
-        return [dict(zip(whole, row)) for row in itertools.zip_longest(*columns)]
-    return [whole]
+    unnumbered = {
+        key: list(column.values()) if isinstance(column, dict) and "0" in column else column
+        for key, column in whole.items()
+    }
+    cells = {joined(keys): value for keys, value in leaves(unnumbered)}
+    are_lists = [isinstance(value, list) for value in cells.values()]
+    # In JSON Lines, an array beside single values is a cell of the first row.
+    if not (all if path.lower().endswith(".jsonl") else any)(are_lists):
+        return [whole]
+    columns = (value if isinstance(value, list) else [value] for value in cells.values())
+    return [dict(zip(cells, row)) for row in itertools.zip_longest(*columns)]
