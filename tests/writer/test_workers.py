@@ -58,6 +58,12 @@ def test_a_pool_purges_each_curve_once_and_files_each_trial(run, tmp_path, metho
     assert trials(run) == [(number, [number]) for number in range(12)]
 
 
+def test_a_run_is_not_called_empty_if_workers_wrote_only_sub_runs(tmp_path):
+    only_curves = POOL.replace("own.add_hparams", "# ").replace("Pool(4)", "Pool(1)")
+    assert script(only_curves, "spawn", cwd=tmp_path).stderr == ""
+    assert steps(tmp_path / "run" / "g_0", "g") == list(range(100, 112))
+
+
 def test_a_second_restart_purges_sub_runs_while_the_first_writer_is_open(run):
     first = SummaryWriter(run, purge_step=0)
     first.add_scalars("g", {"a": 0}, 7)

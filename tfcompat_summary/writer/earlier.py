@@ -1,7 +1,13 @@
 """What a run already holds. The reader is imported late, so that programs start quickly."""
 
 import functools
+import itertools
+import os
 from typing import Any, Dict, Tuple
+
+from ..backends.names import made_by_copy
+
+_MAX_FOLDERS = 200  # A run's folder may be the top of a large tree.
 
 
 @functools.lru_cache(maxsize=None)
@@ -26,3 +32,9 @@ def first_value(logdir: str, tag: str, writer_id: str = "") -> Any:
     except FileNotFoundError:
         return None
     return events.first_value(run._replace(names=[n for n in run.names if writer_id in n]), tag)
+
+
+def copies_wrote_below(logdir: str, writer_id: str) -> bool:
+    """Whether a forked child or a pickled copy has made a file in a local sub-run."""
+    found = itertools.islice(os.walk(logdir), _MAX_FOLDERS)
+    return any(made_by_copy(name, writer_id) for _, _, names in found for name in names)

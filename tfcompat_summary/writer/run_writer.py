@@ -223,7 +223,9 @@ class RunWriter:
         who = f"the SummaryWriter for {self.logdir}"
         if tags:
             warn(f"{who} ends, and its ops for {tags} never ran; give them to session.run")
-        elif is_empty and not self._log.copies_wrote():
+        elif is_empty and not (
+            self._log.copies_wrote() or earlier.copies_wrote_below(self.logdir, self.writer_id)
+        ):
             warn(f"{who} ends with nothing written")
 
     def defer(self, tag: str, function: Callable[..., Any], *arguments: Any) -> Any:
