@@ -91,6 +91,11 @@ def eager_test(tf: Any) -> Callable[[], bool]:
     return getattr(tf, "executing_eagerly", bool)
 
 
+def numpy_function(tf: Any) -> Callable[..., Any]:
+    """The op that calls Python. Its name before 1.14 now prints a long deprecation notice."""
+    return getattr(tf, "numpy_function", None) or tf.py_func  # type: ignore[no-any-return]
+
+
 def in_function(tf: Any) -> bool:
     """Whether a `tf.function` is being traced."""
     # `get_default_graph` would make a graph for this thread; see `permanent_graph`.

@@ -61,7 +61,7 @@ def defer(tag: Any, call: Callable[..., Any], values: Sequence[Any]) -> Any:
         return True
 
     with tf.device("/cpu:0"):
-        done = quirks.v1(tf).py_func(run, tensors, tf.bool, name=OP_NAME)
+        done = quirks.numpy_function(tf)(run, tensors, tf.bool, name=OP_NAME)
     done.set_shape([])
     return done if quirks.in_function(tf) else done.op  # A tf.function cannot return an op.
 
