@@ -112,6 +112,8 @@ def patch_after_import():
     held = tf.summary
     if tf2:
         exec("from tensorflow.summary import scalar; import tensorflow.compat.v1.summary", {})
+    if tf.__version__.startswith("2.8."):  # There, this name replaces itself at its first use.
+        dir(tf.compat.v1.keras)
     inspect.stack(), state(tf)  # Looking makes TensorFlow load things.
     before = state(tf)
 
