@@ -14,7 +14,7 @@ class FileWriterFile(TensorFlowFile):
         # The public name is avoided: there, patch() puts a writer that is built on this one.
         from tensorflow.python.summary.writer.writer import FileWriter
 
-        with quirks.permanent_graph(self._api).as_default():  # It refuses to be made in eager mode.
+        with quirks.graph_mode(self._api):  # It refuses to be made in eager mode.
             return FileWriter(self.folder.path, filename_suffix=suffix)
 
     def _add(self, event: bytes) -> None:

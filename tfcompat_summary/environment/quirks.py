@@ -3,10 +3,11 @@
 The rest of the package calls these functions, and never tests a version itself.
 """
 
+import contextlib
 import functools
 import re
 import sys
-from typing import Any, Callable, Tuple, TypeVar
+from typing import Any, Callable, ContextManager, Tuple, TypeVar
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -80,9 +81,16 @@ def gfile_functions(tf: Any) -> Tuple[Any, Any, Any, Any, Any]:
     return old.MakeDirs, old.ListDirectory, old.Stat, old.Remove, old.GFile
 
 
+def graph_mode(tf: Any) -> ContextManager[Any]:
+    """A block without eager mode.
+
+    It makes a graph only if it must: on 1.12, a forked child hangs when it collects one.
+    """
+    return _spare_graph(tf).as_default() if eager_test(tf)() else contextlib.ExitStack()  # type: ignore[no-any-return]
+
+
 @functools.lru_cache(maxsize=None)
-def permanent_graph(tf: Any) -> Any:
-    """A graph that is never collected. On 1.12, a forked child hangs when it collects one."""
+def _spare_graph(tf: Any) -> Any:
     return tf.Graph()
 
 
@@ -98,7 +106,7 @@ def numpy_function(tf: Any) -> Callable[..., Any]:
 
 def in_function(tf: Any) -> bool:
     """Whether a `tf.function` is being traced."""
-    # `get_default_graph` would make a graph for this thread; see `permanent_graph`.
+    # `get_default_graph` would make a graph for this thread; see `graph_mode`.
     ops = sys.modules.get("tensorflow.python.framework.ops")
     entered = getattr(getattr(ops, "_default_graph_stack", None), "stack", None)
     if entered is None:
