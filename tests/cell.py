@@ -47,6 +47,7 @@ _ROLES = {
     "trainers": r"-trainers$",
     # Keras's own callback fails on 2.16, whose numpy is too old for the newest Keras.
     "keras-callback": r"-tf2\.(15|22)$",
+    "newest-messages": r"^py(314)?-notf$",  # The tensorboard of Python 3.6 lacks a few fields.
     "notb": r"-notb$",
     "server": r"-tf2\.22$",
     "cluster": r"-tf2\.22$",

@@ -90,6 +90,7 @@ def test_every_alias_of_numpy_resolves(tmp_path):
         from tfcompat_summary.legacy import catalogue
         for row in catalogue.libraries()["numpy"].rows:
             eval(row.path.replace("numpy", "np"))
-        print(np.int is int, np.bool is np.bool_, np.Inf, np.asfarray([1]).dtype)
+        own_bool = np.bool_ if np.__version__ >= "2" else bool
+        print(np.int is int, np.bool is own_bool, np.Inf, np.asfarray([1]).dtype)
     """
     assert run_v1(code, tmp_path) == ["True True inf float64"]

@@ -50,6 +50,7 @@ def arguments(descriptor, own, rng):
     }
 
 
+@needs("newest-messages")
 @pytest.mark.parametrize("name", CLASSES)
 def test_the_same_bytes(real, name):
     from google.protobuf import text_format

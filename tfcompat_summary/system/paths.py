@@ -3,9 +3,12 @@
 import os
 import re
 import sys
-from typing import Union
+from typing import TYPE_CHECKING, Union
 
-PathLike = Union[str, "os.PathLike[str]"]
+if TYPE_CHECKING:
+    PathLike = Union[str, "os.PathLike[str]"]
+else:  # Before Python 3.9, `typing.get_type_hints` fails on the subscript.
+    PathLike = Union[str, os.PathLike]
 
 # The sub-run that repeats its parent's hyperparameters and metrics, for TensorBoard's sake alone.
 HPARAMS_ECHO = "_hparams_"
