@@ -86,7 +86,7 @@ def graph_mode(tf: Any) -> ContextManager[Any]:
 
     It makes a graph only if it must: on 1.12, a forked child hangs when it collects one.
     """
-    return _spare_graph(tf).as_default() if eager_test(tf)() else contextlib.ExitStack()  # type: ignore[no-any-return]
+    return _spare_graph(tf).as_default() if eager_test(tf)() else contextlib.ExitStack()
 
 
 @functools.lru_cache(maxsize=None)
