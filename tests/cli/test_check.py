@@ -1,4 +1,5 @@
 import json
+import sys
 
 import pytest
 from helpers import needs
@@ -21,7 +22,8 @@ if tensors.__version__ < "2":
 """
 
 
-def test_each_use_has_its_line_and_verdict(cli, tmp_path):
+def test_each_use_has_its_line_and_verdict(cli, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "tf_slim", None)  # The `all` extra installs it.
     (tmp_path / "train.py").write_text(PROGRAM)
     lines = [" ".join(line.split()) for line in cli("check", "train.py").out.splitlines()]
     assert lines == [

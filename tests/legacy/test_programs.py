@@ -25,7 +25,7 @@ NATIVE_TO_TF1 = {
     "file_writer": ["messages"],
     "events_writer": ["messages"],
     "iterator": ["messages"],
-    "clients": ["messages"],
+    "clients": ["messages", "baselines", "easy_tf_log"],
     "graph_mode": ["tensorflow"],
     "hooks": ["tensorflow"],
     "contrib_summary": ["tf1.15+"],
