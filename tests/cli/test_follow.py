@@ -9,6 +9,8 @@ from helpers import needs
 
 from tfcompat_summary import SummaryWriter
 from tfcompat_summary.reader.records import RecordFile
+from tfcompat_summary.summaries import tensor
+from tfcompat_summary.summaries.value import summary_entry
 
 pytestmark = needs("numpy", "no-tensorflow")
 
@@ -76,6 +78,19 @@ def test_a_file_that_grows_by_any_bytes_ends_as_show_sees_it(cli, follow, run, s
     path.write_bytes(data[: cuts[0]])
     out, err = follow([run], *(lambda cut=cut: path.write_bytes(data[:cut]) for cut in cuts[1:]))
     assert err == "" and out.splitlines()[-3:] == expected[-3:]
+
+
+@pytest.mark.parametrize(
+    "first, kinds", [("text", {"text": 2}), (1.0, {"scalar": 1, "tensor": 1})], ids=["text", "none"]
+)
+def test_a_tensor_without_metadata_takes_the_kind_of_its_tag(cli, follow, run, first, kinds):
+    bare = summary_entry("note", tensor.of_strings([b"second"], ()))
+    with SummaryWriter(run) as writer:
+        writer.log({"note": first}, 0)
+        followed = follow([run, "--json"], lambda: writer.add_summary(bare, 1)).out
+    for output in (followed, cli("show", run, "--json").out):
+        tags = json.loads(output.splitlines()[-1])["."]["tags"]
+        assert {tag["kind"]: tag["count"] for tag in tags} == kinds
 
 
 def test_only_new_bytes_are_read(follow, run, monkeypatch):

@@ -7,24 +7,22 @@ Example: tfcompat-summary show runs --tag "train/*" --follow
 
 import argparse
 import contextlib
-import json
 import math
 import shutil
 import sys
 import time
-from typing import TYPE_CHECKING, Any, Dict, List
+from typing import TYPE_CHECKING, Dict, List
 
 from ..analysis.hparams import Owners, differing, label
 from ..environment.optional import require
 from ..reader.event_index import SCALAR
-from ..reader.selection import TagFilter, only_matching, runs_at
+from ..reader.selection import TagFilter
 from ..system.terminal import emit, printable
-from ..tools.export import for_json, shortest
 from . import options
 from .output import Progress, aligned, has_unicode, say
 
 if TYPE_CHECKING:
-    from ..tools.overview import Overview, Trend
+    from ..tools.overview import Overview, Survey, Trend
 
 _BARS, _ASCII_BARS = "▁▂▃▄▅▆▇█", "_.-~=+*#"
 _SPARKLINE_WIDTH = 24
@@ -43,39 +41,28 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     require("numpy")
-    from ..tools.overview import Overview
+    from ..tools.overview import Survey
 
     wanted = TagFilter(args.tags or None)
-    overviews: Dict[str, Overview] = {}
-
-    def look() -> None:
-        runs = only_matching(runs_at(args.paths), args.runs)
-        for name in overviews.keys() - runs.keys():
-            del overviews[name]
-        for name, logged in runs.items():
-            overview = overviews.setdefault(
-                name, Overview(wanted, args.include_purged, args.follow)
-            )
-            overview.update(logged, Progress(args.strict))
-
-    look()
+    survey = Survey(args.paths, args.runs, wanted, args.include_purged, live=args.follow)
+    survey.update(lambda: Progress(args.strict))
     if not args.follow:
-        for line in _lines(overviews, args):
+        for line in _lines(survey, args):
             say(line)
         wanted.report_unused()
         return 0
     shown = None
     while True:
-        state = _as_json(overviews)
+        state = survey.as_json()
         if sys.stdout.isatty() and not args.json:
-            _redraw(_lines(overviews, args))
+            _redraw(_lines(survey, args))
         elif state != shown:  # A pipe or a file gets each new state after the last.
-            for line in _lines(overviews, args):
+            for line in _lines(survey, args):
                 say(line)
         shown = state
         time.sleep(_SECONDS_BETWEEN_LOOKS)
         with contextlib.suppress(FileNotFoundError):  # The folder is being cleared for a new run.
-            look()
+            survey.update(lambda: Progress(args.strict))
 
 
 def _redraw(lines: List[str]) -> None:
@@ -88,10 +75,10 @@ def _redraw(lines: List[str]) -> None:
     emit(sys.stdout, _HOME + text + _ERASE_BELOW)
 
 
-def _lines(overviews: Dict[str, "Overview"], args: argparse.Namespace) -> List[str]:
-    overviews = {name: overviews[name] for name in sorted(overviews, key=lambda n: n.split("/"))}
+def _lines(survey: "Survey", args: argparse.Namespace) -> List[str]:
     if args.json:
-        return [_as_json(overviews)]
+        return [survey.as_json()]
+    overviews = survey.overviews
     if len(overviews) > _MAX_RUNS_IN_FULL:
         return _one_row_each(overviews)
     lines = []
@@ -139,34 +126,9 @@ def _one_row_each(overviews: Dict[str, "Overview"]) -> List[str]:
     return aligned(rows, indent="", right=range(1, 3 + len(shown))) + more
 
 
-def _last_written(overview: "Overview") -> float:
-    return max((trend.wall_time for trend in overview.trends.values()), default=-math.inf)
-
-
 def _age(overview: "Overview") -> str:
-    seconds = max(time.time() - _last_written(overview), 0)
+    seconds = max(time.time() - overview.last_written, 0)
     if not math.isfinite(seconds):
         return "never"
     unit, size = next((pair for pair in _UNITS if seconds >= 2 * pair[1]), ("s", 1))
     return f"{seconds // size:.0f} {unit} ago"
-
-
-def _as_json(overviews: Dict[str, "Overview"]) -> str:
-    import numpy as np
-
-    runs: Dict[str, Any] = {}
-    for name, overview in overviews.items():
-        tags = []
-        for (tag, kind), trend in overview.trends.items():
-            tags.append(
-                {"tag": tag, "kind": kind, "count": trend.count, "last_step": trend.last_step}
-            )
-            if kind == SCALAR:
-                numbers = shortest(np.array([trend.last_value, trend.min, trend.max])).tolist()
-                tags[-1].update(zip(("last_value", "min", "max"), map(for_json, numbers)))
-        runs[name] = {
-            "wall_time": for_json(_last_written(overview)) if tags else None,
-            "hparams": {key: for_json(value) for key, value in overview.hparams.items()},
-            "tags": tags,
-        }
-    return json.dumps(runs)

@@ -4,7 +4,7 @@ This is the plain path. The positions let `fast/` read all values of one form fr
 """
 
 import struct
-from typing import List, NamedTuple, Optional
+from typing import Dict, Iterable, List, NamedTuple, Optional, Tuple
 
 from ..wire import dtypes, fields, proto
 from ..wire.fields import Event, Summary, Value
@@ -50,6 +50,22 @@ class EventIndex(NamedTuple):
     entries: List[Entry]
     restarts: bool
     """Whether it makes earlier points from its step on obsolete."""
+
+
+class KindsByTag:
+    """Remembers each tag's kind, which TensorFlow 1's writer gives only with the first value."""
+
+    def __init__(self, known: Iterable[Tuple[str, str]] = ()) -> None:
+        """`known` holds pairs of a tag and a kind."""
+        self._by_tag: Dict[str, str] = {}
+        for tag, kind in known:
+            self.of(tag, kind)
+
+    def of(self, tag: str, kind: str) -> str:
+        """The kind of this tag's next value, whose entry says `kind`."""
+        if kind not in (SCALAR, "tensor"):
+            self._by_tag[tag] = kind
+        return self._by_tag.get(tag, kind) if kind == "tensor" else kind
 
 
 def plugin_name(metadata: bytes) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..values import Array
 from .damage import Watcher
-from .event_index import SCALAR, VALUE_KINDS
+from .event_index import SCALAR, VALUE_KINDS, KindsByTag
 from .fast.blocks import Block, Place, read_blocks
 from .fast.columns import first_of_each, groups, grown, narrowed
 from .fast.entries import Entries, EntryReader
@@ -151,10 +151,10 @@ def _sorted_by_curve(chunks: List[_Chunk], count: int) -> Tuple[Array, Scalars]:
 
 
 def _join_bare_tensors(keys: List[Key], chunks: Dict[Place, _Chunk]) -> List[Key]:
-    """TensorFlow 1's writer tells a tag's kind only on its first value. Returns the keys left."""
-    told = {tag: kind for tag, kind in reversed(keys) if kind not in ("tensor", SCALAR)}
+    """Move tensors without a kind to the curve of their tag's kind. Returns the keys left."""
+    kinds = KindsByTag(reversed(keys))
     joined: Dict[Key, int] = {}
-    full_keys = ((tag, told.get(tag, kind) if kind == "tensor" else kind) for tag, kind in keys)
+    full_keys = ((tag, kinds.of(tag, kind)) for tag, kind in keys)
     numbers = np.array([joined.setdefault(key, len(joined)) for key in full_keys], np.int32)
     for chunk in chunks.values() if len(joined) < len(keys) else ():
         chunk.curves[:] = numbers.take(chunk.curves)

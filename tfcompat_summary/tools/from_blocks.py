@@ -8,7 +8,7 @@ from typing import Dict, Iterator, List, Optional, Tuple
 import numpy as np
 
 from ..reader.damage import DamageCollector, Watcher
-from ..reader.event_index import SCALAR, VALUE_KINDS, index_event
+from ..reader.event_index import SCALAR, VALUE_KINDS, KindsByTag, index_event
 from ..reader.fast.blocks import Block
 from ..reader.fast.columns import first_of_each, groups
 from ..reader.fast.entries import EntryReader, Form
@@ -21,7 +21,7 @@ from ..values import Array
 from ..wire import proto
 from ..wire.fields import Event, Value
 from ..wire.records import HEADER_SIZE, OVERHEAD, frame
-from .from_run import Copier, KindsByTag
+from .from_run import Copier
 from .thinning import Curve, Plan
 
 _KEPT, _DROPPED, _REWRITTEN = range(3)  # What becomes of a value.

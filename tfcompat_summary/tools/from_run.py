@@ -5,7 +5,7 @@ from typing import Dict, Iterator, List, Sequence, Tuple
 
 from ..errors import WarnOnce
 from ..reader.damage import DamageCollector, Watcher
-from ..reader.event_index import SCALAR, Entry
+from ..reader.event_index import SCALAR, Entry, KindsByTag
 from ..reader.events import KIND_OF_EVENT_FIELD
 from ..reader.runs import Run
 from ..reader.stream import Record, stream
@@ -93,18 +93,6 @@ class Copier:
         else:
             content = _without(value, Value.TAG, Value.METADATA)
         return summary_entry(tag, content + (metadata and proto.nested(Value.METADATA, metadata)))
-
-
-class KindsByTag:
-    """Remembers each tag's kind, which TensorFlow 1's writer gives only with the first value."""
-
-    def __init__(self) -> None:
-        self._by_tag: Dict[str, str] = {}
-
-    def of(self, tag: str, kind: str) -> str:
-        if kind not in (SCALAR, "tensor"):
-            self._by_tag[tag] = kind
-        return self._by_tag.get(tag, kind) if kind == "tensor" else kind
 
 
 def _without(message: bytes, *unwanted: int) -> bytes:

@@ -1,18 +1,21 @@
 """A short account of each tag of a run, which is kept up to date from the new bytes alone."""
 
+import json
 import math
-from typing import Dict, Iterator, List, Optional, Tuple
+from typing import Any, Callable, Dict, Iterator, List, Optional, Sequence, Tuple
 
 import numpy as np
 
 from ..analysis.hparams import Hparams, recorded
 from ..reader.damage import Watcher
+from ..reader.event_index import SCALAR, KindsByTag
 from ..reader.records import RecordFile
 from ..reader.runs import Run
-from ..reader.selection import TagFilter
+from ..reader.selection import TagFilter, only_matching, runs_at
 from ..reader.series import Key, read_series
 from ..values import Array
 from ..wire.records import HEADER_SIZE, OVERHEAD
+from .export import for_json, shortest
 
 _MAX_BINS = 1024
 _SCALE = 2.0**-64  # Sums are kept this much smaller, so that they cannot overflow.
@@ -65,12 +68,17 @@ class Overview:
         self._wanted, self._include_purged, self._live = wanted, include_purged, live
         self._offsets: Dict[str, int] = {}  # How far each file has been read.
         self._trends: Dict[Key, Trend] = {}
+        self._kinds = KindsByTag()
         self.hparams: Hparams = {}
 
     @property
     def trends(self) -> Dict[Key, Trend]:
         shown = (key for key in self._trends if key[1] != "hparams" and self._wanted(key[0]))
         return {key: self._trends[key] for key in sorted(shown)}
+
+    @property
+    def last_written(self) -> float:
+        return max((trend.wall_time for trend in self.trends.values()), default=-math.inf)
 
     def update(self, run: Run, watcher: Watcher) -> None:
         if not (self._offsets and self._read_new_records(run, watcher)):
@@ -90,6 +98,7 @@ class Overview:
             source, self._wanted, watcher, self._include_purged, only_scalars=False
         )
         self._offsets, self._trends = offsets, {key: Trend() for key in by_key}
+        self._kinds = KindsByTag(by_key)
         for key, series in by_key.items():
             self._trends[key].add(*series)
         self.hparams = recorded({".": run}).get(".", {})
@@ -110,14 +119,55 @@ class Overview:
                     return False
                 for entry in event.entries:
                     point = event.step, entry.number, event.wall_time
-                    points.setdefault((entry.tag, entry.kind), []).append(point)
+                    kind = self._kinds.of(entry.tag, entry.kind)
+                    points.setdefault((entry.tag, kind), []).append(point)
         for (tag, kind), new in points.items():
-            # TensorFlow 1's writer tells a tag's kind only on its first value.
-            if kind == "tensor":
-                kind = next((known for other, known in self._trends if other == tag), kind)
             if self._wanted(tag):
                 self._trends.setdefault((tag, kind), Trend()).add(*map(np.array, zip(*new)))
         return True
+
+
+class Survey:
+    """An overview of each run below `paths` whose name matches. Runs may come and go."""
+
+    def __init__(
+        self,
+        paths: Sequence[str],
+        run_patterns: Sequence[str],
+        wanted: TagFilter,
+        include_purged: bool,
+        live: bool,
+    ) -> None:
+        self._paths, self._run_patterns = paths, run_patterns
+        self._options = wanted, include_purged, live
+        self.overviews: Dict[str, Overview] = {}
+
+    def update(self, new_watcher: Callable[[], Watcher]) -> None:
+        """Each run gets its own watcher, so that one run's damage does not hide another's."""
+        runs = only_matching(runs_at(self._paths), self._run_patterns)
+        self.overviews = {
+            name: self.overviews.get(name) or Overview(*self._options)
+            for name in sorted(runs, key=lambda name: name.split("/"))
+        }
+        for name, overview in self.overviews.items():
+            overview.update(runs[name], new_watcher())
+
+    def as_json(self) -> str:
+        return json.dumps({name: _described(run) for name, run in self.overviews.items()})
+
+
+def _described(overview: Overview) -> Dict[str, Any]:
+    tags = []
+    for (tag, kind), trend in overview.trends.items():
+        tags.append({"tag": tag, "kind": kind, "count": trend.count, "last_step": trend.last_step})
+        if kind == SCALAR:
+            numbers = shortest(np.array([trend.last_value, trend.min, trend.max])).tolist()
+            tags[-1].update(zip(("last_value", "min", "max"), map(for_json, numbers)))
+    return {
+        "wall_time": for_json(overview.last_written) if tags else None,
+        "hparams": {key: for_json(value) for key, value in overview.hparams.items()},
+        "tags": tags,
+    }
 
 
 def _end_of_whole_records(file: RecordFile) -> int:
