@@ -7,7 +7,7 @@ import contextlib
 import functools
 import re
 import sys
-from typing import Any, Callable, ContextManager, Tuple, TypeVar
+from typing import Any, Callable, ContextManager, Optional, Tuple, TypeVar
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -102,6 +102,15 @@ def eager_test(tf: Any) -> Callable[[], bool]:
 def numpy_function(tf: Any) -> Callable[..., Any]:
     """The op that calls Python. Its name before 1.14 now prints a long deprecation notice."""
     return getattr(tf, "numpy_function", None) or tf.py_func  # type: ignore[no-any-return]
+
+
+def name_scope() -> Optional[str]:
+    """The name scope now, or None without TensorFlow. Early versions have it only in graphs."""
+    ops = sys.modules.get("tensorflow.python.framework.ops")
+    if ops is None:
+        return None
+    scopes = ops if hasattr(ops, "get_name_scope") else ops.get_default_graph()
+    return scopes.get_name_scope()  # type: ignore[no-any-return]
 
 
 def in_function(tf: Any) -> bool:

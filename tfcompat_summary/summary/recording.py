@@ -1,10 +1,9 @@
 """Passes a `summary` call to the default writer, with the default step and condition."""
 
-from sys import modules
 from typing import Any, Callable
 
 from ..environment.optional import imported
-from ..environment.quirks import eager_test, v1
+from ..environment.quirks import eager_test, name_scope, v1
 from ..errors import WarnOnce
 from ..graphs.symbolic import must_defer
 from ..summaries.value import refusal
@@ -47,11 +46,8 @@ def record(write: Callable[..., Any], name: str, data: Any, step: Any, *options:
         step = current.step
         if step is None and run.default_step is None:
             raise refusal(name, "no step is set; give step=, or as_default(step=), or set_step()")
-    ops = modules.get("tensorflow.python.framework.ops")
-    if ops is not None:
-        # Without eager mode, only the graph has a scope.
-        scopes = ops if hasattr(ops, "get_name_scope") else ops.get_default_graph()
-        scope = scopes.get_name_scope()
+    scope = name_scope()
+    if scope is not None:
         tag = f"{scope}/{check_tag(name)}" if scope else name
         if is_wanted is not True or must_defer(tag, data, step):
             op = run.defer(tag, _write_if, is_wanted, write, run, tag, data, step, *options)
