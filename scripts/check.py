@@ -12,6 +12,7 @@ taken from PATH or pyenv, or else installed from conda-forge; failing that, the 
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 import venv
@@ -20,7 +21,7 @@ from typing import List
 
 ROOT = Path(__file__).resolve().parent.parent
 WORK = ROOT / ".tox"
-# Without its info file, tox makes the cell anew. Its logs stay, as tox is still writing them.
+# The missing info file marks a cell as discarded. Its logs stay, as tox is still writing them.
 DISCARD = (
     'python -c "import os, shutil, sys; os.remove(sys.argv[1]); shutil.rmtree(sys.argv[2])" '
     "'{env_dir}/.tox-info.json' '{env_site_packages_dir}'"
@@ -47,6 +48,13 @@ def find_python(version: str) -> Path:
         sys.exit(str(error))
 
 
+def clear_discarded(cells: List[str]) -> None:
+    """Remove what --discard left of these cells, since tox refuses a folder with no info file."""
+    for folder in WORK.iterdir():
+        if folder.name in cells and not (folder / ".tox-info.json").exists():
+            shutil.rmtree(folder)
+
+
 def main(arguments: List[str]) -> int:
     split = arguments.index("--") if "--" in arguments else len(arguments)
     ours, for_pytest = arguments[:split], arguments[split:]
@@ -59,6 +67,7 @@ def main(arguments: List[str]) -> int:
         cells = subprocess.check_output([*tox, "list", "-d", "--no-desc"], text=True).split()
     elif cells == ["benchmarks"]:
         cells = ["py311-benchmarks"]
+    clear_discarded(cells)
     versions = sorted({f"3.{minor}" for minor in re.findall(r"\bpy3(\d+)", " ".join(cells))})
     discover = ["--discover", *(str(find_python(v)) for v in versions)] if versions else []
 
