@@ -93,6 +93,15 @@ def test_points_arrive_at_a_flush_on_time_and_at_the_end(url, stored):
         board.eventually(lambda: judge.scalars(stored()), {"x": series(6)})
 
 
+def test_a_writer_may_be_collected_in_the_drivers_thread(url, stored):
+    import fsspec.asyn
+
+    writers = [SummaryWriter(url, flush_secs=999)]
+    write(writers[0], range(3))
+    fsspec.asyn.get_loop().call_soon_threadsafe(writers.clear)
+    board.eventually(lambda: judge.scalars(stored()), {"x": series(3)})
+
+
 def test_threads_share_a_writer_while_it_sends(url, stored):
     with SummaryWriter(url, flush_secs=0.01) as writer:
 

@@ -4,9 +4,12 @@ Each works on all back ends at once, as importing TensorFlow takes seconds. A ba
 run goes into a folder of its name.
 """
 
+import faulthandler
+import gc
 import json
 import multiprocessing
 import os
+import queue
 import signal
 import sys
 import threading
@@ -145,6 +148,35 @@ def full_disk():
         attempt(500, backend, buffered.flush)
         buffered.close()
     print(json.dumps(errors))
+
+
+def collected_in_other_threads():
+    """The collector ends forgotten writers in threads that a write is waiting for."""
+
+    def collecting_first(method):
+        def call(self):
+            if threading.get_ident() != threading.main_thread().ident:
+                gc.collect()
+            method(self)
+
+        return call
+
+    def forget(backend, step):
+        forgotten = SummaryWriter(backend, backend=backend, buffered=True)
+        forgotten.itself = forgotten
+        write([forgotten], "forgotten", [step])
+
+    writers = open_all()
+    buffered = open_all(buffered=True)
+    gc.disable()
+    faulthandler.dump_traceback_later(60, exit=True)
+    # A thread sets an event as it starts, and that of TensorFlow's FileWriter empties a queue.
+    threading.Event.set = collecting_first(threading.Event.set)
+    queue.Queue.task_done = collecting_first(queue.Queue.task_done)
+    for step, group in enumerate([writers, buffered]):
+        for backend, writer in zip(BACKENDS, group):
+            forget(backend, step)
+            write([writer], "x", [step])
 
 
 if __name__ == "__main__":

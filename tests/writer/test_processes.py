@@ -41,6 +41,13 @@ def test_exit_empties_buffers_and_names_unused_writers(play, backend):
     assert f"unused-{backend} ends with nothing written" in process.stderr
 
 
+def test_a_writer_may_be_collected_in_any_thread(play, backend):
+    folder, process = play("collected_in_other_threads")
+    found = {tag: sorted(points) for tag, points in judge.scalars(folder / backend).items()}
+    assert found == {"x": series(2), "forgotten": series(2)}
+    assert warning_lines(process) == []
+
+
 @needs("posix")
 def test_forked_children_use_their_parents_writer(play, backend):
     folder, process = play("fork")

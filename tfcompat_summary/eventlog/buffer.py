@@ -156,8 +156,7 @@ class RemoteBuffer(Buffer):
     def end(self) -> bool:
         """Nobody could catch an error here, so what fails is tried again until the program ends."""
         self._has_ended = True
-        # The garbage collector may call this in a driver's own thread, which must not wait.
-        if not (self._error or threading.current_thread().daemon):
+        if not self._error:
             self._flush_quietly()
         if _exit.has_begun:
             self.flush_or_give_up()

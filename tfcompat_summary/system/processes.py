@@ -7,6 +7,8 @@ import threading
 import weakref
 from typing import Callable, Dict, Optional
 
+_SECONDS_TO_WAIT_FOR_END = 0.1
+
 _pid = os.getpid()
 
 
@@ -39,11 +41,27 @@ class ProcessLock:
 
 def at_end(owner: object, action: Callable[[], None]) -> None:
     """Run `action` once, when `owner` is collected or the process exits."""
-    finalizer = weakref.finalize(owner, action)
+    finalizer = weakref.finalize(owner, _outside_helper_threads, action)
     # multiprocessing ends its children with os._exit, which skips the finalizer above.
     util = sys.modules.get("multiprocessing.util")
     if util is not None:
         util.Finalize(owner, finalizer, exitpriority=-100)
+
+
+def _outside_helper_threads(action: Callable[[], None]) -> None:
+    """The collector may interrupt a timer, TensorFlow's writing thread or a driver's thread.
+
+    A write may be waiting for that very thread, while it holds a lock that `action` needs.
+    """
+    current = threading.current_thread()
+    if not current.daemon or current is threading.main_thread():
+        return action()
+    thread = threading.Thread(target=action, daemon=False)  # The program's exit waits for it.
+    try:
+        thread.start()
+    except RuntimeError:  # At exit no thread may start.
+        return action()
+    return thread.join(_SECONDS_TO_WAIT_FOR_END)
 
 
 def before_drivers_close(action: Callable[[], None]) -> None:
