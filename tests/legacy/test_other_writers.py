@@ -100,6 +100,34 @@ def test_writers_that_work_stay_unless_they_are_to_be_replaced(tmp_path):
     assert "tfcompat" not in run_program(code, tmp_path).stderr
 
 
+@needs("tensorboardX")
+def test_summary_messages_are_those_of_tensorboardx(tmp_path):
+    code = """
+        import io, sys
+        import numpy as np
+        from PIL import Image
+        from tensorboardX import FileWriter, summary
+        from tensorboardX.summary import Summary
+
+        writer = FileWriter(sys.argv[1])
+        writer.add_summary(summary.scalar("loss", np.float32(0.5)), 3)
+        writer.add_summary(Summary(value=[Summary.Value(tag="own", simple_value=2)]), 4)
+        writer.close()
+        print(summary.histogram("h", np.arange(9.0), 3).value[0])
+        pixels = np.arange(60, dtype=np.uint8).reshape(3, 4, 5)
+        (value,) = summary.image("i", pixels).value
+        print(value.tag, Image.open(io.BytesIO(value.image.encoded_image_string)).tobytes())
+        (value,) = summary.image("i", pixels, rescale=2).value
+        print(Image.open(io.BytesIO(value.image.encoded_image_string)).size)
+    """
+    (tmp_path / "train.py").write_text(textwrap.dedent(code))
+    real = python("train.py", "real", cwd=tmp_path)
+    ours = command("run", "--replace-writers", "train.py", "ours", cwd=tmp_path)
+    assert ours.stdout == real.stdout and ours.stdout.endswith("(10, 8)\n")
+    expected = {"loss": [(3, 0.5)], "own": [(4, 2)]}
+    assert judge.scalars(tmp_path / "ours") == judge.scalars(tmp_path / "real") == expected
+
+
 @needs("trainers")
 def test_torch_alone_and_keras_own_callback(tmp_path):
     code = """

@@ -43,6 +43,33 @@ def test_a_program_in_version_2s_style(tmp_path, lack):
     assert [point.value for point in read_events(tmp_path / "run")][:3] == [0.5, 1.5, "hi"]
 
 
+@pytest.mark.parametrize(
+    "has", [pytest.param(f, marks=needs(f)) for f in ("no-tensorflow", "tf2.8+")]
+)
+def test_name_scopes_make_the_same_tags_with_tensorflow_and_without(tmp_path, has):
+    code = """
+        import contextlib
+
+        with tf.summary.create_file_writer("run").as_default(1):
+            with tf.name_scope("outer") as outer:
+                with tf.name_scope("inner"):
+                    tf.summary.scalar("a", 1)
+                    with tf.name_scope(outer):
+                        tf.summary.scalar("b", 1)
+                    with tf.name_scope(""):
+                        tf.summary.scalar("c", 1)
+                with contextlib.suppress(KeyError), tf.name_scope("failing"):
+                    raise KeyError
+                tf.summary.text("d", "hi")
+            with tf.name_scope("outer"):
+                tf.summary.scalar("e", 1)
+            tf.summary.scalar("f", 1)
+    """
+    run_program(code, tmp_path)
+    tags = [point.tag for point in judge.points(tmp_path / "run")]
+    assert tags == ["outer/inner/a", "outer/b", "c", "outer/d", "outer/e", "f"]
+
+
 @needs("tf1")
 def test_tensorflow_1_keeps_its_own_ops_and_answers(tmp_path):
     code = """

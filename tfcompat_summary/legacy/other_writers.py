@@ -18,9 +18,9 @@ _METADATA = f"Name: tensorboardX\nVersion: {VERSION}\n"
 _ALSO_SERVED = ("__main__", "keras.src.utils.module_utils")
 _TORCH = "torch.utils.tensorboard"
 _WRITERS = f"{__package__}.replacements.writers"
-_WRITER_PATHS = """
-    SummaryWriter FileWriter writer.SummaryWriter writer.FileWriter summary.hparams
-""".split()
+_WRITER_PATHS = ("SummaryWriter", "FileWriter", "writer.SummaryWriter", "writer.FileWriter")
+_SUMMARIES = f"{__package__}.replacements.writer_summaries"
+_MESSAGES = f"{__package__}.messages:modules()"
 _LOGGER = f"{__package__}.replacements.tensorboard_logger"
 _LOGGER_NAMES = ("Logger", "configure", "unconfigure", "log_value", "log_histogram", "log_images")
 
@@ -30,9 +30,15 @@ ROWS = [
         for root in ("tensorboardX", _TORCH)
         for path in _WRITER_PATHS
     ),
+    Row(f"{_TORCH}.summary.hparams", (), f"{_SUMMARIES}:hparams"),
+    *(
+        Row(f"tensorboardX.summary.{name}", (), f"{_SUMMARIES}:{name}")
+        for name in ("hparams", "scalar", "histogram", "image")
+    ),
+    Row("tensorboardX.summary.Summary", (), f"{_MESSAGES}.summary_pb2.Summary"),
     Row("tensorboardX.__version__", (), f"{__name__}:VERSION"),
     *(
-        Row(f"tensorboardX.proto.{name}", (), f"{__package__}.messages:modules().{name}")
+        Row(f"tensorboardX.proto.{name}", (), f"{_MESSAGES}.{name}")
         for name in ("event_pb2", "summary_pb2", "tensor_pb2", "tensor_shape_pb2")
     ),
     *(Row(f"tensorboard_logger.{name}", (), f"{_LOGGER}:{name}") for name in _LOGGER_NAMES),

@@ -35,14 +35,15 @@ _SOURCES = {
 
 
 # They have no sources, because TensorFlow 2 has not removed these names.
-ROWS = [
+_SUMMARY_ROWS = [
     Row(f"tensorflow.summary.{path}", (), f"{module}:{path.rpartition('.')[2]}")
     for path, module in _SOURCES.items()
 ]
+ROWS = [*_SUMMARY_ROWS, Row("tensorflow.name_scope", (), f"{_EXTRAS}:name_scope")]
 
 
 def rows_for_tf1() -> List[Row]:
-    missing = [Row(row.path, (str(row.stand_in),), when=ON_USE) for row in ROWS]
+    missing = [Row(row.path, (str(row.stand_in),), when=ON_USE) for row in _SUMMARY_ROWS]
     either = [Row(f"tensorflow.summary.{k}", (f"{__name__}:{k}()",), when=REPLACE) for k in IN_BOTH]
     return missing + either
 

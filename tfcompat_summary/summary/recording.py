@@ -53,6 +53,8 @@ def record(write: Callable[..., Any], name: str, data: Any, step: Any, *options:
             op = run.defer(tag, _write_if, is_wanted, write, run, tag, data, step, *options)
             v1(imported("tensorflow")).add_to_collection(_V2_OPS, op)
             return op
+    elif current.scope:
+        tag = current.scope + check_tag(name)
     write(run, tag, data, step, *options)
     return True
 

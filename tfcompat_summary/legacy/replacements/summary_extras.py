@@ -1,4 +1,4 @@
-"""The two lower-level calls of `tf.summary`, with which Keras's callback writes a model."""
+"""What `tf.summary`'s programs use beside our `summary`: scopes, and a write of any tensor."""
 
 import contextlib
 from typing import Any, Iterator, Optional, Tuple
@@ -10,7 +10,21 @@ from ...summary.recording import record
 from ...values import to_array, to_real_array
 from ...wire import fields, proto
 from ...writer import RunWriter
+from ...writer.defaults import current
 from .helpers import as_bytes
+
+
+@contextlib.contextmanager
+def name_scope(
+    name: Optional[str], default_name: Optional[str] = None, values: Any = None
+) -> Iterator[str]:
+    """Puts `name/` before tags. A name that is empty or ends in a slash replaces outer scopes."""
+    outer, name = current.scope, default_name if name is None else name
+    current.scope = f"{outer}{name}/" if name and not name.endswith("/") else name or ""
+    try:
+        yield current.scope
+    finally:
+        current.scope = outer
 
 
 @contextlib.contextmanager
