@@ -41,11 +41,37 @@ class ProcessLock:
 
 def at_end(owner: object, action: Callable[[], None]) -> None:
     """Run `action` once, when `owner` is collected or the process exits."""
-    finalizer = weakref.finalize(owner, _outside_helper_threads, action)
-    # multiprocessing ends its children with os._exit, which skips the finalizer above.
-    util = sys.modules.get("multiprocessing.util")
-    if util is not None:
-        util.Finalize(owner, finalizer, exitpriority=-100)
+    weakref.finalize(owner, _outside_helper_threads, _Ending(action).run).atexit = False
+
+
+class _Ending:
+    """An action that stays due at exit until it has finished.
+
+    The owner's finalizer is forgotten as it begins, and the exit may then cut its thread short.
+    """
+
+    def __init__(self, action: Callable[[], None]) -> None:
+        self._action: Optional[Callable[[], None]] = action
+        self._lock = ProcessLock()
+        self._at_exit = weakref.finalize(sys, self.run, wait=True)
+        # multiprocessing ends its children with os._exit, which skips the finalizer above.
+        util = sys.modules.get("multiprocessing.util")
+        self._at_worker_exit = util and util.Finalize(None, self.run, (True,), exitpriority=-100)
+
+    def run(self, wait: bool = False) -> None:
+        """The collector does not wait, as its thread may hold a lock that the action needs."""
+        lock = self._lock()
+        if not lock.acquire(wait):
+            return
+        action, self._action = self._action, None
+        try:
+            if action is not None:
+                action()
+        finally:
+            self._at_exit.detach()
+            if self._at_worker_exit:
+                self._at_worker_exit.cancel()
+            lock.release()
 
 
 def _outside_helper_threads(action: Callable[[], None]) -> None:
