@@ -25,7 +25,8 @@ ESTIMATOR = """
     def examples():
         return tf.data.Dataset.from_tensors(({"x": [[1.0], [2.0]]}, [[3.0], [5.0]])).repeat()
 
-    config = tf.estimator.RunConfig("model", save_summary_steps=10)
+    # With a longer interval the steps vary, as the hook reads the step while training raises it.
+    config = tf.estimator.RunConfig("model", save_summary_steps=1)
     columns = [tf.contrib.layers.real_valued_column("x")]
     tf.estimator.LinearRegressor(columns, config=config).train(examples, steps=30)
     print(tf.__version__)
@@ -73,7 +74,7 @@ def test_an_estimator_trains_and_logs(tmp_path):
     process = run("train.py")
     assert process.stdout == "1.15.5\n" and "making an environment" in process.stderr
     steps, losses = zip(*judge.scalars(tmp_path / "model")["loss"])
-    assert steps == (1, 11, 21) and losses[-1] < losses[0]
+    assert steps == tuple(range(1, 31)) and losses[-1] < losses[0]
 
 
 def test_the_process_is_the_programs(tmp_path, cache):
