@@ -15,6 +15,8 @@ class Relay(socketserver.ThreadingMixIn, http.server.HTTPServer):
     def __init__(self, upstream_port):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.upstream_port = upstream_port
+        # Unlike S3, moto fails a read of an object that another request is replacing.
+        self.upstream_lock = threading.Lock()
         self.requests, self.bytes_sent = [], 0
         self.is_down = self.loses_answers = False
 
@@ -46,7 +48,7 @@ class _Handler(http.server.BaseHTTPRequestHandler):
         relay.bytes_sent += len(body)
         headers = {name: value for name, value in self.headers.items() if name != "Expect"}
         upstream = http.client.HTTPConnection("127.0.0.1", relay.upstream_port)
-        with contextlib.closing(upstream):
+        with relay.upstream_lock, contextlib.closing(upstream):
             upstream.request(self.command, self.path, body, headers)
             answer = upstream.getresponse()
             content = answer.read()
