@@ -37,7 +37,7 @@ def beside_peers(bench, count):
 
 def bare_writes(count, root):
     """Appends the very records that we write, one system call each."""
-    from tfcompat_summary.summaries import scalar
+    from tfcompat_summary.encoders import scalar
     from tfcompat_summary.wire import event, records
 
     chunks = [

@@ -146,7 +146,7 @@ def patched_file_writer():
     """The class that the patch puts in place. The process itself stays as the peers need it."""
     import tensorflow  # noqa: F401
 
-    from tfcompat_summary.legacy.replacements.file_writer import FileWriter
+    from tfcompat_summary.legacy.shims.file_writer import FileWriter
 
     def open_(folder):
         writer = FileWriter(folder)

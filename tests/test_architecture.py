@@ -11,9 +11,9 @@ PACKAGE = pathlib.Path(tfcompat_summary.__file__).parent
 LAYERS = [
     "_version errors",
     "environment values wire",
-    "patching scanning system",
+    "legacy.engine system",
     "tables",
-    "backends reader summaries",
+    "backends encoders reader",
     "analysis eventlog graphs",
     "writer",
     "logger summary",
@@ -36,15 +36,22 @@ def imports(path):
             yield from (".".join(filter(None, [*base, node.module, a.name])) for a in node.names)
 
 
+def part_of(names):
+    """The entry of LAYERS to which a module belongs, given its names below the package."""
+    room = ".".join(names[:2])
+    return room if room in LAYER_OF else names[0]
+
+
 def test_imports_point_one_way():
     files, wrong = list(PACKAGE.rglob("*.py")), []
     for path in files:
         if path.name == "sitecustomize.py":  # Python runs it; nothing of ours imports it.
             continue
-        own = path.relative_to(PACKAGE).with_suffix("").parts[0]
+        own = part_of(path.relative_to(PACKAGE).with_suffix("").parts)
         for name in imports(path):
-            top, part, *_ = *name.split("."), None
-            if top == "tfcompat_summary" and part != own and LAYER_OF[part] >= LAYER_OF[own]:
+            top, *rest = name.split(".")
+            part = part_of(rest) if top == "tfcompat_summary" else own
+            if part != own and LAYER_OF[part] >= LAYER_OF[own]:
                 wrong.append(f"{path.relative_to(PACKAGE)} imports {name}")
     assert len(files) > 50 and wrong == []
 

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from .analysis.hparams import read_hparams
     from .backends.choice import available_backends
     from .graphs.freezing import FrozenGraph, export_frozen_graph
-    from .legacy import patch, unpatch
+    from .legacy.patching import patch, unpatch
     from .reader.events import Event, read_events
     from .reader.last import last_step
     from .reader.scalars import read_dataframe, read_runs, read_scalars
@@ -44,7 +44,7 @@ _LAZY_NAMES = {
     "analysis.hparams": ("read_hparams",),
     "backends.choice": ("available_backends",),
     "graphs.freezing": ("FrozenGraph", "export_frozen_graph"),
-    "legacy": ("patch", "unpatch"),
+    "legacy.patching": ("patch", "unpatch"),
     "logger": ("logger",),
     "reader.events": ("Event", "read_events"),
     "reader.last": ("last_step",),

@@ -4,7 +4,7 @@ import sys
 import pytest
 from helpers import needs
 
-from tfcompat_summary.tools.check import check
+from tfcompat_summary.legacy.detect.check import check
 
 pytestmark = needs("no-tensorflow")
 

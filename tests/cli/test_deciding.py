@@ -6,7 +6,7 @@ import textwrap
 import pytest
 from helpers import command, needs
 
-from tfcompat_summary.tools.deciding import decide
+from tfcompat_summary.legacy.detect.deciding import decide
 
 pytestmark = needs("no-tensorflow")
 

@@ -8,9 +8,9 @@ import pytest
 from helpers import needs
 
 from tfcompat_summary import SummaryWriter
+from tfcompat_summary.encoders import tensor
+from tfcompat_summary.encoders.value import summary_entry
 from tfcompat_summary.reader.records import RecordFile
-from tfcompat_summary.summaries import tensor
-from tfcompat_summary.summaries.value import summary_entry
 
 pytestmark = needs("numpy", "no-tensorflow")
 

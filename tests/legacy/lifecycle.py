@@ -51,7 +51,7 @@ def table(tf2):
 
 
 def check_spellings(tf2):
-    from tfcompat_summary.legacy.replacements.file_writer import FileWriter
+    from tfcompat_summary.legacy.shims.file_writer import FileWriter
 
     expected = {path: lookup(path) for path in table(tf2)}
     for statement in SPELLINGS + TF2_SPELLINGS * tf2:

@@ -7,7 +7,7 @@ import judge
 import pytest
 from helpers import needs, one_warning, script
 
-from tfcompat_summary.legacy.replacements.file_writer import FileWriter
+from tfcompat_summary.legacy.shims.file_writer import FileWriter
 from tfcompat_summary.legacy.summary_iterator import summary_iterator
 
 pytestmark = needs("messages")

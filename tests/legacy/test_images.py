@@ -3,7 +3,7 @@
 import pytest
 from helpers import needs, script
 
-from tfcompat_summary.legacy.replacements.scipy_images import imread, imresize, imsave, toimage
+from tfcompat_summary.legacy.shims.scipy_images import imread, imresize, imsave, toimage
 
 pytestmark = needs("no-tensorflow", "numpy", "PIL")
 
@@ -82,7 +82,7 @@ def test_imsave_stretches_and_imread_converts(tmp_path):
 @pytest.mark.parametrize(
     "misc, expected",
     [
-        (None, "tfcompat_summary.legacy.replacements.scipy_images"),
+        (None, "tfcompat_summary.legacy.shims.scipy_images"),
         ("def toimage(): 0", "scipy.misc"),
     ],
 )

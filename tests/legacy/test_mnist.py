@@ -8,7 +8,7 @@ pytestmark = needs("no-tensorflow", "numpy")
 
 
 def read(folder, **options):
-    from tfcompat_summary.legacy.replacements.mnist import read_data_sets
+    from tfcompat_summary.legacy.shims.mnist import read_data_sets
 
     return read_data_sets(folder, validation_size=2, **options)
 

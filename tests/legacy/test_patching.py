@@ -8,9 +8,8 @@ import shutil
 import pytest
 from helpers import needs, python, script
 
-from tfcompat_summary import patching
 from tfcompat_summary.environment.optional import distribution_of
-from tfcompat_summary.legacy import catalogue
+from tfcompat_summary.legacy import catalogue, engine
 
 HERE = os.path.dirname(__file__)
 
@@ -86,16 +85,16 @@ def test_the_docs_list_exactly_the_restored_names():
 
 
 def test_the_engine_names_no_library():
-    for path in pathlib.Path(patching.__file__).parent.rglob("*.py"):
+    for path in pathlib.Path(engine.__file__).parent.rglob("*.py"):
         assert not re.search(r"(?i)tensorflow|scipy|baselines|keras", path.read_text("utf-8")), path
 
 
 def test_a_new_library_is_one_new_file(tmp_path):
     shutil.copytree(
-        str(pathlib.Path(patching.__file__).parents[1]), str(tmp_path / "tfcompat_summary")
+        str(pathlib.Path(engine.__file__).parents[2]), str(tmp_path / "tfcompat_summary")
     )
     (tmp_path / "tfcompat_summary" / "legacy" / "trial.py").write_text(
-        "from ..patching.rows import Row\n"
+        "from .engine.rows import Row\n"
         "ROWS = [Row('colorsys.old.root', ('math:sqrt',)), Row('absent.pi', (), 'math:pi')]"
     )
     code = """

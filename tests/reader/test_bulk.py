@@ -9,12 +9,12 @@ from helpers import needs, our_warnings
 
 import tfcompat_summary as tfs
 from tfcompat_summary import SummaryWriter, cli
+from tfcompat_summary.encoders.value import metadata
 from tfcompat_summary.reader import event_index, runs
 from tfcompat_summary.reader.damage import DamageCollector
 from tfcompat_summary.reader.event_index import index_event
 from tfcompat_summary.reader.stream import stream
 from tfcompat_summary.reader.tally import tally_plainly
-from tfcompat_summary.summaries.value import metadata
 from tfcompat_summary.tools.from_run import Copier
 from tfcompat_summary.tools.renaming import Renaming
 from tfcompat_summary.tools.thinning import Thinning

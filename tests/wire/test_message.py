@@ -9,7 +9,7 @@ import pytest
 from helpers import needs
 
 from tfcompat_summary.legacy import messages
-from tfcompat_summary.legacy.replacements import messages as ours
+from tfcompat_summary.legacy.shims import messages as ours
 from tfcompat_summary.wire.message import Message
 
 pytestmark = needs("tensorboard", "no-tensorflow")

@@ -168,7 +168,7 @@ def test_users_text_stays_text_in_tensorboards_markdown():
 
     from tensorboard.plugin_util import markdown_to_safe_html
 
-    from tfcompat_summary.summaries import markdown
+    from tfcompat_summary.encoders import markdown
 
     def shown(source, pattern):
         (content,) = re.findall(pattern, markdown_to_safe_html(source), re.S)

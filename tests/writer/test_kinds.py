@@ -156,7 +156,7 @@ def test_a_record_past_the_limit_is_refused(writer, monkeypatch):
     monkeypatch.setattr("tfcompat_summary.wire.event.MAX_SIZE", 2**20)
     with pytest.raises(ValueError, match=r"'t'.*limit of 1 MiB"):
         writer.add_text("t", "x" * 2**20)
-    monkeypatch.setattr("tfcompat_summary.summaries.markdown.block", pytest.fail)
+    monkeypatch.setattr("tfcompat_summary.encoders.markdown.block", pytest.fail)
     with pytest.raises(ValueError, match=r"'t'.*limit of 1 MiB"):  # before the slow escaping
         writer.add_text("t", "<" * 2**19, verbatim=True)
     assert judge.events(writer.logdir) == []

@@ -99,7 +99,7 @@ def test_pixels_out_of_range_are_clipped_with_one_warning(writer):
 def test_png_is_lossless_with_every_filter(np, monkeypatch):
     from PIL import Image
 
-    from tfcompat_summary.summaries import png
+    from tfcompat_summary.encoders import png
 
     noise = np.random.RandomState(0)
     monkeypatch.setattr(png, "_BAND_BYTES", 300)

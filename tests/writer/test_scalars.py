@@ -187,9 +187,9 @@ def test_arguments_of_tensorboardx_and_torch(writer):
 
 
 def test_fast_paths_give_the_bytes_of_the_plain_one():
+    from tfcompat_summary.encoders import scalar
+    from tfcompat_summary.encoders.value import summary_field
     from tfcompat_summary.errors import WarnOnce
-    from tfcompat_summary.summaries import scalar
-    from tfcompat_summary.summaries.value import summary_field
     from tfcompat_summary.wire import event
 
     noise = random.Random(0)

@@ -12,7 +12,7 @@ import pytest
 from helpers import needs, one_warning, our_warnings, script
 
 from tfcompat_summary import SummaryWriter, read_events
-from tfcompat_summary.summaries import hparams
+from tfcompat_summary.encoders import hparams
 from tfcompat_summary.writer import earlier
 
 

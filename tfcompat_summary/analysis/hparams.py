@@ -4,10 +4,10 @@ import contextlib
 import posixpath
 from typing import Any, Dict, Iterator, List, Mapping, Optional
 
+from ..encoders.hparams import TAG
 from ..reader.events import values_of
 from ..reader.kinds import decode
 from ..reader.runs import Run, all_runs
-from ..summaries.hparams import TAG
 from ..system.paths import PathLike
 from ..wire import proto
 from ..wire.fields import Event, Summary, Value

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Optional
 from .output import say, say_table
 
 if TYPE_CHECKING:
-    from ..tools.check import Finding
+    from ..legacy.detect.check import Finding
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ..tools.check import check
+    from ..legacy.detect.check import check
 
     report = check(args.path)
     if args.json:

@@ -7,9 +7,9 @@ import argparse
 
 from ..reader.events import KINDS
 from ..system import paths
+from ..system.shell import tensorboard_command
 from ..tools.convert import Converter
 from ..tools.renaming import Renaming
-from ..tools.shell import tensorboard_command
 from ..tools.thinning import Thinning
 from . import options
 from .output import Progress, say

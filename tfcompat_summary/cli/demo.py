@@ -10,8 +10,8 @@ import os
 
 from ..backends import choice
 from ..errors import BackendError
+from ..system.shell import pip_command, tensorboard_command
 from ..tools import demo_run
-from ..tools.shell import pip_command, tensorboard_command
 from ..writer import SummaryWriter
 from .output import say
 

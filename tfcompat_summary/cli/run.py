@@ -12,7 +12,7 @@ import signal
 import sys
 from typing import Dict, List
 
-from ..patching import startup
+from ..legacy.engine import startup
 from . import real_tensorflow
 from .output import complain
 
@@ -55,7 +55,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _decided_options(command: List[str], may_use_v1: bool) -> List[str]:
-    from ..tools.deciding import decide
+    from ..legacy.detect.deciding import decide
 
     option, reason = decide(command, may_use_v1)
     if reason:

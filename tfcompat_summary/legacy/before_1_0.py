@@ -4,7 +4,7 @@ from typing import Any, Optional
 
 from ..environment import quirks
 from ..environment.optional import require
-from ..patching.rows import Row
+from .engine.rows import Row
 
 _KINDS = ("scalar", "histogram", "image", "audio", "merge")
 _NAMES = (*(f"{kind}_summary" for kind in _KINDS), "merge_all_summaries")

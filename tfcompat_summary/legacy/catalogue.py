@@ -11,8 +11,8 @@ import importlib
 import os
 from typing import Any, Callable, Dict, List, Tuple
 
-from ..patching.journal import Journal
-from ..patching.rows import Library, Row, RowIndex
+from .engine.journal import Journal
+from .engine.rows import Library, Row, RowIndex
 
 # The options that a row or a sign can name.
 V1 = "v1"

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ..patching.rows import NEVER, ON_USE, Row
 from .catalogue import V1
+from .engine.rows import NEVER, ON_USE, Row
 from .graph_api import NEEDS_1_15
 
 _V1 = "tensorflow:compat.v1"

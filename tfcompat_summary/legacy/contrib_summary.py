@@ -6,8 +6,8 @@ from typing import Any, Callable
 
 from ..environment import quirks
 from ..errors import WarnOnce
-from ..patching.journal import Journal
-from ..patching.rows import Row
+from .engine.journal import Journal
+from .engine.rows import Row
 
 _CONTRIB = "tensorflow.contrib.summary"
 _OPS = "tensorflow.python.ops.summary_ops_v2"

@@ -1,11 +1,11 @@
 """The parts of `tf.contrib` for text: vocabularies, CRFs and sequence losses."""
 
-from ..patching.rows import ON_USE, Row
 from .catalogue import V1
+from .engine.rows import ON_USE, Row
 
-_SEQ2SEQ = f"{__package__}.replacements.seq2seq"
-_CRF = f"{__package__}.replacements.crf"
-_VOCABULARY = f"{__package__}.replacements.vocabulary"
+_SEQ2SEQ = f"{__package__}.shims.seq2seq"
+_CRF = f"{__package__}.shims.crf"
+_VOCABULARY = f"{__package__}.shims.vocabulary"
 _PREPROCESSING = (
     "preprocessing.CategoricalVocabulary",
     "preprocessing.VocabularyProcessor",

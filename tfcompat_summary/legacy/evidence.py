@@ -11,7 +11,7 @@ from ..environment.optional import is_installed_file
 from . import catalogue
 
 if TYPE_CHECKING:
-    from ..scanning.files import SourceFiles
+    from .detect.files import SourceFiles
 
 _TF2_PACKAGES = ("keras", "tensorboard", "tensorflow", "tensorflow_core", "tf_keras", "tf_slim")
 _LIKELY_USE = r"\b(?:tf|tensorflow)(\.[\w.]+)|\b(keras\.[\w.]+)|from tensorflow import (\w+)"
@@ -36,7 +36,7 @@ def short_name(use: str) -> str:
 
 def source_files(roots: Sequence[str]) -> "SourceFiles":
     """A reader that collects the uses which the catalogue has something to say about."""
-    from ..scanning.files import SourceFiles
+    from .detect.files import SourceFiles
 
     libraries = {*catalogue.libraries(), *_TF2_PACKAGES, "torch", "tfcompat_summary"}
 
@@ -69,7 +69,7 @@ def installed_package_of(path: str) -> str:
 @functools.lru_cache(maxsize=None)
 def is_legacy_package(package: str, max_files: Optional[int] = None) -> bool:
     """Whether it counts on a name that needs an option. With more than `max_files`, it does not."""
-    from ..scanning.files import UNREADABLE, files_below
+    from .detect.files import UNREADABLE, files_below
 
     every_file = files_below(package, [".py"]) if os.path.isdir(package) else iter([package])
     paths = list(itertools.islice(every_file, max_files))

@@ -4,11 +4,11 @@ import contextlib
 from typing import Any
 
 from ..environment.quirks import is_tf1
-from ..patching.journal import Journal
-from ..patching.rows import REPLACE, Row
-from ..patching.sources import resolve
+from .engine.journal import Journal
+from .engine.rows import REPLACE, Row
+from .engine.sources import resolve
 
-_HOME = f"{__package__}.replacements.file_writer"
+_HOME = f"{__package__}.shims.file_writer"
 _WRITER, _CACHE = f"{_HOME}:FileWriter", f"{_HOME}:FileWriterCache"
 
 ROWS = [

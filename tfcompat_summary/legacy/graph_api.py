@@ -5,8 +5,8 @@ holds the lists to the real `tf.compat.v1`.
 """
 
 from ..environment.cells import run_command
-from ..patching.rows import BY_OPTION, NEVER, Row
 from .catalogue import KERAS_2, NOT_V1, V1
+from .engine.rows import BY_OPTION, NEVER, Row
 
 NEEDS_V1 = "is part of TensorFlow 1's graph API; use `tfcompat-summary run --v1` or patch(v1=True)"
 NEEDS_1_15 = (

@@ -4,8 +4,8 @@ import functools
 from typing import Any
 
 from ..environment import quirks
-from ..patching.journal import Journal
-from ..patching.on_use import OnUseMember
+from .engine.journal import Journal
+from .engine.on_use import OnUseMember
 
 
 def _add_summary(writer: Any, summary: Any, global_step: Any = None) -> None:

@@ -13,12 +13,12 @@ from typing import Any, Callable, List
 
 from ..environment import quirks
 from ..environment.detect import detect
-from ..patching import layers, stand_in
-from ..patching.hooks import after_import
-from ..patching.journal import Journal
-from ..patching.rows import BY_OPTION, Library, Row
 from . import catalogue, keras_2_calls, packages, v1_mode
 from .catalogue import KERAS_2, NOT_KERAS_2_2, V1
+from .engine import layers, stand_in
+from .engine.hooks import after_import
+from .engine.journal import Journal
+from .engine.rows import BY_OPTION, Library, Row
 from .graph_api import NEEDS_1_15
 
 _PUBLIC, _PRIVATE = f"{__name__}:public_api()", f"{__name__}:private_code()"
@@ -191,7 +191,7 @@ def optimizers() -> Any:
 
 
 def tensorboard_callback() -> Any:
-    from .replacements.keras_callback import old_class
+    from .shims.keras_callback import old_class
 
     callbacks = public_api().callbacks
     return old_class(callbacks.Callback) if v1_mode.is_on() else callbacks.TensorBoard

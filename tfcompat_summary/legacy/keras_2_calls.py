@@ -3,8 +3,8 @@
 import functools
 from typing import Any
 
-from ..patching.hooks import after_import
-from ..patching.journal import Journal
+from .engine.hooks import after_import
+from .engine.journal import Journal
 
 
 def allow(journal: Journal) -> None:

@@ -8,8 +8,8 @@ import functools
 from typing import Any, Callable, Dict, Set, Tuple
 
 from ..errors import warn
-from ..patching.journal import Journal
-from ..patching.on_use import OnUseMember
+from .engine.journal import Journal
+from .engine.on_use import OnUseMember
 
 # Keras 3 and 2.13 to 2.15; tf-keras; 2.6 to 2.12; and the Keras inside TensorFlow before that.
 _MODULES = ("keras.src", "tf_keras.src", "keras", "tensorflow.python.keras")
@@ -29,7 +29,7 @@ def _adapt(module: Any, journal: Journal) -> None:
     lambda_init = module.LambdaCallback.__init__
 
     def make_old(cls: Any) -> Any:
-        from .replacements.keras_callback import old_class, rebase
+        from .shims.keras_callback import old_class, rebase
 
         return rebase(cls, new_class, old_class(base))
 
@@ -75,7 +75,7 @@ def _adapt(module: Any, journal: Journal) -> None:
 def _with_numbers_that_it_needs(hook: Any) -> Any:
     if "item" not in _attributes_used(hook)[0]:
         return hook
-    from .replacements.keras_logs import with_numpy_numbers
+    from .shims.keras_logs import with_numpy_numbers
 
     return with_numpy_numbers(hook)
 

@@ -11,7 +11,7 @@ import importlib.util
 from types import SimpleNamespace
 from typing import Any
 
-from ..patching.rows import Row
+from .engine.rows import Row
 
 _HOMES = {
     "summary_pb2": ("Summary", "HistogramProto", "SummaryMetadata", "SummaryDescription"),
@@ -49,7 +49,7 @@ ROWS = [
 @functools.lru_cache(maxsize=None)
 def modules() -> Any:
     """The `_pb2` modules, as attributes."""
-    from .replacements import messages as ours
+    from .shims import messages as ours
 
     names = {*_HOMES, *(path.partition(".")[2] for path in _MODULES)}
     spec = importlib.util.find_spec("tensorboard")

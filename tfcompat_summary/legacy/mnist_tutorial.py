@@ -1,8 +1,8 @@
 """The loader of the MNIST tutorial, with which most of TensorFlow 1's examples begin."""
 
-from ..patching.rows import ON_USE, Row
+from .engine.rows import ON_USE, Row
 
-_OURS = f"{__package__}.replacements.mnist"
+_OURS = f"{__package__}.shims.mnist"
 
 ROWS = [
     Row(f"tensorflow.{path}", (_OURS,), _OURS, ON_USE)

@@ -1,6 +1,6 @@
 """Private names of TensorFlow that old libraries, such as TFLearn, import."""
 
-from ..patching.rows import ON_USE, Row
+from .engine.rows import ON_USE, Row
 
 _PYTHON = "tensorflow.python"
 _SOURCES = {

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..patching.rows import ON_USE, Row
+from .engine.rows import ON_USE, Row
 
 _SOURCES = {
     **{name: f"builtins:{name}" for name in ("bool", "complex", "float", "int", "object", "str")},

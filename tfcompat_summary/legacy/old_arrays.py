@@ -7,8 +7,8 @@ import atexit
 import sys
 
 from ..environment.cells import run_command
-from ..patching.journal import Journal
-from ..patching.stand_in import note
+from .engine.journal import Journal
+from .engine.stand_in import note
 
 _CHANGES = {
     "inhomogeneous shape": "made an array of objects from rows of unlike shapes",

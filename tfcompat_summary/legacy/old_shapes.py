@@ -3,7 +3,7 @@
 import functools
 from typing import Any
 
-from ..patching.journal import Journal
+from .engine.journal import Journal
 
 
 def restore(v1: Any, journal: Journal) -> None:

@@ -6,10 +6,10 @@ from types import FrameType
 from typing import Any, Iterator, Optional, Sequence
 
 from ..errors import describe
-from ..patching import stand_in
-from ..patching.journal import Journal
-from ..patching.rows import Library, Row
 from . import catalogue
+from .engine import stand_in
+from .engine.journal import Journal
+from .engine.rows import Library, Row
 
 VERSION = "2.6.2"  # the tensorboardX whose arguments our writer takes
 _METADATA = f"Name: tensorboardX\nVersion: {VERSION}\n"
@@ -17,11 +17,11 @@ _METADATA = f"Name: tensorboardX\nVersion: {VERSION}\n"
 # A program may be installed. Keras's callback, without TensorFlow, cannot do without tensorboardX.
 _ALSO_SERVED = ("__main__", "keras.src.utils.module_utils")
 _TORCH = "torch.utils.tensorboard"
-_WRITERS = f"{__package__}.replacements.writers"
+_WRITERS = f"{__package__}.shims.writers"
 _WRITER_PATHS = ("SummaryWriter", "FileWriter", "writer.SummaryWriter", "writer.FileWriter")
-_SUMMARIES = f"{__package__}.replacements.writer_summaries"
+_SUMMARIES = f"{__package__}.shims.writer_summaries"
 _MESSAGES = f"{__package__}.messages:modules()"
-_LOGGER = f"{__package__}.replacements.tensorboard_logger"
+_LOGGER = f"{__package__}.shims.tensorboard_logger"
 _LOGGER_NAMES = ("Logger", "configure", "unconfigure", "log_value", "log_histogram", "log_images")
 
 ROWS = [
@@ -57,7 +57,7 @@ class WriterLibrary(Library):
         return sys.modules.get(self.stand_in_root) is None
 
     def gives_stand_in_to(self, importer: FrameType, by_name: bool) -> bool:
-        from ..patching.probes import is_in, is_programs_own
+        from .engine.probes import is_in, is_programs_own
 
         is_wanted = importer.f_globals.get("__name__") in _ALSO_SERVED or is_programs_own(importer)
         if not is_wanted or is_in(importer, [self.name]):

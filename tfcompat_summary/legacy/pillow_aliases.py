@@ -1,6 +1,6 @@
 """The names of filters that Pillow removed in 10."""
 
-from ..patching.rows import ON_USE, Row
+from .engine.rows import ON_USE, Row
 
 _SOURCES = {"ANTIALIAS": "LANCZOS", "CUBIC": "BICUBIC", "LINEAR": "BILINEAR"}
 

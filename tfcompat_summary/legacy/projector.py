@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..environment.optional import require
-from ..patching.rows import ON_USE, Row
+from .engine.rows import ON_USE, Row
 
 _OLD, _NEW = "tensorflow.contrib.tensorboard.plugins.projector", "tensorboard.plugins.projector"
 

@@ -1,8 +1,8 @@
 """`scipy.misc`, with which programs read, resized and saved images until scipy 1.3."""
 
-from ..patching.rows import ON_USE, Row
+from .engine.rows import ON_USE, Row
 
-_OURS = f"{__package__}.replacements.scipy_images"
+_OURS = f"{__package__}.shims.scipy_images"
 
 ROWS = [
     Row("scipy.misc.toimage", (f"{_OURS}:toimage",), needs=("PIL",)),

@@ -1,8 +1,8 @@
 """`tf.logging`, `tf.gfile`, `tf.app`, `tf.flags` and their kin, which need no graph mode."""
 
-from ..patching.rows import ON_USE, Row
+from .engine.rows import ON_USE, Row
 
-_OURS = f"{__package__}.replacements"
+_OURS = f"{__package__}.shims"
 _CONFIG = "tensorboard.compat.proto.config_pb2"
 
 # Each name, with what stands in for it without TensorFlow.

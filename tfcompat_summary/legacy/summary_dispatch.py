@@ -8,7 +8,7 @@ import functools
 from typing import Any, Callable, Mapping, Sequence
 
 from ..environment import quirks
-from ..patching.rows import WRAP, Row
+from .engine.rows import WRAP, Row
 from .tf2_summary import IN_BOTH, SUMMARY, V1_KEYWORDS, V2_KEYWORDS
 
 _ONLY_IN_V1 = ("summary.tensor_summary", "summary.merge", "summary.merge_all")

@@ -6,8 +6,8 @@ under `compat.v1` and `tensorflow.python`, stay its own: their callers read `ten
 
 from typing import Any, Dict, Iterator
 
-from ..patching.rows import Row
-from ..patching.sources import resolve
+from .engine.rows import Row
+from .engine.sources import resolve
 
 _OURS = f"{__name__}:summary_iterator"
 

@@ -1,6 +1,6 @@
 """The old paths to TensorBoard's readers and to its summary functions."""
 
-from ..patching.rows import ON_USE, Row
+from .engine.rows import ON_USE, Row
 
 _READERS = "tensorboard.backend.event_processing"
 _OLD_HOMES = ("python.summary", "tensorboard.backend", "tensorboard.backend.event_processing")

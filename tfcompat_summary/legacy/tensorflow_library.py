@@ -7,15 +7,15 @@ from types import FrameType
 from typing import Any, List, Optional
 
 from ..environment import quirks
-from ..patching.rows import AT_IMPORT, IF_MISSING, WRAP, Library, Row, RowIndex
-from ..patching.stand_in import note
 from . import packages, tf2_summary
+from .engine.rows import AT_IMPORT, IF_MISSING, WRAP, Library, Row, RowIndex
+from .engine.stand_in import note
 from .graph_api import NEEDS_1_15
 
 # Programs choose between the old API and the new by this number.
 STAND_IN_VERSION = "1.15.0"
 
-_HELPERS = f"{__package__}.replacements.helpers"
+_HELPERS = f"{__package__}.shims.helpers"
 _V1_ROOTS = tuple(f"tensorflow.compat.{root}" for root in ("v1", "v1.compat.v1", "v2.compat.v1"))
 # These modules are made where they are missing. They have no twins under `compat.v1`.
 _OUTSIDE_THE_API = ("tensorflow.contrib", "tensorflow.python.")
@@ -89,7 +89,7 @@ class TensorFlow(Library):
     def gives_stand_in_to(self, importer: FrameType, by_name: bool) -> bool:
         import linecache
 
-        from ..patching import probes
+        from .engine import probes
 
         file = importer.f_code.co_filename
         if probes.is_in(importer, self.probing_packages):
@@ -102,8 +102,8 @@ class TensorFlow(Library):
     @functools.lru_cache(maxsize=None)  # noqa: B019
     def _is_enough_for(self, file: str) -> bool:
         """Whether a file that can do without TensorFlow wants it for summaries, and for no more."""
-        from ..patching.probes import parsed
-        from ..scanning.uses import Scan
+        from .detect.uses import Scan
+        from .engine.probes import parsed
 
         scan = Scan(lambda use: use.startswith("tensorflow.") and "(" not in use, lambda _: {})
         scan.visit(parsed(file))

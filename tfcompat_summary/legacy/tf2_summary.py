@@ -10,16 +10,16 @@ import sys
 from typing import Any, Callable, List
 
 from ..environment.quirks import not_converted
-from ..patching.rows import ON_USE, REPLACE, Row
-from ..patching.sources import resolve
+from .engine.rows import ON_USE, REPLACE, Row
+from .engine.sources import resolve
 
 IN_BOTH = ("scalar", "histogram", "image", "audio", "text")  # Each version has its own.
 V1_KEYWORDS = {"tensor", "values", "collections", "family"}
 V2_KEYWORDS = {"data", "step", "description", "buckets", "encoding"}
 
 SUMMARY = "tfcompat_summary.summary"
-_EXTRAS = f"{__package__}.replacements.summary_extras"
-_OPS = f"{__package__}.replacements.summary_ops"
+_EXTRAS = f"{__package__}.shims.summary_extras"
+_OPS = f"{__package__}.shims.summary_ops"
 
 _SOURCES = {
     "create_file_writer": SUMMARY,

@@ -13,14 +13,14 @@ from importlib.machinery import ModuleSpec
 from typing import Any, Callable, Dict, List, Set
 
 from ..environment import quirks
-from ..patching import layers
-from ..patching.hooks import after_import
-from ..patching.journal import Journal
-from ..patching.modules import LastFinder, LazyNames, MadeModule
-from ..patching.on_use import PicklableModule
-from ..patching.probes import calling_frame, tests_for
-from ..patching.rows import RowIndex
 from . import catalogue, old_shapes, packages
+from .engine import layers
+from .engine.hooks import after_import
+from .engine.journal import Journal
+from .engine.modules import LastFinder, LazyNames, MadeModule
+from .engine.on_use import PicklableModule
+from .engine.probes import calling_frame, tests_for
+from .engine.rows import RowIndex
 
 _ABSENT = object()
 

@@ -3,8 +3,8 @@
 import sys
 from typing import Any
 
-from ..patching import aliases
-from ..patching.journal import Journal
+from ..legacy.engine import aliases
+from ..legacy.engine.journal import Journal
 from .configuration import get_current
 from .core import Logger
 from .tensorboard_format import TensorBoardOutputFormat

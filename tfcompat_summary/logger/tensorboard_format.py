@@ -4,9 +4,9 @@ import functools
 import os
 from typing import Any, List, Mapping, Optional
 
+from ..encoders.lenient import for_tensorboard
+from ..encoders.literal import literal
 from ..errors import program_is_failing, warn
-from ..summaries.lenient import for_tensorboard
-from ..summaries.literal import literal
 from ..system import paths
 from ..system.locks import Mark
 from ..system.processes import at_end

@@ -15,11 +15,11 @@ import contextlib
 import functools
 from typing import Any, Iterator, Optional
 
+from ..encoders import scalar as scalars
+from ..encoders import text as texts
+from ..encoders import tf2_forms
+from ..encoders.value import metadata, refusal
 from ..environment.quirks import not_converted
-from ..summaries import scalar as scalars
-from ..summaries import text as texts
-from ..summaries import tf2_forms
-from ..summaries.value import metadata, refusal
 from ..system.paths import PathLike
 from ..values import to_float, to_text
 from ..writer import RunWriter, SummaryWriter

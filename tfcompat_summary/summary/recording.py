@@ -2,11 +2,11 @@
 
 from typing import Any, Callable
 
+from ..encoders.value import refusal
 from ..environment.optional import imported
 from ..environment.quirks import eager_test, name_scope, v1
 from ..errors import WarnOnce
 from ..graphs.symbolic import must_defer
-from ..summaries.value import refusal
 from ..values import check_tag, is_tensorflow_value, to_number
 from ..writer import run_writer_of
 from ..writer.defaults import current

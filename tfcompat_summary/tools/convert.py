@@ -3,12 +3,12 @@
 import os
 from typing import Callable, Dict, Iterator, List, NamedTuple, Optional
 
+from ..encoders.embedding import CONFIG_NAME
 from ..errors import warn
 from ..reader.damage import Watcher
 from ..reader.last import holds_values
 from ..reader.runs import Run, all_runs, search
 from ..reader.stream import should_read_in_bulk
-from ..summaries.embedding import CONFIG_NAME
 from ..system import paths
 from ..system.earlier_runs import was_set_aside
 from ..tables.layouts import Row, Table

@@ -6,10 +6,10 @@ import os
 import random
 from typing import Any, List
 
+from ..encoders.embedding import CONFIG_NAME
 from ..graphs.outlines import Node, graph_def
 from ..reader.events import first_value
 from ..reader.runs import run_in
-from ..summaries.embedding import CONFIG_NAME
 from ..system import folders, paths
 from ..writer import SummaryWriter
 

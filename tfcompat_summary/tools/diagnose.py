@@ -8,17 +8,17 @@ import warnings
 from importlib.util import find_spec
 from typing import Iterator, List, NamedTuple
 
+from ..encoders.embedding import CONFIG_NAME
 from ..reader import runs
 from ..reader.damage import DamageCollector, Watcher
 from ..reader.open_files import is_being_written
 from ..reader.tally import tally
-from ..summaries.embedding import CONFIG_NAME
 from ..system import paths
 from ..system.earlier_runs import was_set_aside
+from ..system.shell import program, quoted, tensorboard_command
 from ..tables.layouts import has_logger_name
 from ..tables.progress import tables_in
 from ..tables.text_files import is_lfs_pointer
-from .shell import program, quoted, tensorboard_command
 
 
 class Finding(NamedTuple):

@@ -7,6 +7,8 @@ from typing import Dict, Iterator, List, Optional, Tuple
 
 import numpy as np
 
+from ..encoders import serialized
+from ..encoders.value import summary_entry
 from ..reader.damage import DamageCollector, Watcher
 from ..reader.event_index import SCALAR, VALUE_KINDS, KindsByTag, index_event
 from ..reader.fast.blocks import Block
@@ -15,8 +17,6 @@ from ..reader.fast.entries import EntryReader, Form
 from ..reader.fast.purging import stream_blocks
 from ..reader.records import RecordFile
 from ..reader.stream import Record
-from ..summaries import serialized
-from ..summaries.value import summary_entry
 from ..values import Array
 from ..wire import proto
 from ..wire.fields import Event, Value

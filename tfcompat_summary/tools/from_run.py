@@ -3,14 +3,14 @@
 import math
 from typing import Dict, Iterator, List, Sequence, Tuple
 
+from ..encoders import scalar, serialized
+from ..encoders.value import check_size, summary_entry
 from ..errors import WarnOnce
 from ..reader.damage import DamageCollector, Watcher
 from ..reader.event_index import SCALAR, Entry, KindsByTag
 from ..reader.events import KIND_OF_EVENT_FIELD
 from ..reader.runs import Run
 from ..reader.stream import Record, stream
-from ..summaries import scalar, serialized
-from ..summaries.value import check_size, summary_entry
 from ..wire import event, proto
 from ..wire.fields import Event, Value
 from ..wire.records import frame

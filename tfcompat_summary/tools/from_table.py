@@ -3,9 +3,9 @@
 import os
 from typing import Any, Dict, List
 
+from ..encoders.lenient import for_tensorboard
 from ..errors import warn
 from ..reader.damage import Watcher
-from ..summaries.lenient import for_tensorboard
 from ..tables.layouts import Row
 from ..tables.plain import plain_row
 from ..writer import SummaryWriter

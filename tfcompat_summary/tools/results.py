@@ -11,8 +11,8 @@ import numpy as np
 
 from ..analysis.comparison import Comparison
 from ..analysis.group import SPREADS
+from ..encoders import markdown
 from ..environment.optional import require
-from ..summaries import markdown
 from ..system import paths
 from ..tables import cells
 from ..tables.rows import unique_key

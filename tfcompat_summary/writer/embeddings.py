@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..summaries.embedding import CONFIG_NAME, encode
+from ..encoders.embedding import CONFIG_NAME, encode
 from ..system import folders, paths
 from ..values import check_tag, to_step
 from .run_writer import RunWriter

@@ -2,8 +2,8 @@
 
 from typing import Any, Mapping
 
+from ..encoders import histogram, scalar
 from ..graphs.symbolic import must_defer
-from ..summaries import histogram, scalar
 from ..values import to_real_array
 from .run_writer import RunWriter
 

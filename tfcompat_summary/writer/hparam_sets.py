@@ -9,8 +9,8 @@ import time
 from typing import Any, Optional
 
 from ..backends import names
-from ..summaries import hparams, row, scalar
-from ..summaries.value import Value, summary_field
+from ..encoders import hparams, row, scalar
+from ..encoders.value import Value, summary_field
 from ..system import folders, locks, paths
 from ..values import to_step
 from ..wire import event

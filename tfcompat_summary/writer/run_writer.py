@@ -20,6 +20,9 @@ from typing import Any, Callable, Dict, Mapping, NamedTuple, Optional, Sequence,
 
 from ..backends import python
 from ..backends.base import BackendName
+from ..encoders import row, scalar
+from ..encoders.scalar import PACK_ERRORS
+from ..encoders.value import Value, check_size, summary_field
 from ..environment import quirks
 from ..environment.optional import imported
 from ..errors import program_is_failing, warn
@@ -28,9 +31,6 @@ from ..eventlog.buffer import Buffer, RemoteBuffer
 from ..eventlog.event_log import DiscardingLog, EventLog
 from ..graphs import symbolic
 from ..graphs.symbolic import must_defer
-from ..summaries import row, scalar
-from ..summaries.scalar import PACK_ERRORS
-from ..summaries.value import Value, check_size, summary_field
 from ..system import folders, locks, paths
 from ..system.processes import at_end
 from ..values import MAX_STEP, MIN_STEP, NUMBER_TYPES, check_tag, to_float, to_step, to_wall_time

@@ -2,7 +2,7 @@
 
 from typing import Any, Dict, List, Mapping
 
-from ..summaries import scalar
+from ..encoders import scalar
 from ..system import folders, paths
 from ..values import check_tag, to_float, to_step, to_wall_time
 from .run_writer import RunWriter

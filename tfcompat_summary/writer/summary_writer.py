@@ -7,16 +7,16 @@ from typing import Any, Dict, Iterator, Mapping, Optional, Sequence, TypeVar, Un
 
 from ..backends import choice
 from ..backends.base import BackendName
+from ..encoders import audio, custom_scalars, histogram, image, mesh, pr_curve, scalar, text
+from ..encoders.config import to_tree
+from ..encoders.config_tables import render as render_config
+from ..encoders.serialized import of_event, of_summary
+from ..encoders.tensor import encode as encode_tensor
 from ..environment.quirks import not_converted
 from ..environment.ranks import place
 from ..errors import warn
 from ..graphs import models
 from ..graphs.gradients import by_tag
-from ..summaries import audio, custom_scalars, histogram, image, mesh, pr_curve, scalar, text
-from ..summaries.config import to_tree
-from ..summaries.config_tables import render as render_config
-from ..summaries.serialized import of_event, of_summary
-from ..summaries.tensor import encode as encode_tensor
 from ..system import paths
 from ..system.paths import PathLike
 from ..values import to_step, to_wall_time

@@ -2,8 +2,8 @@
 
 from typing import Dict, Iterable
 
+from ..encoders import scalar
 from ..errors import WarnOnce
-from ..summaries import scalar
 from ..values import check_tag
 from . import earlier
 

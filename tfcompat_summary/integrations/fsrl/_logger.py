@@ -7,8 +7,8 @@ import time
 from typing import Any, Callable, DefaultDict, Dict, Iterable, KeysView, List, Optional, Tuple
 
 from ...backends.base import BackendName
+from ...encoders.config import to_tree
 from ...errors import WarnOnce
-from ...summaries.config import to_tree
 from ...system import paths
 from ...system.terminal import emit, printable
 from ...tables.rows import unique_key

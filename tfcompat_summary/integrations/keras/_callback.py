@@ -4,10 +4,10 @@ import os
 import time
 from typing import Any, Dict, Mapping, Optional, Union
 
+from ...encoders import tensor
+from ...encoders.value import Value, metadata
 from ...errors import describe, warn
 from ...graphs.symbolic import must_defer
-from ...summaries import tensor
-from ...summaries.value import Value, metadata
 from ...system import paths
 from ...values import to_number
 from ...writer import SummaryWriter, run_writer_of

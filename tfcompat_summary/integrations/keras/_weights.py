@@ -3,7 +3,7 @@
 import re
 from typing import Any, List, Optional
 
-from ...summaries.tf2_forms import HISTOGRAM, IMAGES
+from ...encoders.tf2_forms import HISTOGRAM, IMAGES
 from ...tables.text_files import read_text
 from ...values import Array, to_real_array
 from ...writer import SummaryWriter, run_writer_of

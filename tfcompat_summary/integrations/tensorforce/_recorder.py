@@ -4,11 +4,11 @@ import sys
 from types import FrameType
 from typing import Any, Dict, List, Mapping, Optional
 
+from ...encoders import config_tables, text
+from ...encoders.config import to_tree
+from ...encoders.literal import literal
+from ...encoders.value import summary_field
 from ...environment.optional import require
-from ...summaries import config_tables, text
-from ...summaries.config import to_tree
-from ...summaries.literal import literal
-from ...summaries.value import summary_field
 from ...system.terminal import emit, printable
 from ...wire import fields, proto
 from ...writer import SummaryWriter

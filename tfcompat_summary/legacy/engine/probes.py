@@ -9,7 +9,7 @@ import warnings
 from types import CodeType, FrameType
 from typing import Any, Iterable, Iterator, List, Optional, Sequence, Set, Tuple
 
-from ..environment.optional import is_installed_file
+from ...environment.optional import is_installed_file
 
 _IMPORT_ERRORS = {"ImportError", "ModuleNotFoundError"}
 _ANY_ERROR = {"Exception", "BaseException"}

@@ -3,9 +3,9 @@
 import contextlib
 from typing import Any, Iterator, Optional, Tuple
 
+from ...encoders import tensor as tensors
+from ...encoders.value import summary_entry
 from ...environment.quirks import not_converted
-from ...summaries import tensor as tensors
-from ...summaries.value import summary_entry
 from ...summary.recording import record
 from ...values import to_array, to_real_array
 from ...wire import fields, proto

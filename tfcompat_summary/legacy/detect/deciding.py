@@ -4,13 +4,13 @@ import os
 import sys
 from typing import Dict, Iterable, List, NamedTuple, Optional, Sequence, Tuple
 
-from ..environment import quirks
-from ..environment.detect import detect
-from ..environment.optional import is_installed_file
-from ..legacy import catalogue, evidence, packages
-from ..legacy.catalogue import KERAS_2, NOT_KERAS_2_2, NOT_V1, V1
-from ..scanning.reach import reachable_uses
-from ..scanning.uses import MAIN, Use
+from ...environment import quirks
+from ...environment.detect import detect
+from ...environment.optional import is_installed_file
+from .. import catalogue, evidence, packages
+from ..catalogue import KERAS_2, NOT_KERAS_2_2, NOT_V1, V1
+from .reach import reachable_uses
+from .uses import MAIN, Use
 
 # A larger package is a framework, which has been ported. Reading it would slow every start.
 _MAX_PACKAGE_FILES = 400

@@ -7,7 +7,7 @@ import os
 import sys
 
 _FOLDER = os.path.dirname(os.path.abspath(__file__))
-_PACKAGE = os.path.dirname(os.path.dirname(_FOLDER))
+_PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(_FOLDER)))
 
 
 def _run_the_hidden_sitecustomize():
@@ -36,7 +36,7 @@ def _patch():
         assert spec is not None and spec.loader is not None
         sys.modules[spec.name] = util.module_from_spec(spec)
         spec.loader.exec_module(sys.modules[spec.name])
-    from tfcompat_summary.legacy import apply
+    from tfcompat_summary.legacy.patching import apply
 
     apply(os.environ.get("TFCOMPAT_SUMMARY_PATCH", "").split())
 

@@ -7,7 +7,7 @@ from helpers import needs
 def test_counting_by_bits_equals_sorting(dtype):
     import numpy as np
 
-    from tfcompat_summary.summaries import buckets
+    from tfcompat_summary.encoders import buckets
 
     noise = np.random.RandomState(0)
     on_edges = np.append(buckets.edges()[1:-1], [-0.0, np.finfo(dtype).max]).astype(dtype)

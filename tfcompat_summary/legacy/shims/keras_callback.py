@@ -4,11 +4,11 @@ import functools
 import sys
 from typing import Any, Dict, Iterator, Mapping, Optional, Set, Tuple
 
+from ...encoders import histogram, row
+from ...encoders.value import summary_entry
 from ...environment import quirks
 from ...environment.optional import imported
 from ...errors import WarnOnce, describe, warn
-from ...summaries import histogram, row
-from ...summaries.value import summary_entry
 from ...writer import run_writer_of
 from .file_writer import FileWriter
 from .keras_logs import with_old_logs

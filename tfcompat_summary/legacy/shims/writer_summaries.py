@@ -2,12 +2,12 @@
 
 from typing import Any, Mapping, Optional, Tuple
 
+from ...encoders import histogram as histograms
+from ...encoders import hparams as hyperparameters
+from ...encoders import image as images
+from ...encoders import scalar as scalars
+from ...encoders.value import Value, metadata, summary_entry
 from ...errors import WarnOnce
-from ...summaries import histogram as histograms
-from ...summaries import hparams as hyperparameters
-from ...summaries import image as images
-from ...summaries import scalar as scalars
-from ...summaries.value import Value, metadata, summary_entry
 from ...values import check_tag
 from ...wire import proto
 from ...wire.fields import (

@@ -8,7 +8,7 @@ import warnings
 from importlib.machinery import PathFinder
 from typing import Callable, Collection, Dict, Iterator, List, Optional, Sequence, Union
 
-from ..environment.optional import is_installed_file
+from ...environment.optional import is_installed_file
 from .uses import Scan
 
 UNREADABLE = (OSError, RecursionError, SyntaxError, ValueError)

@@ -6,9 +6,9 @@ import struct
 import judge
 import pytest
 
-from tfcompat_summary.summaries import known_scalars, serialized
-from tfcompat_summary.summaries.known_scalars import KnownScalars
-from tfcompat_summary.summaries.value import metadata, summary_entry
+from tfcompat_summary.encoders import known_scalars, serialized
+from tfcompat_summary.encoders.known_scalars import KnownScalars
+from tfcompat_summary.encoders.value import metadata, summary_entry
 from tfcompat_summary.wire import fields, proto
 
 

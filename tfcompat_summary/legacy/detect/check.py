@@ -3,16 +3,16 @@
 import os
 from typing import Iterator, List, NamedTuple, Optional, Tuple
 
-from ..environment import cells, quirks
-from ..environment.detect import detect
-from ..environment.optional import distribution_of, is_installed_file
-from ..legacy import catalogue, evidence, packages
-from ..legacy.catalogue import KERAS_2, V1
-from ..patching.rows import BY_OPTION, NEVER, WRAP, Row
-from ..scanning import notebooks
-from ..scanning.files import UNREADABLE, SourceFiles, files_below, parse
-from ..scanning.uses import MAIN, Scan, Use
-from .shell import quoted
+from ...environment import cells, quirks
+from ...environment.detect import detect
+from ...environment.optional import distribution_of, is_installed_file
+from ...system.shell import quoted
+from .. import catalogue, evidence, packages
+from ..catalogue import KERAS_2, V1
+from ..engine.rows import BY_OPTION, NEVER, WRAP, Row
+from . import notebooks
+from .files import UNREADABLE, SourceFiles, files_below, parse
+from .uses import MAIN, Scan, Use
 
 RESTORED, NEEDS_PACKAGE, NEEDS_TF1 = "restored", "needs package", "needs TensorFlow 1.15"
 

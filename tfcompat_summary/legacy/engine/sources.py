@@ -3,8 +3,8 @@
 import sys
 from typing import Any, Sequence
 
-from ..environment import quirks
-from ..environment.optional import require
+from ...environment import quirks
+from ...environment.optional import require
 
 
 def resolve(sources: Sequence[str]) -> Any:

@@ -5,7 +5,7 @@ import sys
 import types
 from typing import Any, Callable, List
 
-from ..environment import quirks
+from ...environment import quirks
 
 _ABSENT = object()
 

@@ -7,10 +7,10 @@ from typing import Any, Callable, Optional
 
 import tensorflow as tf
 
+from ...encoders.tf2_forms import AUDIO, HISTOGRAM, IMAGES, Form
+from ...encoders.value import metadata, refusal
 from ...environment.quirks import not_converted
 from ...errors import WarnOnce
-from ...summaries.tf2_forms import AUDIO, HISTOGRAM, IMAGES, Form
-from ...summaries.value import metadata, refusal
 from ...wire import fields, proto
 
 _Text = Optional[str]
