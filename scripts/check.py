@@ -29,7 +29,7 @@ DISCARD = (
 
 os.environ.setdefault("TFCOMPAT_SUMMARY_CACHE", str(WORK / ".cache"))
 sys.path.insert(0, str(ROOT))
-from tfcompat_summary.tools.environments import pythons  # noqa: E402
+from tfcompat_summary.venvs import pythons  # noqa: E402
 
 
 def tox_command() -> List[str]:

@@ -18,7 +18,8 @@ LAYERS = [
     "writer",
     "logger summary",
     "integrations legacy",
-    "testing tools",
+    "testing venvs",
+    "commands",
     "cli",
     "__init__ __main__",
 ]

@@ -9,17 +9,17 @@ import pytest
 from helpers import needs
 
 from tfcompat_summary import SummaryWriter
-from tfcompat_summary.tools import demo_run
+from tfcompat_summary.commands.demo import sample_run
 
 
 @needs("tensorflow", "numpy")
 def test_every_back_end_writes_the_same_data(tmp_path, monkeypatch):
     monkeypatch.setattr("time.time", lambda: 1.5e9)
-    monkeypatch.setattr(demo_run, "STEPS", 2)
+    monkeypatch.setattr(sample_run, "STEPS", 2)
     written = []
     for backend in cell.BACKENDS:
         with SummaryWriter(tmp_path / backend, backend=backend) as writer:
-            demo_run.write(writer)
+            sample_run.write(writer)
         written.append(judge.events(writer.logdir))
     assert len(written[0]) > 15 and all(events == written[0] for events in written)
 
@@ -28,7 +28,7 @@ def test_every_back_end_writes_the_same_data(tmp_path, monkeypatch):
 def served(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("board")
     with SummaryWriter(folder / "demo") as writer:
-        assert demo_run.write(writer) == []
+        assert sample_run.write(writer) == []
         writer.add_custom_scalars_marginchart(["a", "b", "c"], "second")
         writer.add_histogram("empty", [])
         writer.add_text("verbatim", "*a* <b>", verbatim=True)

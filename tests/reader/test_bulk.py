@@ -9,15 +9,15 @@ from helpers import needs, our_warnings
 
 import tfcompat_summary as tfs
 from tfcompat_summary import SummaryWriter, cli
+from tfcompat_summary.commands.convert.from_run import Copier
+from tfcompat_summary.commands.convert.renaming import Renaming
+from tfcompat_summary.commands.convert.thinning import Thinning
 from tfcompat_summary.encoders.value import metadata
 from tfcompat_summary.reader import event_index, runs
 from tfcompat_summary.reader.damage import DamageCollector
 from tfcompat_summary.reader.event_index import index_event
 from tfcompat_summary.reader.stream import stream
 from tfcompat_summary.reader.tally import tally_plainly
-from tfcompat_summary.tools.from_run import Copier
-from tfcompat_summary.tools.renaming import Renaming
-from tfcompat_summary.tools.thinning import Thinning
 from tfcompat_summary.wire import dtypes, event
 from tfcompat_summary.wire.fields import Event, Summary, TensorProto, Value
 from tfcompat_summary.wire.proto import double, float32, integer, nested
@@ -178,7 +178,7 @@ def events_in(records):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_copies(run, seed, monkeypatch):
-    from tfcompat_summary.tools.from_blocks import records_in_bulk
+    from tfcompat_summary.commands.convert.from_blocks import records_in_bulk
 
     def outcome(records):
         copier, watcher = Copier(source, Renaming(*options), thinning), DamageCollector()

@@ -1,0 +1,103 @@
+"""What `run --tf` and `matrix --run` share: the options for an environment, and entering one."""
+
+import argparse
+import contextlib
+import os
+import signal
+import sys
+from typing import TYPE_CHECKING, Dict, Iterator, List, Tuple
+
+from ...environment.quirks import is_tf1_version
+from ...system.terminal import emit, printable
+
+if TYPE_CHECKING:
+    from ...venvs.store import Environment
+
+
+def add_requirement_options(parser: "argparse._ActionsContainer") -> None:
+    parser.add_argument(
+        "--with",
+        dest="packages",
+        action="append",
+        default=[],
+        metavar="PACKAGE",
+        help="install this too, under the pins of that TensorFlow; may be repeated",
+    )
+    parser.add_argument(
+        "-r",
+        "--requirements",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="the same for all that a requirements file lists",
+    )
+
+
+def add_run_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("on a real TensorFlow of your choice")
+    group.add_argument(
+        "--tf", metavar="VERSION", help="such as 1.15; its environment is made once, and kept"
+    )
+    add_requirement_options(group)
+
+
+def enter(
+    args: argparse.Namespace, command: List[str], variables: Dict[str, str]
+) -> Tuple[List[str], Dict[str, str]]:
+    """The command and its patching variables, moved into the environment that --tf asks for."""
+    if args.tf is None:
+        if args.packages or args.requirements:
+            raise ValueError("--with and -r add to the environment of --tf; give that too")
+        return command, variables
+    environment = _provide(args)
+    program = environment.python if command[0] == sys.executable else command[0]
+    environment.check_has(program)
+    command = [program, *command[1:]]
+    if args.v1 or is_tf1_version(environment.cell.tensorflow):
+        return command, environment.activated(variables)
+    # Whether the program needs graph mode depends on what is installed, so `run` decides in there.
+    switches = [name for name, value in vars(args).items() if value is True and name != "m"]
+    flags = [f"--{name.replace('_', '-')}" for name in switches]
+    ours = str(environment.folder / "bin" / "tfcompat-summary")
+    return [ours, "run", *flags, "--", *command], environment.activated(os.environ)
+
+
+def _provide(args: argparse.Namespace) -> "Environment":
+    # These imports wait, because every start of `run` would pay for them.
+    from ...environment.cells import select_one
+    from ...venvs.recipe import Recipe
+
+    recipe = Recipe(select_one(args.tf), args.packages, args.requirements)
+    environment = recipe.environment()
+    if environment.is_ready():
+        return environment
+    from ...venvs import making
+
+    with stopping_cleanly():
+        return making.provide(recipe, report)
+
+
+def report(line: str) -> None:
+    """Show progress. An installer's own lines come indented."""
+    prefix = "" if line.startswith(" ") else "tfcompat-summary: "
+    emit(sys.stderr, f"{prefix}{printable(line)}\n")
+
+
+@contextlib.contextmanager
+def stopping_cleanly() -> Iterator[None]:
+    """At a signal, end all that we have started and unwind, so that nothing half-made stays."""
+
+    def stop(number: int, _: object) -> None:
+        import psutil
+
+        for child in psutil.Process().children(recursive=True):
+            with contextlib.suppress(psutil.Error):
+                child.terminate()
+        sys.exit(128 + number)
+
+    with contextlib.ExitStack() as handlers:
+        for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+            number = getattr(signal, name, None)
+            if number and signal.getsignal(number) != signal.SIG_IGN:  # As under nohup.
+                handlers.callback(signal.signal, number, signal.signal(number, stop))
+        yield

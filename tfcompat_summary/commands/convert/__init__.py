@@ -1,0 +1,42 @@
+"""Make clean TensorBoard runs from a table, or from runs that are damaged or too large.
+
+Example: tfcompat-summary convert progress.csv runs/a --step-key total_timesteps
+"""
+
+import argparse
+
+from ...reader.events import KINDS
+from ...system import paths
+from ...system.shell import tensorboard_command
+from ..common import options
+from ..common.output import Progress, say
+from .converter import Converter
+from .renaming import Renaming
+from .thinning import Thinning
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("source", metavar="SOURCE", help="a file, or the folder that holds it")
+    add("dir", metavar="DIR", help="the folder for the new run")
+    options.add_table_options(parser)
+    add("--drop", action="append", default=[], metavar="PATTERN", help="leave out such tags")
+    kinds = f"leave out a kind of value: {', '.join(KINDS)}"
+    add("--drop-kind", action="append", default=[], choices=KINDS, metavar="KIND", help=kinds)
+    add("--rename", action="append", default=[], metavar="OLD=NEW", help="give a tag another name")
+    add("--mend", action="store_true", help="where a curve doubles back, keep the later points")
+    add("--every", type=options.count, default=1, metavar="N", help="keep every Nth point of a tag")
+    at_most = "keep at most N points of a tag, evenly spread from its first to its last"
+    add("--max-points", type=options.count, metavar="N", help=at_most)
+
+
+def run(args: argparse.Namespace) -> int:
+    renaming = Renaming(args.drop, args.rename)
+    thinning = Thinning(args.drop_kind, args.mend, args.every, args.max_points)
+    converter = Converter(renaming, thinning, Progress)
+    for done in converter.convert(args.source, args.dir, options.table_options(args)):
+        say(f"Wrote {done.amount} of {done.source} to {done.target}")
+        if done.hint:
+            say(done.hint)
+    say(f"To see them: {tensorboard_command(paths.resolve(args.dir))}")
+    return 0

@@ -1,0 +1,66 @@
+"""Copies the rows of a table to a new run."""
+
+import os
+from typing import Any, Dict, List
+
+from ...encoders.lenient import for_tensorboard
+from ...errors import warn
+from ...reader.damage import Watcher
+from ...tables.layouts import Row
+from ...tables.plain import plain_row
+from ...writer import SummaryWriter
+from .renaming import Renaming
+from .thinning import Thinning
+
+
+def prepare_rows(path: str, rows: List[Row], renaming: Renaming, thinning: Thinning) -> List[Row]:
+    """One run's rows, with only the values to write and under their final tags."""
+    named = []
+    for row in rows:
+        values = for_tensorboard(plain_row(row.values))
+        pairs = ((renaming.new_name(key), value) for key, value in values.items())
+        named.append({tag: value for tag, value in pairs if tag is not None})
+    keeps = thinning.plan(
+        ((tag, _kind(value)), row.step)
+        for row, values in zip(rows, named)
+        for tag, value in values.items()
+    )
+    numeric = {tag for values in named for tag, x in values.items() if _kind(x) == "scalar"}
+    prepared = []
+    for row, values in zip(rows, named):
+        # The curve keeps the column's name, even if a stray text comes first.
+        kept = {
+            f"{tag}/text" if tag in numeric and isinstance(value, str) else tag: value
+            for tag, value in values.items()
+            if keeps((tag, _kind(value)))
+        }
+        if kept:
+            prepared.append(row._replace(values=kept))
+    _check_order(path, prepared)
+    return prepared
+
+
+def write_rows(path: str, rows: List[Row], writer: SummaryWriter, watcher: Watcher) -> None:
+    modified = os.path.getmtime(path)
+    for done, row in enumerate(rows):
+        writer.log(row.values, row.step, modified if row.wall_time is None else row.wall_time)
+        watcher.reached(path, done, len(rows))
+
+
+def _kind(value: Any) -> str:
+    if isinstance(value, str):
+        return "text"
+    return "scalar" if getattr(value, "size", 1) == 1 else "histogram"
+
+
+def _check_order(path: str, rows: List[Row]) -> None:
+    last_steps: Dict[str, int] = {}
+    for row in rows:
+        for tag in row.values:
+            if row.step < last_steps.get(tag, row.step):
+                cure = "--mend keeps only the later points"
+                warn(
+                    f"{path}, line {row.line}: the step of {tag!r} goes back to {row.step}; {cure}"
+                )
+                return
+            last_steps[tag] = row.step

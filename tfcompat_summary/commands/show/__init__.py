@@ -1,0 +1,134 @@
+"""List the runs and tags, each with its count, last step, last value, range and a sparkline.
+
+With more than eight runs, each run gets one row.
+
+Example: tfcompat-summary show runs --tag "train/*" --follow
+"""
+
+import argparse
+import contextlib
+import math
+import shutil
+import sys
+import time
+from typing import TYPE_CHECKING, Dict, List
+
+from ...analysis.hparams import Owners, differing, label
+from ...environment.optional import require
+from ...reader.event_index import SCALAR
+from ...reader.selection import TagFilter
+from ...system.terminal import emit, printable
+from ..common import options
+from ..common.output import Progress, aligned, has_unicode, say
+
+if TYPE_CHECKING:
+    from .overview import Overview, Survey, Trend
+
+_BARS, _ASCII_BARS = "▁▂▃▄▅▆▇█", "_.-~=+*#"
+_SPARKLINE_WIDTH = 24
+_MAX_RUNS_IN_FULL, _MAX_TAGS_IN_ROW = 8, 4
+_SECONDS_BETWEEN_LOOKS = 1.0
+_UNITS = (("days", 86400), ("h", 3600), ("min", 60))
+_HOME, _ERASE_LINE_END, _ERASE_BELOW = "\x1b[H", "\x1b[K", "\x1b[J"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_selection(parser)
+    add = parser.add_argument
+    add("--json", action="store_true", help="print one line of JSON, for other programs")
+    add("-f", "--follow", action="store_true", help="draw again as the runs grow, until Ctrl-C")
+
+
+def run(args: argparse.Namespace) -> int:
+    require("numpy")
+    from .overview import Survey
+
+    wanted = TagFilter(args.tags or None)
+    survey = Survey(args.paths, args.runs, wanted, args.include_purged, live=args.follow)
+    survey.update(lambda: Progress(args.strict))
+    if not args.follow:
+        for line in _lines(survey, args):
+            say(line)
+        wanted.report_unused()
+        return 0
+    shown = None
+    while True:
+        state = survey.as_json()
+        if sys.stdout.isatty() and not args.json:
+            _redraw(_lines(survey, args))
+        elif state != shown:  # A pipe or a file gets each new state after the last.
+            for line in _lines(survey, args):
+                say(line)
+        shown = state
+        time.sleep(_SECONDS_BETWEEN_LOOKS)
+        with contextlib.suppress(FileNotFoundError):  # The folder is being cleared for a new run.
+            survey.update(lambda: Progress(args.strict))
+
+
+def _redraw(lines: List[str]) -> None:
+    """Write over the last drawing. Clearing the screen first would flicker over ssh."""
+    Progress.clear()
+    width, height = shutil.get_terminal_size()
+    if len(lines) >= height:
+        lines = [*lines[: height - 2], "... choose fewer with --run or --tag"]
+    text = "".join(f"{printable(line)[: width - 1]}{_ERASE_LINE_END}\n" for line in lines)
+    emit(sys.stdout, _HOME + text + _ERASE_BELOW)
+
+
+def _lines(survey: "Survey", args: argparse.Namespace) -> List[str]:
+    if args.json:
+        return [survey.as_json()]
+    overviews = survey.overviews
+    if len(overviews) > _MAX_RUNS_IN_FULL:
+        return _one_row_each(overviews)
+    lines = []
+    for name, overview in overviews.items():
+        title, trends = args.paths[0] if name == "." else name, overview.trends
+        lines.append(f"{title}  (written {_age(overview)})" if trends else title)
+        lines += [f"  {label(overview.hparams)}"] if overview.hparams else []
+        if trends:
+            rows = [["tag", "count", "last step", "last value", "min", "max", ""]]
+            rows += [_row(tag, kind, trend) for (tag, kind), trend in trends.items()]
+            lines += aligned(rows, right=(1, 2, 3, 4, 5))
+        elif args.tags:
+            lines.append("  no tag matches")
+        elif not overview.hparams:
+            lines.append("  no values; `tfcompat-summary doctor` says why")
+    return lines
+
+
+def _row(tag: str, kind: str, trend: "Trend") -> List[str]:
+    row = [tag, str(trend.count), str(trend.last_step)]
+    if kind != SCALAR:
+        return [*row, f"({kind})", "", "", ""]
+    bars = _BARS if has_unicode() else _ASCII_BARS
+    levels = trend.levels(_SPARKLINE_WIDTH)
+    sparkline = "".join(" " if level is None else bars[round(level * 7)] for level in levels)
+    extremes = ["" if math.isnan(number) else f"{number:.6g}" for number in (trend.min, trend.max)]
+    return [*row, f"{trend.last_value:.6g}", *extremes, sparkline]
+
+
+def _one_row_each(overviews: Dict[str, "Overview"]) -> List[str]:
+    """Each run's age and last step, the hyperparameters that differ, and a few last values."""
+    owners = Owners({name: run.hparams for name, run in overviews.items() if run.hparams})
+    keys = differing(list(filter(None, map(owners.hparams, overviews))))
+    by_run = {name: overview.trends for name, overview in overviews.items()}
+    tags = sorted({tag for trends in by_run.values() for tag, kind in trends if kind == SCALAR})
+    shown = tags[:_MAX_TAGS_IN_ROW]
+    rows = [["run", "written", "last step", *shown, "hyperparameters" * bool(keys)]]
+    for name, trends in by_run.items():
+        step = max((trend.last_step for trend in trends.values()), default="")
+        last = [trends.get((tag, SCALAR)) for tag in shown]
+        values = [f"{trend.last_value:.6g}" if trend else "" for trend in last]
+        settings = label({key: value for key, value in owners.hparams(name).items() if key in keys})
+        rows.append([name, _age(overviews[name]), str(step), *values, settings])
+    more = [f"{len(tags) - len(shown)} more tags; choose with --tag"] * (tags != shown)
+    return aligned(rows, indent="", right=range(1, 3 + len(shown))) + more
+
+
+def _age(overview: "Overview") -> str:
+    seconds = max(time.time() - overview.last_written, 0)
+    if not math.isfinite(seconds):
+        return "never"
+    unit, size = next((pair for pair in _UNITS if seconds >= 2 * pair[1]), ("s", 1))
+    return f"{seconds // size:.0f} {unit} ago"

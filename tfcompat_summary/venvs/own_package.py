@@ -1,0 +1,54 @@
+"""This very copy of the package, as a wheel.
+
+No registry has it, and it may have come from a wheel or a git URL that is long gone.
+"""
+
+import hashlib
+import os
+import sys
+from pathlib import Path
+from typing import Iterator, Tuple
+
+from .._version import __version__
+
+NAME = "tfcompat_summary"
+_FOLDER = Path(__file__).parents[1]
+_WHEEL_FILE = f"Wheel-Version: 1.0\nGenerator: {NAME}\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+
+
+def fingerprint() -> str:
+    """Changes with the code, so that no environment runs a copy from before an upgrade."""
+    return hashlib.sha256(b"".join(content for _, content in _files())).hexdigest()
+
+
+def write_wheel(folder: Path) -> Path:
+    import zipfile
+
+    installed = _metadata_folder()
+    info = f"{NAME}-{__version__}.dist-info"
+    path = folder / f"{NAME}-{__version__}-py3-none-any.whl"
+    with zipfile.ZipFile(path, "w") as wheel:
+        for source, content in _files():
+            wheel.writestr(os.path.relpath(source, _FOLDER.parent), content)
+        for name in ("METADATA", "entry_points.txt"):
+            wheel.writestr(f"{info}/{name}", (installed / name).read_bytes())
+        wheel.writestr(f"{info}/WHEEL", _WHEEL_FILE)
+        names = [*wheel.namelist(), f"{info}/RECORD"]
+        wheel.writestr(names[-1], "".join(f"{name},,\n" for name in names))
+    return path
+
+
+def _files() -> Iterator[Tuple[str, bytes]]:
+    for parent, folders, names in os.walk(_FOLDER):
+        folders[:] = sorted(set(folders) - {"__pycache__"})
+        for name in sorted(names):
+            with open(os.path.join(parent, name), "rb") as file:
+                yield file.name, file.read()
+
+
+def _metadata_folder() -> Path:
+    # An editable install keeps it apart from the code.
+    for folder in [_FOLDER.parent, *map(Path, sys.path)]:
+        for path in folder.glob(f"{NAME}-{__version__}.dist-info"):
+            return path
+    raise ImportError(f"making an environment needs {NAME} to be installed, with its matrix extra")
