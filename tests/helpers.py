@@ -74,3 +74,9 @@ def warning_lines(process):
 
 def float32(number):
     return struct.unpack("f", struct.pack("f", number))[0]
+
+
+def contents(folder):
+    """The bytes of each file below a folder, by its relative path."""
+    files = [path for path in folder.rglob("*") if path.is_file()]
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}

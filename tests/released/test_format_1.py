@@ -2,27 +2,15 @@
 
 import json
 import pathlib
-import shutil
 
 import judge
-import pytest
-from helpers import needs, python
+from helpers import contents, needs, python
 
 from tfcompat_summary import SummaryWriter, last_step, read_events
 from tfcompat_summary.integrations.fsrl import TensorboardLogger
 
 HERE = pathlib.Path(__file__).parent
 STORED = HERE / "format_1"
-
-
-@pytest.fixture
-def stored(tmp_path):
-    return pathlib.Path(shutil.copytree(str(STORED), str(tmp_path / "stored")))
-
-
-def contents(folder):
-    files = [path for path in folder.rglob("*") if path.is_file()]
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
 @needs("numpy", "no-tensorflow", "posix")
