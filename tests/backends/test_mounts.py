@@ -80,7 +80,7 @@ def test_a_kill_loses_nothing(mount, store, tmp_path):
 
 
 def test_the_loggers_files_follow_while_it_runs(mount, store, fresh_logger, monkeypatch):
-    monkeypatch.setattr("tfcompat_summary.tables.mirror.DELAY_SECONDS", 0.05)
+    monkeypatch.setattr("tfcompat_summary.tables.write.mirror.DELAY_SECONDS", 0.05)
     fresh_logger.configure(mount / "run", "csv,json,log")
     for row, table in [
         ({"a": 1}, "a\n1\n"),

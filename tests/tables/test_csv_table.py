@@ -7,9 +7,9 @@ import sys
 import pytest
 from helpers import KILLED, needs, one_warning, script
 
-from tfcompat_summary.tables import delimited
-from tfcompat_summary.tables.csv_table import CsvTable
+from tfcompat_summary.tables.read import delimited
 from tfcompat_summary.tables.text_files import read_text
+from tfcompat_summary.tables.write.csv_table import CsvTable
 
 
 def rows(path):
@@ -44,7 +44,7 @@ def test_long_and_odd_cells_survive_a_resume_and_a_new_column(tmp_path):
 def test_a_kill_during_the_rewrite_loses_nothing(tmp_path, call):
     code = f"""
         import os
-        from tfcompat_summary.tables.csv_table import CsvTable
+        from tfcompat_summary.tables.write.csv_table import CsvTable
         table = CsvTable(os.path.abspath("t.csv"))
         table.write(dict(a=1))
         os.{call} = lambda *_: os.kill(os.getpid(), 9)
@@ -58,7 +58,7 @@ def test_a_kill_during_the_rewrite_loses_nothing(tmp_path, call):
 def test_a_full_disk_leaves_no_torn_row(tmp_path):
     code = """
         import os, resource
-        from tfcompat_summary.tables.csv_table import CsvTable
+        from tfcompat_summary.tables.write.csv_table import CsvTable
         table = CsvTable(os.path.abspath("t.csv"))
         table.write(dict(a=1))
         unlimited = resource.getrlimit(resource.RLIMIT_FSIZE)
@@ -79,7 +79,7 @@ def test_a_full_disk_leaves_no_torn_row(tmp_path):
 def test_forked_children_add_rows_and_columns_together(tmp_path):
     code = """
         import multiprocessing, os
-        from tfcompat_summary.tables.csv_table import CsvTable
+        from tfcompat_summary.tables.write.csv_table import CsvTable
         table = CsvTable(os.path.abspath("t.csv"))
         def work(name):
             for n in range(40):
@@ -169,7 +169,7 @@ def test_a_table_that_a_spreadsheet_has_saved_over_is_set_aside(tmp_path):
 
 
 def test_a_new_key_on_every_row_stops_the_rewriting_and_loses_nothing(tmp_path, monkeypatch):
-    monkeypatch.setattr("tfcompat_summary.tables.csv_table._MAX_REWRITES", 3)
+    monkeypatch.setattr("tfcompat_summary.tables.write.csv_table._MAX_REWRITES", 3)
     table = CsvTable(str(tmp_path / "t.csv"))
     with one_warning("t.csv", "'loss3'", "other keys"):
         for step in range(100):

@@ -5,7 +5,7 @@ from typing import Any, Dict, Iterable, Optional, Union
 
 from ..reader.selection import Names, as_list
 from ..system.paths import PathLike
-from ..tables.progress import TableOptions
+from ..tables.read.table import TableOptions
 from . import plot
 from .alignment import Aligner
 from .curves import CurveReader

@@ -8,17 +8,18 @@ from typing import Dict, Iterator, List, NamedTuple, Sequence, Set, Tuple
 import numpy as np
 
 from ..errors import WarnOnce, warn
-from ..reader.damage import Watcher
+from ..reader.damage import ReadWatcher
 from ..reader.many_runs import read_many
 from ..reader.runs import listing, search
 from ..reader.selection import matches, near, prefixed, prefixes
 from ..reader.series import Scalars
 from ..system import paths
-from ..system.earlier_runs import was_set_aside
-from ..tables import progress
-from ..tables.layouts import Row
-from ..tables.progress import TableOptions
+from ..tables.read.files import is_checkpoint, read_table, tables_in
+from ..tables.read.steps import settle_steps, step_hint
+from ..tables.read.table import TableOptions, TableRow
 from ..tables.rows import joined, leaves
+from ..tables.write.earlier_runs import was_set_aside
+from ..wire.run_folder import is_event_file
 from .hparams import Hparams, Owners, ancestors, recorded
 
 
@@ -68,7 +69,7 @@ class CurveReader:
         self._runs.update(runs)
         chosen = {name: run for name, run in runs.items() if matches(name, patterns)}
         hparam_records = {}
-        for name, data in read_many(chosen, self._is_wanted, Watcher(), include_purged=False):
+        for name, data in read_many(chosen, self._is_wanted, ReadWatcher(), include_purged=False):
             hparam_records[name] = data.hparams
             if self._tag in data.scalars:
                 self._points[name] = self._at_steps(data.scalars, chosen[name].folder.path)
@@ -77,7 +78,7 @@ class CurveReader:
         above = self._above_curves()
         for name, folder in _folders(root, prefix or ".", set(self._points)):
             if name not in above and matches(name, patterns):
-                for files in progress.tables_in(folder):
+                for files in tables_in(folder):
                     if name not in self._points:
                         self._read_table(name, files)
 
@@ -101,14 +102,14 @@ class CurveReader:
         return points._replace(steps=np.rint(new_steps).astype(np.int64))
 
     def _read_table(self, name: str, files: List[str]) -> None:
-        table = progress.read_table(files, self._options)
+        table = read_table(files, self._options)
         self._runs.update({prefixed(name, row.run) for row in table.rows} or [name])
         rows = [row._replace(values=_numbers(row)) for row in table.rows]
         self._tags.update(*(row.values for row in rows))
         if not any(self._tag in row.values for row in rows):
             return
-        table = progress.settle_steps(table._replace(rows=rows), self._options.step_key)
-        hint = progress.step_hint(table)
+        table = settle_steps(table._replace(rows=rows), self._options.step_key)
+        hint = step_hint(table)
         if hint:
             self._warn_once(hint, "steps")
         by_run: Dict[str, List[Tuple[int, float, float]]] = {}
@@ -146,7 +147,7 @@ class CurveReader:
 
 
 def _is_table(path: str) -> bool:
-    return os.path.exists(path) and not (os.path.isdir(path) or paths.is_event_file(path))
+    return os.path.exists(path) and not (os.path.isdir(path) or is_event_file(path))
 
 
 def _short_names(files: List[str]) -> List[str]:
@@ -164,7 +165,7 @@ def _folders(
     if name in skipped:
         return
     try:
-        entries = [entry for entry in os.scandir(path) if not paths.is_event_file(entry.name)]
+        entries = [entry for entry in os.scandir(path) if not is_event_file(entry.name)]
     except OSError:  # It is a file or a URL, or the search for runs has said that it is unreadable.
         return
     place = os.path.realpath(path) if entries else None
@@ -172,7 +173,7 @@ def _folders(
         return
     yield name, path
     for entry in sorted(entries, key=lambda entry: entry.name):
-        if entry.is_dir() and not progress.is_checkpoint(entry.name):
+        if entry.is_dir() and not is_checkpoint(entry.name):
             yield from _folders(entry.path, prefixed(name, entry.name), skipped, (*above, place))
 
 
@@ -183,5 +184,5 @@ def _relatives(name: str) -> List[str]:
     return [*ancestors(name), *(prefixed(folder, twin) for twin in twins)]
 
 
-def _numbers(row: Row) -> Dict[str, float]:
+def _numbers(row: TableRow) -> Dict[str, float]:
     return {joined(keys): x for keys, x in leaves(row.values) if isinstance(x, (int, float))}

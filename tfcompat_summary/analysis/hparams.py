@@ -40,7 +40,7 @@ def recorded(
 def _decoded(records: List[bytes]) -> Iterator[Any]:
     for record in records:
         with contextlib.suppress(proto.DecodeError):
-            for value in proto.Message(record).child(Event.SUMMARY).children(Summary.VALUE):
+            for value in proto.ParsedMessage(record).child(Event.SUMMARY).children(Summary.VALUE):
                 if value.text(Value.TAG) == TAG:
                     yield from decode("hparams", value)
 

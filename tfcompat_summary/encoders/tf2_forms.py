@@ -15,7 +15,7 @@ from .value import Value, check_size, metadata, refusal
 _DEFAULT_BUCKETS = 30
 
 
-class Form(NamedTuple):
+class TensorForm(NamedTuple):
     kind: str
     plugin: str
     dtype: str
@@ -88,9 +88,9 @@ def _count(tag: str, value: Any, role: str) -> int:
     return int(number)
 
 
-HISTOGRAM = Form(histogram.KIND, "histograms", "float64", _buckets)
-IMAGES = Form(image.KIND, "images", "string", _images)
-AUDIO = Form(
+HISTOGRAM = TensorForm(histogram.KIND, "histograms", "float64", _buckets)
+IMAGES = TensorForm(image.KIND, "images", "string", _images)
+AUDIO = TensorForm(
     audio.KIND,
     "audio",
     "string",

@@ -11,12 +11,14 @@ def from_onnx(path: str) -> bytes:
     with open(path, "rb") as file:
         data = file.read()
     try:
-        return _graph_def(path, _onnx_nodes(proto.Message(data).child(fields.OnnxModelProto.GRAPH)))
+        return _graph_def(
+            path, _onnx_nodes(proto.ParsedMessage(data).child(fields.OnnxModelProto.GRAPH))
+        )
     except proto.DecodeError as error:
         raise ValueError(f"tag 'graph': {path} is not an ONNX model ({error})") from None
 
 
-def _onnx_nodes(graph: proto.Message) -> Iterator[Node]:
+def _onnx_nodes(graph: proto.ParsedMessage) -> Iterator[Node]:
     """ONNX need not name its nodes, so each takes its first result's name."""
     constants = graph.children(OnnxGraphProto.INITIALIZER)
     weights = [tensor.text(fields.OnnxTensorProto.NAME) for tensor in constants]

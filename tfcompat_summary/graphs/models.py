@@ -31,7 +31,7 @@ def graph_def(model: Model, example: Example, verbose: bool, strict: bool) -> by
     """A serialized GraphDef."""
     if isinstance(model, bytes):
         try:
-            proto.Message(model)
+            proto.ParsedMessage(model)
         except proto.DecodeError as error:
             raise ValueError(f"tag 'graph': these bytes are not a GraphDef ({error})") from None
         return model

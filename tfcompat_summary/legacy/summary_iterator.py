@@ -25,7 +25,7 @@ _EVENT = (
 def summary_iterator(path: Any) -> Iterator[Any]:
     """The `Event` messages of one file, with TensorFlow 2's scalars in `simple_value`."""
     from ..reader.records import payloads
-    from ..reader.tensors import Tensor
+    from ..reader.tensors import StoredTensor
 
     parse = resolve(_EVENT).FromString
     plugins: Dict[str, str] = {}  # Only a tag's first value has to name its plugin.
@@ -35,7 +35,7 @@ def summary_iterator(path: Any) -> Iterator[Any]:
             if value.HasField("tensor"):
                 plugin = plugins.setdefault(value.tag, value.metadata.plugin_data.plugin_name)
                 if plugin == "scalars":
-                    number = Tensor(value.tensor.SerializeToString()).number()
+                    number = StoredTensor(value.tensor.SerializeToString()).number()
                     if number is not None:
                         value.simple_value = number
         yield event

@@ -22,7 +22,7 @@ from .configuration import (
     reset,
     scoped_configure,
 )
-from .core import DEBUG, DISABLED, ERROR, INFO, WARN, Logger, state_of
+from .core import DEBUG, DISABLED, ERROR, INFO, WARN, Logger, also_spelled, state_of
 from .dataframes import read_csv, read_json, read_tb
 from .formats import (
     CSVOutputFormat,
@@ -32,7 +32,6 @@ from .formats import (
     SeqWriter,
 )
 from .installing import install
-from .spellings import also_spelled
 from .tensorboard_format import TensorBoardOutputFormat, next_step
 
 __all__ = [

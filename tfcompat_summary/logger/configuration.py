@@ -9,11 +9,11 @@ from ..environment import ranks
 from ..environment.optional import require
 from ..system import paths
 from ..system.terminal import emit, printable
+from ..tables.write.growing import local_path
 from ..writer import run_writer_of
 from . import files
-from .core import Logger, state_of
+from .core import Logger, also_spelled, state_of
 from .formats import HumanOutputFormat
-from .spellings import also_spelled
 from .tensorboard_format import TensorBoardOutputFormat
 
 LOG_OUTPUT_FORMATS = ["stdout", "log", "csv"]
@@ -37,7 +37,7 @@ def get_rank_without_mpi_import() -> int:
 def make_output_format(format: str, ev_dir: paths.PathLike, log_suffix: str = "") -> Any:
     """The format of that name, writing into the folder `ev_dir`."""
     (name,) = _known([format], _ARGUMENT)
-    return files.open_one(name, paths.local_path(ev_dir), log_suffix)
+    return files.open_one(name, local_path(ev_dir), log_suffix)
 
 
 def configure(
@@ -168,10 +168,10 @@ def _close_if_in_the_way(old: Optional[Logger], folder: str, suffix: str) -> Non
 
 def _choose_folder(argument: Optional[paths.PathLike]) -> _Setting:
     if argument is not None:
-        return _Setting(paths.local_path(argument), _ARGUMENT)
+        return _Setting(local_path(argument), _ARGUMENT)
     variable = os.environ.get("OPENAI_LOGDIR")
     if variable:
-        return _Setting(paths.local_path(variable), "the environment, OPENAI_LOGDIR")
+        return _Setting(local_path(variable), "the environment, OPENAI_LOGDIR")
     import datetime
     import tempfile
 

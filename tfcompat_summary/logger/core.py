@@ -1,15 +1,35 @@
 """The Logger, which collects a row and hands it to the output formats."""
 
 import collections
+import functools
 import os
-from typing import Any, Callable, DefaultDict, Dict, Iterable, List, Optional
+from typing import Any, Callable, DefaultDict, Dict, Iterable, List, Optional, TypeVar, cast
 
 from .. import errors
 from ..system.processes import ProcessLock, at_end
-from . import averaging, means
-from .spellings import also_spelled
+from . import averaging
 
 DEBUG, INFO, WARN, ERROR, DISABLED = 10, 20, 30, 40, 50
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+def also_spelled(own: str, theirs: str) -> Callable[[_Function], _Function]:
+    """A decorator that lets a caller give the argument `own` by the keyword `theirs`.
+
+    stable-baselines copied baselines' logger, and renamed some of its arguments.
+    """
+
+    def decorate(function: _Function) -> _Function:
+        @functools.wraps(function)
+        def either(*arguments: Any, **keywords: Any) -> Any:
+            if theirs in keywords and own not in keywords:
+                keywords[own] = keywords.pop(theirs)
+            return function(*arguments, **keywords)
+
+        return cast(_Function, either)
+
+    return decorate
 
 
 class Logger:
@@ -40,7 +60,7 @@ class Logger:
 
         None and masked values are left out.
         """
-        number, weight = (val, 1) if type(val) is float else means.weighted(str(key), val)
+        number, weight = (val, 1) if type(val) is float else averaging.weighted(str(key), val)
         if number is None:
             self.name2val.setdefault(key, None)
             return
@@ -49,7 +69,7 @@ class Logger:
             if type(weight) is not int or key in self._item_counts:
                 counts = self._item_counts.get(key, calls)
                 if calls:
-                    number = means.join_by_item(self.name2val[key], counts, number, weight)
+                    number = averaging.join_by_item(self.name2val[key], counts, number, weight)
                 self._item_counts[key] = counts + weight
             elif calls:
                 number = self.name2val[key] * (calls / (calls + 1)) + number / (calls + 1)

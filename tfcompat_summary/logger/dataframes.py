@@ -5,7 +5,8 @@ from typing import Any
 from ..environment.optional import require
 from ..errors import warn
 from ..system import paths
-from ..tables import cells, delimited, json_lines
+from ..tables import cells, json_lines
+from ..tables.read import delimited
 from ..tables.text_files import read_text
 
 _MAX_CELLS = 10**9

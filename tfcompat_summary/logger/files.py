@@ -5,18 +5,20 @@ import sys
 from typing import Any, Iterable, List, NamedTuple
 
 from ..errors import warn
-from ..system import earlier_runs, locks
+from ..system import locks
+from ..tables.read.layouts import LOGGER
+from ..tables.write import earlier_runs
 from ..writer import run_writer_of
 from .formats import AbslOutputFormat, CSVOutputFormat, HumanOutputFormat, JSONOutputFormat
 from .tensorboard_format import TensorBoardOutputFormat, align_steps
 
-# Each format's class, and the name of its file or folder with {} for the suffix.
+# Each format's class, and the name of its file or folder before any suffix is added.
 FORMATS: Any = {
     "stdout": (lambda resume: HumanOutputFormat(sys.stdout), None),
-    "log": (HumanOutputFormat, "log{}.txt"),
-    "csv": (CSVOutputFormat, "progress{}.csv"),
-    "json": (JSONOutputFormat, "progress{}.json"),
-    "tensorboard": (TensorBoardOutputFormat, "tb{}"),
+    "log": (HumanOutputFormat, "log.txt"),
+    "csv": (CSVOutputFormat, LOGGER.file_name(".csv")),
+    "json": (JSONOutputFormat, LOGGER.file_name(".json")),
+    "tensorboard": (TensorBoardOutputFormat, "tb"),
     "absl": (lambda resume: AbslOutputFormat(), None),
 }
 _FOR_MESSAGES = ("stdout", "log", "absl")
@@ -73,8 +75,8 @@ def holds_ended_run(names: List[str], folder: str, suffix: str) -> bool:
 
 
 def _targets(names: Iterable[str], folder: str, suffix: str) -> List[str]:
-    patterns = filter(None, (FORMATS[name][1] for name in names))
-    return [os.path.join(folder, pattern.format(suffix)) for pattern in patterns]
+    file_names = filter(None, (FORMATS[name][1] for name in names))
+    return [os.path.join(folder, earlier_runs.with_infix(name, suffix)) for name in file_names]
 
 
 def _open(name: str, folder: str, suffix: str, resume: bool) -> Any:

@@ -5,12 +5,13 @@ from typing import IO, Any, Iterable, List, Mapping, Union, cast
 
 from ..environment.optional import require
 from ..errors import WarnOnce, warn
-from ..system import earlier_runs, paths
+from ..system import paths
 from ..system.terminal import emit, printable
-from ..tables.csv_table import CsvTable
-from ..tables.growing import GrowingFile
-from ..tables.json_lines import JsonTable
 from ..tables.plain import plain_row
+from ..tables.write import earlier_runs
+from ..tables.write.csv_table import CsvTable
+from ..tables.write.growing import GrowingFile, local_path
+from ..tables.write.json_table import JsonTable
 from ..values import NUMBER_TYPES
 from .core import ERROR, INFO, WARN
 
@@ -33,7 +34,7 @@ class SeqWriter:
 
 def _free_path(filename: paths.PathLike, resume: bool) -> str:
     """The path to write to: a live logger's file is avoided, and an ended one is renamed."""
-    path = wanted = paths.local_path(filename)
+    path = wanted = local_path(filename)
     if os.path.isdir(path):
         raise IsADirectoryError(f"{path} is a folder, where the logger needs a file")
     while earlier_runs.is_live([path]):

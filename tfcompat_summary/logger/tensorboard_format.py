@@ -8,13 +8,13 @@ from ..encoders.lenient import for_tensorboard
 from ..encoders.literal import literal
 from ..errors import program_is_failing, warn
 from ..system import paths
-from ..system.locks import Mark
+from ..system.locks import InUseLock
 from ..system.processes import at_end
 from ..tables.plain import plain_row
 from ..values import to_step
 from ..writer import SummaryWriter, run_writer_of
+from .core import also_spelled
 from .formats import KVWriter, TableFormat, table_of
-from .spellings import also_spelled
 
 
 class TensorBoardOutputFormat(KVWriter):
@@ -31,7 +31,7 @@ class TensorBoardOutputFormat(KVWriter):
         tags = self._run.tags
         self.step = max((tags.scalar_steps() or tags.steps).values(), default=0) + 1
         self.step_key = os.environ.get("TFCOMPAT_SUMMARY_STEP_KEY", "").strip() or None
-        self._mark: Optional[Mark] = None if paths.is_remote(self.dir) else Mark(self.dir)
+        self._mark: Optional[InUseLock] = None if paths.is_remote(self.dir) else InUseLock(self.dir)
         self._final_warnings: List[str] = []
         at_end(self, functools.partial(_warn_of, self._final_warnings))
 

@@ -29,7 +29,7 @@ class Damage(NamedTuple):
         return f"{self.path} is {self.kind} at byte {self.offset}: {explanation}"
 
 
-class Watcher:
+class ReadWatcher:
     """Is told of a read's damage and progress. It warns about damage, or raises if strict."""
 
     def __init__(self, strict: bool = False) -> None:
@@ -47,7 +47,7 @@ class Watcher:
         """Report progress. It is called about once a megabyte, and does nothing by default."""
 
 
-class DamageCollector(Watcher):
+class DamageCollector(ReadWatcher):
     """Collects damage in a list instead of reporting it."""
 
     def __init__(self) -> None:

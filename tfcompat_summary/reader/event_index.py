@@ -9,7 +9,7 @@ from typing import Dict, Iterable, List, NamedTuple, Optional, Tuple
 from ..wire import dtypes, fields, proto
 from ..wire.fields import Event, Summary, Value
 from ..wire.proto import DELIMITED, FIXED32, FIXED64, VARINT
-from .tensors import Tensor
+from .tensors import StoredTensor
 
 SCALAR = "scalar"
 
@@ -94,7 +94,7 @@ def index_event(payload: bytes) -> EventIndex:
                 if inner == Summary.VALUE and inner_type == DELIMITED:
                     entries.append(index_value(value, base + value_end - len(value)))
         elif field == Event.SESSION_LOG and wire_type == DELIMITED:
-            status = proto.Message(content).integer(fields.SessionLog.STATUS)
+            status = proto.ParsedMessage(content).integer(fields.SessionLog.STATUS)
             restarts = status == fields.SessionStatus.START
         start = end
     return EventIndex(wall_time, wall_time_at, step, step_at, entries, restarts)
@@ -131,7 +131,7 @@ def index_value(data: bytes, base: int = 0) -> Entry:
         kind = KIND_OF_PLUGIN.get(plugin, "tensor")
     # TensorFlow 1's writer keeps the metadata only on a tag's first value.
     if tensor is not None and plugin in ("", "scalars"):
-        scalar = Tensor(tensor).number()
+        scalar = StoredTensor(tensor).number()
         if scalar is not None:
             kind, number, number_at = SCALAR, scalar, _float_in(tensor, tensor_at)
     if kind != SCALAR:
@@ -143,7 +143,7 @@ def index_value(data: bytes, base: int = 0) -> Entry:
 
 def _float_in(tensor: bytes, base: int) -> range:
     """Where a tensor's one number lies, if it is a float32 or float64 that is stored once."""
-    dtype = proto.Message(tensor).integer(fields.TensorProto.DTYPE)
+    dtype = proto.ParsedMessage(tensor).integer(fields.TensorProto.DTYPE)
     if dtype not in (dtypes.FLOAT, dtypes.DOUBLE):
         return _NOWHERE
     holders = (fields.TensorProto.TENSOR_CONTENT, dtypes.NUMERIC[dtype].field)

@@ -7,7 +7,7 @@ from ..system.paths import PathLike
 from ..wire import fields, proto
 from ..wire.fields import SessionLog, SessionStatus, TaggedRunMetadata
 from . import runs
-from .damage import DamageCollector, Watcher
+from .damage import DamageCollector, ReadWatcher
 from .event_index import KIND_OF_PLUGIN, SCALAR, VALUE_KINDS, index_event, plugin_name
 from .kinds import decode
 from .records import RecordFile
@@ -74,14 +74,18 @@ def read_events(
             raise ValueError(f"{kind!r} is not a kind; there are {', '.join(KINDS)}")
 
     def events() -> Iterator[Event]:
-        yield from events_of(run, wanted, kept_kinds, Watcher(strict), include_purged)
+        yield from events_of(run, wanted, kept_kinds, ReadWatcher(strict), include_purged)
         wanted.report_unused()
 
     return events()
 
 
 def events_of(
-    run: runs.Run, wanted: TagFilter, kinds: Container[str], watcher: Watcher, include_purged: bool
+    run: runs.Run,
+    wanted: TagFilter,
+    kinds: Container[str],
+    watcher: ReadWatcher,
+    include_purged: bool,
 ) -> Iterator[Event]:
     for pattern in wanted.patterns:  # Settle first which patterns are a tag's exact name.
         if first_value(run, pattern) is not None:
@@ -135,7 +139,7 @@ def _decode(
             if SCALAR in kinds and not record.purged:
                 yield SCALAR, entry.tag, entry.number
             continue
-        value = proto.Message(record.payload[entry.at.start : entry.at.stop])
+        value = proto.ParsedMessage(record.payload[entry.at.start : entry.at.stop])
         # TensorFlow 1's writer keeps the metadata only on a tag's first value.
         metadata = b"".join(value.all(fields.Value.METADATA))
         plugin = plugin_name(metadata) or plugins.get(entry.tag, "")
@@ -151,7 +155,7 @@ def _decode(
 
 def _besides_summary(payload: bytes) -> Iterator[Tuple[str, Optional[str], Any]]:
     """The kind, tag and value of whatever an event holds that is not a summary."""
-    event = proto.Message(payload)
+    event = proto.ParsedMessage(payload)
     yield from (("graph", None, graph) for graph in event.all(fields.Event.GRAPH_DEF))
     yield from (("meta_graph", None, graph) for graph in event.all(fields.Event.META_GRAPH_DEF))
     for message in event.children(fields.Event.LOG_MESSAGE):

@@ -10,7 +10,7 @@ from typing import Any, List, NamedTuple, Optional, Tuple, Union
 from ..values import Array
 from ..wire import dtypes, fields, proto
 from ..wire.fields import HistogramProto, ProtobufValue, Value
-from .tensors import Tensor
+from .tensors import StoredTensor
 
 
 class Histogram(NamedTuple):
@@ -66,19 +66,19 @@ def _data_url(media_type: str, content: bytes) -> str:
     return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
 
 
-def decode(kind: str, value: proto.Message) -> List[Any]:
+def decode(kind: str, value: proto.ParsedMessage) -> List[Any]:
     """What a Summary.Value holds. TensorFlow 2 puts several images or clips into one."""
     decoders = {"text": _text, "histogram": _histogram, "image": _images, "audio": _audio}
     return _hparams(value) if kind == "hparams" else decoders.get(kind, _array)(value)
 
 
-def _array(value: proto.Message) -> List[Any]:
-    array = Tensor(value.raw(Value.TENSOR)).to_array()
+def _array(value: proto.ParsedMessage) -> List[Any]:
+    array = StoredTensor(value.raw(Value.TENSOR)).to_array()
     return [value.raw(Value.TENSOR) if array is None else array]
 
 
-def _text(value: proto.Message) -> List[Any]:
-    tensor = Tensor(value.raw(Value.TENSOR))
+def _text(value: proto.ParsedMessage) -> List[Any]:
+    tensor = StoredTensor(value.raw(Value.TENSOR))
     if tensor.dtype != dtypes.STRING:
         return _array(value)
     texts = [proto.decode_text(string) for string in tensor.strings()]
@@ -89,7 +89,7 @@ def _text(value: proto.Message) -> List[Any]:
     return [array]
 
 
-def _histogram(value: proto.Message) -> List[Any]:
+def _histogram(value: proto.ParsedMessage) -> List[Any]:
     import numpy as np
 
     if Value.HISTO in value:
@@ -99,7 +99,7 @@ def _histogram(value: proto.Message) -> List[Any]:
         extremes = message.real(HistogramProto.MIN), message.real(HistogramProto.MAX)
         sums = message.real(HistogramProto.SUM), message.real(HistogramProto.SUM_SQUARES)
         return [Histogram(*extremes, limits, counts, *sums)]
-    tensor = Tensor(value.raw(Value.TENSOR))
+    tensor = StoredTensor(value.raw(Value.TENSOR))
     if tensor.dtype not in dtypes.NUMERIC or (tensor.size and tensor.shape[1:] != (3,)):
         raise proto.DecodeError("a histogram is not a table of three columns")
     left, right, counts = tensor.to_array().astype(float).reshape(-1, 3).T
@@ -107,24 +107,26 @@ def _histogram(value: proto.Message) -> List[Any]:
     return [Histogram(low, high, right, counts)]
 
 
-def _images(value: proto.Message) -> List[Any]:
+def _images(value: proto.ParsedMessage) -> List[Any]:
     if Value.IMAGE in value:
         message = value.child(Value.IMAGE)
         size = message.integer(fields.Image.WIDTH), message.integer(fields.Image.HEIGHT)
         return [Image(*size, message.raw(fields.Image.ENCODED_IMAGE_STRING))]
     try:
-        width, height, *files = Tensor(value.raw(Value.TENSOR)).strings()
+        width, height, *files = StoredTensor(value.raw(Value.TENSOR)).strings()
         return [Image(int(width), int(height), file) for file in files]
     except ValueError:
         raise proto.DecodeError("images do not begin with their width and height") from None
 
 
-def _audio(value: proto.Message) -> List[Any]:
+def _audio(value: proto.ParsedMessage) -> List[Any]:
     if Value.AUDIO in value:
         message = value.child(Value.AUDIO)
         rate = message.real(fields.Audio.SAMPLE_RATE, "f")
         return [Audio(rate, message.raw(fields.Audio.ENCODED_AUDIO_STRING))]
-    files = Tensor(value.raw(Value.TENSOR)).strings()[::2]  # Each file is followed by its label.
+    files = StoredTensor(value.raw(Value.TENSOR)).strings()[
+        ::2
+    ]  # Each file is followed by its label.
     return [Audio(_sample_rate(file), file) for file in files]
 
 
@@ -137,11 +139,11 @@ def _sample_rate(file: bytes) -> Optional[float]:
         return None
 
 
-def _hparams(value: proto.Message) -> List[Any]:
+def _hparams(value: proto.ParsedMessage) -> List[Any]:
     """A dict for a session's start; for the plugin's other records, their bytes."""
     plugin_data = value.child(Value.METADATA).child(fields.SummaryMetadata.PLUGIN_DATA)
     content = plugin_data.raw(fields.PluginData.CONTENT)
-    data, start = proto.Message(content), fields.HParamsPluginData.SESSION_START_INFO
+    data, start = proto.ParsedMessage(content), fields.HParamsPluginData.SESSION_START_INFO
     if start not in data:
         return [content]
     both = fields.SessionStartInfo.HPARAMS, fields.SessionStartInfo.UNSHOWN_HPARAMS
@@ -151,7 +153,7 @@ def _hparams(value: proto.Message) -> List[Any]:
 
 @functools.lru_cache(maxsize=1024)  # The runs of a sweep share most of their entries.
 def _hparam(data: bytes) -> Tuple[str, Union[bool, float, str, None]]:
-    entry = proto.Message(data)
+    entry = proto.ParsedMessage(data)
     key, value = entry.text(fields.HparamsEntry.KEY), entry.child(fields.HparamsEntry.VALUE)
     if ProtobufValue.NUMBER_VALUE in value:
         return key, value.real(ProtobufValue.NUMBER_VALUE)

@@ -6,7 +6,7 @@ from typing import Dict, List, NamedTuple, Optional, Tuple
 from ..system.paths import PathLike
 from . import runs
 from .backwards import backwards, last_wall_time
-from .damage import DamageCollector, Watcher
+from .damage import DamageCollector, ReadWatcher
 from .event_index import EventIndex
 from .records import RecordFile
 from .restarts import Restart, purge_limit_of_file
@@ -45,7 +45,7 @@ def _last_event(run: runs.Run, tag: Optional[str], strict: bool) -> Optional[Eve
     # The earliest restart so far may be the run's first, so it is kept apart from the others.
     earliest: List[Restart] = []
     others: List[Restart] = []
-    watcher = Watcher(strict)
+    watcher = ReadWatcher(strict)
     for index in reversed(range(len(run.names))):
         with RecordFile(run.folder, run.names[index], watcher) as file:
             if best is not None and not last_wall_time(file) > best.wall_time:
@@ -77,4 +77,4 @@ def _last_event_from_the_start(run: runs.Run, tag: Optional[str]) -> Optional[Ev
 
 def last_steps(run: runs.Run) -> Dict[str, Tuple[int, str]]:
     """Each tag's last step and kind, by the rule of `last_step`."""
-    return {tag: (last.step, last.kind) for tag, last in tally(run, Watcher()).last.items()}
+    return {tag: (last.step, last.kind) for tag, last in tally(run, ReadWatcher()).last.items()}

@@ -10,14 +10,14 @@ import numpy as np
 
 from ..values import Array
 from ..wire import proto
-from .damage import Watcher
+from .damage import ReadWatcher
 from .event_index import VALUE_KINDS
 from .fast.blocks import Block, decode, reuse_memory
 from .fast.columns import groups
 from .fast.entries import EntryReader
 from .fast.record_scanner import whole_stretch
 from .runs import Run
-from .series import Curves, Scalars, cut, read_series
+from .series import CurveNumbers, Scalars, cut, read_series
 
 _MAX_SMALL_RUN, _BLOCK_SIZE = 2**18, 2**21
 
@@ -29,7 +29,10 @@ class RunData(NamedTuple):
 
 
 def read_many(
-    runs: Mapping[str, Run], wanted: Callable[[str], bool], watcher: Watcher, include_purged: bool
+    runs: Mapping[str, Run],
+    wanted: Callable[[str], bool],
+    watcher: ReadWatcher,
+    include_purged: bool,
 ) -> Iterator[Tuple[str, RunData]]:
     """Each run in order, with the same scalars as `read_series` gives."""
     reuse_memory()
@@ -85,7 +88,7 @@ def _read_together(
     def owners(rows: Array) -> List[int]:
         return list(row_ends.searchsorted(rows, side="right").tolist())
 
-    scalars = _scalars_by_run(block, Curves(reader, wanted, only_scalars=True), row_ends)
+    scalars = _scalars_by_run(block, CurveNumbers(reader, wanted, only_scalars=True), row_ends)
     hparams: List[List[bytes]] = [[] for _ in contents]
     is_hparams = reader.kinds(block.entries.forms) == VALUE_KINDS.index("hparams")
     rows = np.unique(block.entries.records[is_hparams])
@@ -99,7 +102,9 @@ def _read_together(
     }
 
 
-def _scalars_by_run(block: Block, curves: Curves, row_ends: Array) -> List[Dict[str, Scalars]]:
+def _scalars_by_run(
+    block: Block, curves: CurveNumbers, row_ends: Array
+) -> List[Dict[str, Scalars]]:
     """Each run's scalars, with its tags in the order of their first values."""
     numbers = curves.of(block.entries)
     order = groups(numbers + 1)[0][np.count_nonzero(numbers < 0) :]

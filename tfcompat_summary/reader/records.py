@@ -9,13 +9,13 @@ import re
 from typing import Any, Iterator, Optional, Tuple
 
 from ..system import folders, paths
+from ..system.disk import is_being_written
 from ..wire import proto
 from ..wire.crc import masked_crc
 from ..wire.records import HEADER_SIZE, OVERHEAD, header
 from . import damage
-from .damage import Damage, Watcher
+from .damage import Damage, ReadWatcher
 from .event_index import EventIndex, index_event
-from .open_files import is_being_written
 
 MAX_RECORD_SIZE = 256 * 2**20
 
@@ -27,7 +27,7 @@ _HEADER_MIDDLE = re.compile(rb"\0\0\0\0(?!\0\0\0\0)")
 class RecordFile:
     """An event file, as long as it was when it was opened."""
 
-    def __init__(self, folder: folders.Folder, name: str, watcher: Watcher) -> None:
+    def __init__(self, folder: folders.Folder, name: str, watcher: ReadWatcher) -> None:
         self.path, self.watcher = folder.join(name), watcher
         self._folder, self._name = folder, name
         self._file = folder.open(name)
@@ -144,5 +144,5 @@ def _length_in(data: bytes) -> Optional[int]:
 
 def payloads(path: paths.PathLike) -> Iterator[bytes]:
     """The whole records of one file, with a warning at any damage."""
-    with RecordFile(*folders.split(paths.resolve(path)), Watcher()) as file:
+    with RecordFile(*folders.split(paths.resolve(path)), ReadWatcher()) as file:
         yield from (payload for _, payload in file.records())

@@ -5,7 +5,8 @@ from typing import Dict, Iterator, List, NamedTuple, Sequence, Set
 
 from ..errors import warn
 from ..system import folders, paths
-from .damage import Watcher
+from ..wire.run_folder import HPARAMS_ECHO, is_event_file
+from .damage import ReadWatcher
 from .records import RecordFile
 
 
@@ -14,7 +15,7 @@ class Run(NamedTuple):
     names: List[str]
     """Its event files, in the order in which they are read."""
 
-    def files(self, watcher: Watcher) -> Iterator[RecordFile]:
+    def files(self, watcher: ReadWatcher) -> Iterator[RecordFile]:
         for name in self.names:
             with RecordFile(self.folder, name, watcher) as file:
                 yield file
@@ -37,7 +38,7 @@ def search(path: paths.PathLike, max_depth: int = 64) -> Dict[str, Run]:
     """The runs at or below `path`, by relative name. A file counts as a run of its own."""
     root = paths.resolve(path)
     if _is_file(root):
-        if root.endswith((".csv", ".json", ".txt")) and not paths.is_event_file(root):
+        if root.endswith((".csv", ".json", ".txt")) and not is_event_file(root):
             raise ValueError(f"{root} is a table; `tfcompat-summary convert` makes a run of it")
         folder, name = folders.split(root)
         return {".": Run(folder, [name])}
@@ -51,7 +52,7 @@ def search(path: paths.PathLike, max_depth: int = 64) -> Dict[str, Run]:
         folder = folders.at(path)
         names = folder.names()
         run = _run_among(folder, names)
-        others = sorted(set(names) - {*run.names, paths.HPARAMS_ECHO})
+        others = sorted(set(names) - {*run.names, HPARAMS_ECHO})
         # Only a folder with more in it can be above another, and most runs have no more.
         place = os.path.realpath(path) if others and folder.is_local else path
         if place in ancestors:  # A link leads back to a folder above.

@@ -7,7 +7,7 @@ import numpy as np
 from ..environment.optional import require
 from ..system.paths import PathLike
 from . import runs
-from .damage import Watcher
+from .damage import ReadWatcher
 from .many_runs import read_many
 from .selection import Names, TagFilter
 from .series import Scalars
@@ -65,7 +65,7 @@ def _read(
 ) -> Dict[str, Dict[str, Scalars]]:
     wanted = TagFilter(tags)
     by_run = {}
-    for name, (by_tag, _) in read_many(by_name, wanted, Watcher(strict), include_purged):
+    for name, (by_tag, _) in read_many(by_name, wanted, ReadWatcher(strict), include_purged):
         by_run[name] = by_tag if tags is None else {t: by_tag[t] for t in filter(wanted, by_tag)}
     wanted.report_unused()
     return by_run

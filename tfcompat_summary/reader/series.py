@@ -6,7 +6,7 @@ from typing import Callable, Dict, Iterator, List, NamedTuple, Tuple
 import numpy as np
 
 from ..values import Array
-from .damage import Watcher
+from .damage import ReadWatcher
 from .event_index import SCALAR, VALUE_KINDS, KindsByTag
 from .fast.blocks import Block, Place, read_blocks
 from .fast.columns import first_of_each, groups, grown, narrowed
@@ -37,7 +37,7 @@ class Scalars(NamedTuple):
         return f"<Scalars: {len(self.steps)} points, {steps}, last value {self.values[-1]:.6g}>"
 
 
-class Curves:
+class CurveNumbers:
     """Numbers the wanted pairs of a tag and a kind, in the order in which they turn up."""
 
     def __init__(
@@ -103,13 +103,13 @@ class _Chunk(NamedTuple):
 def read_series(
     run: Run,
     wanted: Callable[[str], bool],
-    watcher: Watcher,
+    watcher: ReadWatcher,
     include_purged: bool = False,
     only_scalars: bool = True,
 ) -> Dict[Key, Scalars]:
     """The points of each wanted tag, by kind. Kinds other than scalars have NaN for values."""
     reader = EntryReader()
-    curves = Curves(reader, wanted, only_scalars)
+    curves = CurveNumbers(reader, wanted, only_scalars)
     chunks: Dict[Place, _Chunk] = {}
     restarts: List[Restart] = []
     for index, _, block in read_blocks(run, reader, watcher, wanted, only_scalars):

@@ -4,7 +4,7 @@ import itertools
 import math
 from typing import Dict, Iterator, List, NamedTuple, Optional
 
-from .damage import DamageCollector, Watcher
+from .damage import DamageCollector, ReadWatcher
 from .event_index import Entry, EventIndex, may_restart
 from .records import RecordFile
 from .restarts import PurgeLimits, Restart, split_first
@@ -35,7 +35,7 @@ def should_read_in_bulk(run: Run) -> bool:
     return True
 
 
-def stream(run: Run, watcher: Watcher, find_purged: bool = True) -> Iterator[Record]:
+def stream(run: Run, watcher: ReadWatcher, find_purged: bool = True) -> Iterator[Record]:
     """Each event of `run`. Knowing which are purged takes a quick pass beforehand."""
     first, others = split_first(list(_restarts(run)) if find_purged else [])
     limits, first_limits = PurgeLimits(run, others), PurgeLimits(run, [first] if first else [])

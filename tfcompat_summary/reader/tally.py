@@ -6,7 +6,7 @@ from typing import Dict, NamedTuple, Set, Tuple
 
 from ..wire import proto
 from ..wire.fields import Event
-from .damage import Watcher
+from .damage import ReadWatcher
 from .event_index import SCALAR
 from .runs import Run
 from .stream import should_read_in_bulk, stream
@@ -40,7 +40,7 @@ class Tally:
             self.files_with_bad_times.add(path)
 
     def add_event_without_values(self, payload: bytes) -> None:
-        self.graphs += Event.GRAPH_DEF in proto.Message(payload)
+        self.graphs += Event.GRAPH_DEF in proto.ParsedMessage(payload)
 
     def add_form(self, tag: str, has_valid_tag: bool, kind: str, width: int) -> None:
         if not has_valid_tag:
@@ -55,7 +55,7 @@ class Tally:
                 self.last[tag] = last
 
 
-def tally(run: Run, watcher: Watcher) -> Tally:
+def tally(run: Run, watcher: ReadWatcher) -> Tally:
     if not should_read_in_bulk(run):
         return tally_plainly(run, watcher)
     from .fast.tallying import tally_in_bulk
@@ -63,7 +63,7 @@ def tally(run: Run, watcher: Watcher) -> Tally:
     return tally_in_bulk(run, watcher)
 
 
-def tally_plainly(run: Run, watcher: Watcher) -> Tally:
+def tally_plainly(run: Run, watcher: ReadWatcher) -> Tally:
     total = Tally()
     steps: Dict[str, int] = {}
     for path, records in itertools.groupby(stream(run, watcher), lambda record: record.file.path):

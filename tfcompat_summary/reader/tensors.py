@@ -13,9 +13,9 @@ from ..wire.fields import Dim, TensorProto, TensorShapeProto
 _MAX_IMPLIED_ELEMENTS = 2**24
 
 
-class Tensor:
+class StoredTensor:
     def __init__(self, data: bytes) -> None:
-        self.message = proto.Message(data)
+        self.message = proto.ParsedMessage(data)
         self.dtype = self.message.integer(TensorProto.DTYPE)
         dims = self.message.child(TensorProto.TENSOR_SHAPE).children(TensorShapeProto.DIM)
         self.shape = tuple(dim.integer(Dim.SIZE) for dim in dims)

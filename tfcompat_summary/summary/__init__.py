@@ -166,7 +166,7 @@ def _write_text(run: RunWriter, tag: str, data: Any, step: Any, description: Any
 
 
 def _write_form(
-    form: tf2_forms.Form,
+    form: tf2_forms.TensorForm,
     run: RunWriter,
     tag: str,
     data: Any,

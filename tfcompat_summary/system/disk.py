@@ -1,4 +1,4 @@
-"""Writing local files so that a failure leaves nothing torn.
+"""Writes local files so that a failure leaves nothing torn, and tells if one is being written.
 
 The builtin `open` is avoided: it is gone by the time that a `__del__` writes at exit.
 """
@@ -6,7 +6,10 @@ The builtin `open` is avoided: it is gone by the time that a `__del__` writes at
 import contextlib
 import io
 import os
+import time
 from typing import IO, Iterator
+
+_FLUSH_SECONDS = 120  # TensorFlow flushes at least this often.
 
 
 class DiskFile(io.FileIO):
@@ -75,3 +78,21 @@ def replacing(path: str) -> Iterator[IO[bytes]]:
     finally:
         with contextlib.suppress(OSError):
             os.remove(draft)
+
+
+def is_being_written(path: str) -> bool:
+    """Whether a process has the file open for writing. Without psutil, none is known to."""
+    try:
+        import psutil
+    except ImportError:
+        return False
+    # Only Linux tells a writer from a reader. Elsewhere, the file must also have changed lately.
+    if not psutil.LINUX and time.time() - os.path.getmtime(path) > _FLUSH_SECONDS:
+        return False
+    target = os.path.realpath(path)
+    for process in psutil.process_iter():
+        with contextlib.suppress(psutil.Error, OSError):  # It is another user's, or has ended.
+            for file in process.open_files():
+                if file.path == target and getattr(file, "mode", "w") != "r":
+                    return True
+    return False

@@ -32,7 +32,7 @@ class _Descriptor:
         self._close()
 
 
-class Mark(_Descriptor):
+class InUseLock(_Descriptor):
     """Shows a file or folder as in use. A forked child holds it only once it calls `renew`."""
 
     def __init__(self, path: str) -> None:
@@ -58,13 +58,13 @@ def _drop_marks() -> None:
         mark.close()
 
 
-_marks: "weakref.WeakSet[Mark]" = weakref.WeakSet()
+_marks: "weakref.WeakSet[InUseLock]" = weakref.WeakSet()
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_drop_marks)  # novermin
 
 
 def in_use(path: str) -> Optional[bool]:
-    """Whether anyone holds a Mark on `path`; None where the file system cannot tell."""
+    """Whether anyone holds an InUseLock on `path`; None where the file system cannot tell."""
     try:
         if sys.platform == "win32":
             os.rename(path, path)  # Windows refuses this while the file is open.
@@ -116,7 +116,7 @@ def one_at_a_time(folder: str) -> Iterator[None]:
 
 @contextlib.contextmanager
 def exclusive(folder: str) -> Iterator[bool]:
-    """As `one_at_a_time`, but a Mark does not delay it. It yields False where it cannot lock."""
+    """As `one_at_a_time`, but no InUseLock delays it. It yields False where it cannot lock."""
     path = os.path.join(folder, ".lock")
     can_lock = sys.platform != "win32" and not (is_remote(folder) or is_mounted_store(folder))
     while can_lock:

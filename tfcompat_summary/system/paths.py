@@ -10,9 +10,6 @@ if TYPE_CHECKING:
 else:  # Before Python 3.9, `typing.get_type_hints` fails on the subscript.
     PathLike = Union[str, os.PathLike]
 
-# The sub-run that repeats its parent's hyperparameters and metrics, for TensorBoard's sake alone.
-HPARAMS_ECHO = "_hparams_"
-
 # A scheme has two letters or more, so C://runs is a Windows path. fsspec chains them with "::".
 _URL = r"[A-Za-z][\w+.-]+(::[\w+.-]+)*://"
 _UNSAFE = (
@@ -23,11 +20,6 @@ _UNSAFE = (
 
 def is_remote(path: str) -> bool:
     return "://" in path and re.match(_URL, path) is not None
-
-
-def is_event_file(path: str) -> bool:
-    """Whether TensorBoard would take a file of this name for an event file."""
-    return "tfevents" in os.path.basename(path)
 
 
 def is_device(path: str) -> bool:
@@ -45,14 +37,6 @@ def resolve(path: PathLike) -> str:
         scheme, _, rest = text.partition("://")
         return f"{scheme}://{rest.rstrip('/')}"
     return os.path.abspath(os.path.expanduser(text))
-
-
-def local_path(path: PathLike) -> str:
-    """Like `resolve`, but refuses a URL, because a logger's tables must be local files."""
-    resolved = resolve(path)
-    if is_remote(resolved):
-        raise ValueError(f"a logger needs a local folder, not {resolved}; SummaryWriter takes URLs")
-    return resolved
 
 
 def join(folder: str, name: str) -> str:

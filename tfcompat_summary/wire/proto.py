@@ -99,7 +99,7 @@ def fields(data: bytes) -> Iterator[Tuple[int, int, Any, int]]:
         yield field, wire_type, data[offset - length : offset], offset
 
 
-class Message:
+class ParsedMessage:
     """A decoded message. Where a single field occurs twice, the last counts, as in protobuf."""
 
     def __init__(self, data: bytes) -> None:
@@ -119,11 +119,11 @@ class Message:
     def text(self, field: int) -> str:
         return decode_text(self.raw(field))
 
-    def child(self, field: int) -> "Message":
-        return Message(b"".join(self.all(field)))
+    def child(self, field: int) -> "ParsedMessage":
+        return ParsedMessage(b"".join(self.all(field)))
 
-    def children(self, field: int) -> List["Message"]:
-        return [Message(content) for content in self.all(field)]
+    def children(self, field: int) -> List["ParsedMessage"]:
+        return [ParsedMessage(content) for content in self.all(field)]
 
     def integer(self, field: int) -> int:
         return int([0, *self.all(field, VARINT)][-1])

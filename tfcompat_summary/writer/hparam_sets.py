@@ -15,6 +15,7 @@ from ..system import folders, locks, paths
 from ..values import to_step
 from ..wire import event
 from ..wire.records import frame
+from ..wire.run_folder import HPARAMS_ECHO
 from . import earlier
 from .run_writer import RunWriter
 from .sub_runs import ITSELF, SubRuns
@@ -42,7 +43,7 @@ def write_hparams(
         if place == ITSELF and values:
             # With --logdir at the run itself, TensorBoard finds its metrics only if a sub-run
             # with hyperparameters has the same tags. That one is kept out of the table.
-            echo = sub_runs.get(run, trial.start_at(paths.HPARAMS_ECHO))
+            echo = sub_runs.get(run, trial.start_at(HPARAMS_ECHO))
             echo.write_values([hparams.UNLISTED], 0, None)
             echo.write_values(values, step, run.default_time)
 

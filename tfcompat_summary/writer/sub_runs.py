@@ -5,6 +5,7 @@ from typing import Any, Dict, List, Mapping
 from ..encoders import scalar
 from ..system import folders, paths
 from ..values import check_tag, to_float, to_step, to_wall_time
+from ..wire.run_folder import HPARAMS_ECHO
 from .run_writer import RunWriter
 from .tags import TagRegistry
 
@@ -74,7 +75,7 @@ class SubRuns:
         curves = {}
         for name in list(self._tags):
             folder = self.path(parent, name)
-            if name != paths.HPARAMS_ECHO:
+            if name != HPARAMS_ECHO:
                 scalars = (event for event in read_events(folder) if event.kind == "scalar")
                 curves[folder] = [[point.wall_time, point.step, point.value] for point in scalars]
         with folders.saving(path) as file:

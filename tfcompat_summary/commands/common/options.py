@@ -2,7 +2,7 @@
 
 import argparse
 
-from ...tables.progress import TableOptions
+from ...tables.read.table import TableOptions
 
 
 def add_patterns(parser: argparse.ArgumentParser, noun: str) -> None:

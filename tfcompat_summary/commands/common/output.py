@@ -5,14 +5,14 @@ import sys
 import time
 from typing import Any, List, Sequence
 
-from ...reader.damage import Watcher
+from ...reader.damage import ReadWatcher
 from ...system.terminal import emit, printable
 
 _QUIET_SECONDS = 0.5
 _BAR_FORMAT = "{percentage:3.0f}% of {desc} |{bar}| {remaining}"
 
 
-class Progress(Watcher):
+class Progress(ReadWatcher):
     """Shows a bar once the work has taken a while, if standard error is a terminal."""
 
     _bar: Any = None  # All instances share one bar, because they share one terminal.

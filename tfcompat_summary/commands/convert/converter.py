@@ -5,15 +5,17 @@ from typing import Callable, Dict, Iterator, List, NamedTuple, Optional
 
 from ...encoders.embedding import CONFIG_NAME
 from ...errors import warn
-from ...reader.damage import Watcher
+from ...reader.damage import ReadWatcher
 from ...reader.last import holds_values
 from ...reader.runs import Run, all_runs, search
 from ...reader.stream import should_read_in_bulk
 from ...system import paths
-from ...system.earlier_runs import was_set_aside
-from ...tables.layouts import Row, Table
-from ...tables.progress import TableOptions, read_table, settle_steps, step_hint, tables_in
+from ...tables.read.files import read_table, tables_in
+from ...tables.read.steps import settle_steps, step_hint
+from ...tables.read.table import Table, TableOptions, TableRow
 from ...tables.text_files import LFS_ADVICE, is_lfs_pointer
+from ...tables.write.earlier_runs import was_set_aside
+from ...wire.run_folder import is_event_file
 from ..common.new_runs import NewRuns
 from .from_run import Copier
 from .from_table import prepare_rows, write_rows
@@ -30,7 +32,7 @@ class Converted(NamedTuple):
 
 class Converter:
     def __init__(
-        self, renaming: Renaming, thinning: Thinning, new_watcher: Callable[[], Watcher]
+        self, renaming: Renaming, thinning: Thinning, new_watcher: Callable[[], ReadWatcher]
     ) -> None:
         self._renaming, self._thinning, self._new_watcher = renaming, thinning, new_watcher
 
@@ -52,7 +54,7 @@ class Converter:
         if not table.rows:
             raise ValueError(f"{table.path} holds no rows")
         table = settle_steps(table, step_key)
-        by_run: Dict[str, List[Row]] = {}
+        by_run: Dict[str, List[TableRow]] = {}
         for row in table.rows:
             by_run.setdefault(row.run, []).append(row)
         for rows in by_run.values():
@@ -84,7 +86,7 @@ class Converter:
         return converted
 
 
-def _records(copier: Copier, watcher: Watcher) -> Iterator[bytes]:
+def _records(copier: Copier, watcher: ReadWatcher) -> Iterator[bytes]:
     if not should_read_in_bulk(copier.run):
         return copier.records(watcher)
     from .from_blocks import records_in_bulk
@@ -97,7 +99,7 @@ def _table_at(source: str) -> List[str]:
     if paths.is_remote(source):
         return []
     if not os.path.isdir(source):
-        return [] if paths.is_event_file(source) else [source]
+        return [] if is_event_file(source) else [source]
     if any(holds_values(run) for name, run in search(source).items() if not was_set_aside(name)):
         return []
     return next(iter(tables_in(source)), [])

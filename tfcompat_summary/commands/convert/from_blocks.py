@@ -9,11 +9,11 @@ import numpy as np
 
 from ...encoders import serialized
 from ...encoders.value import summary_entry
-from ...reader.damage import DamageCollector, Watcher
+from ...reader.damage import DamageCollector, ReadWatcher
 from ...reader.event_index import SCALAR, VALUE_KINDS, KindsByTag, index_event
 from ...reader.fast.blocks import Block
 from ...reader.fast.columns import first_of_each, groups
-from ...reader.fast.entries import EntryReader, Form
+from ...reader.fast.entries import EntryReader, ValueForm
 from ...reader.fast.purging import stream_blocks
 from ...reader.records import RecordFile
 from ...reader.stream import Record
@@ -28,7 +28,7 @@ _KEPT, _DROPPED, _REWRITTEN = range(3)  # What becomes of a value.
 _MIXED = -1  # This stands for several forms.
 
 
-def records_in_bulk(copier: Copier, watcher: Watcher) -> Iterator[bytes]:
+def records_in_bulk(copier: Copier, watcher: ReadWatcher) -> Iterator[bytes]:
     """The same events as `copier.records` gives, many at a time."""
     plan, reader = _plan(copier), EntryReader()
     curves, fates = _Curves(reader), _Fates(reader, copier)
@@ -123,7 +123,7 @@ class _Fates:
         return _KEPT
 
 
-def _metadata_if_clean(form: Form) -> Optional[bytes]:
+def _metadata_if_clean(form: ValueForm) -> Optional[bytes]:
     """The metadata of values of this form, perhaps empty; None if a Copier must see each."""
     if form.blank is None or (form.kind == SCALAR and form.width != 4):
         return None
@@ -133,7 +133,7 @@ def _metadata_if_clean(form: Form) -> Optional[bytes]:
         return None
     _, *after_data = (field for field, *_ in proto.fields(form.blank))
     is_plain = after_data in ([], [Value.METADATA])
-    return proto.Message(form.blank).raw(Value.METADATA) if is_plain else None
+    return proto.ParsedMessage(form.blank).raw(Value.METADATA) if is_plain else None
 
 
 class _Curves:

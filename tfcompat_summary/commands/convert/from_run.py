@@ -6,7 +6,7 @@ from typing import Dict, Iterator, List, Sequence, Tuple
 from ...encoders import scalar, serialized
 from ...encoders.value import check_size, summary_entry
 from ...errors import WarnOnce
-from ...reader.damage import DamageCollector, Watcher
+from ...reader.damage import DamageCollector, ReadWatcher
 from ...reader.event_index import SCALAR, Entry, KindsByTag
 from ...reader.events import KIND_OF_EVENT_FIELD
 from ...reader.runs import Run
@@ -33,7 +33,7 @@ class Copier:
         dropped = [f for f, kind in KIND_OF_EVENT_FIELD.items() if kind in thinning.drop_kinds]
         self._unwanted = [Event.WALL_TIME, Event.STEP, Event.FILE_VERSION, *dropped]
 
-    def records(self, watcher: Watcher) -> Iterator[bytes]:
+    def records(self, watcher: ReadWatcher) -> Iterator[bytes]:
         """The plain path, which takes event after event."""
         keeps = self.thinning.plan(
             (curve, record.event.step)
@@ -66,7 +66,7 @@ class Copier:
         self.count += 1
         return frame(payload)
 
-    def _with_curves(self, watcher: Watcher) -> Iterator[Tuple[Record, List[Curve]]]:
+    def _with_curves(self, watcher: ReadWatcher) -> Iterator[Tuple[Record, List[Curve]]]:
         kinds = KindsByTag()
         for record in stream(self.run, watcher):
             yield record, [(e.tag, kinds.of(e.tag, e.kind)) for e in record.event.entries]
@@ -81,7 +81,7 @@ class Copier:
         return values and proto.nested(Event.SUMMARY, values)
 
     def _value(self, entry: Entry, value: bytes, is_kept: bool) -> bytes:
-        own = proto.Message(value).raw(Value.METADATA)
+        own = proto.ParsedMessage(value).raw(Value.METADATA)
         metadata = self.metadata[entry.tag] = own or self.metadata.get(entry.tag, b"")
         tag = self.renaming.new_name(entry.tag)
         if tag is None or not is_kept:

@@ -5,15 +5,17 @@ from typing import Any, Dict, List
 
 from ...encoders.lenient import for_tensorboard
 from ...errors import warn
-from ...reader.damage import Watcher
-from ...tables.layouts import Row
+from ...reader.damage import ReadWatcher
 from ...tables.plain import plain_row
+from ...tables.read.table import TableRow
 from ...writer import SummaryWriter
 from .renaming import Renaming
 from .thinning import Thinning
 
 
-def prepare_rows(path: str, rows: List[Row], renaming: Renaming, thinning: Thinning) -> List[Row]:
+def prepare_rows(
+    path: str, rows: List[TableRow], renaming: Renaming, thinning: Thinning
+) -> List[TableRow]:
     """One run's rows, with only the values to write and under their final tags."""
     named = []
     for row in rows:
@@ -40,7 +42,9 @@ def prepare_rows(path: str, rows: List[Row], renaming: Renaming, thinning: Thinn
     return prepared
 
 
-def write_rows(path: str, rows: List[Row], writer: SummaryWriter, watcher: Watcher) -> None:
+def write_rows(
+    path: str, rows: List[TableRow], writer: SummaryWriter, watcher: ReadWatcher
+) -> None:
     modified = os.path.getmtime(path)
     for done, row in enumerate(rows):
         writer.log(row.values, row.step, modified if row.wall_time is None else row.wall_time)
@@ -53,7 +57,7 @@ def _kind(value: Any) -> str:
     return "scalar" if getattr(value, "size", 1) == 1 else "histogram"
 
 
-def _check_order(path: str, rows: List[Row]) -> None:
+def _check_order(path: str, rows: List[TableRow]) -> None:
     last_steps: Dict[str, int] = {}
     for row in rows:
         for tag in row.values:

@@ -10,15 +10,16 @@ from typing import Iterator, List, NamedTuple
 
 from ...encoders.embedding import CONFIG_NAME
 from ...reader import runs
-from ...reader.damage import DamageCollector, Watcher
-from ...reader.open_files import is_being_written
+from ...reader.damage import DamageCollector, ReadWatcher
 from ...reader.tally import tally
 from ...system import paths
-from ...system.earlier_runs import was_set_aside
+from ...system.disk import is_being_written
 from ...system.shell import program, quoted, tensorboard_command
-from ...tables.layouts import has_logger_name
-from ...tables.progress import tables_in
+from ...tables.read.files import tables_in
+from ...tables.read.layouts import LOGGER
 from ...tables.text_files import is_lfs_pointer
+from ...tables.write.earlier_runs import was_set_aside
+from ...wire.run_folder import is_event_file
 
 
 class Finding(NamedTuple):
@@ -26,11 +27,11 @@ class Finding(NamedTuple):
     cure: str = ""  # It is empty if all is well.
 
 
-def diagnose(path: str, watcher: Watcher) -> Iterator[Finding]:
+def diagnose(path: str, watcher: ReadWatcher) -> Iterator[Finding]:
     """The findings for each run at `path`. `watcher` is told of progress, but not of damage."""
     root = paths.resolve(path)
     if os.path.isfile(root):
-        if not paths.is_event_file(root):
+        if not is_event_file(root):
             yield Finding(f"{root} is not an event file", _convert(root))
             return
         yield Finding(f"{root} is a file; --logdir takes its folder")
@@ -60,7 +61,7 @@ def _only_tables(symptom: str, folders: List[str]) -> List[Finding]:
     for folder in filter(os.path.isdir, folders):
         files = next(iter(tables_in(folder)), [])
         command = _convert(files[0] if len(files) == 1 else folder)
-        if any(map(has_logger_name, files)) or os.path.isfile(os.path.join(folder, "log.txt")):
+        if any(map(LOGGER.has_name_of, files)) or os.path.isfile(os.path.join(folder, "log.txt")):
             cure = "set OPENAI_LOG_FORMAT=stdout,log,csv,tensorboard"
             cure += f"; for this run, {command}" if files else ""
             return [Finding(f"{symptom}: the logger ran with its tensorboard format off", cure)]
@@ -99,7 +100,7 @@ def _wrong_folder(symptom: str, root: str) -> Finding:
 class _Survey(DamageCollector):
     """Looks for faults in a run's events."""
 
-    def __init__(self, run: runs.Run, watcher: Watcher) -> None:
+    def __init__(self, run: runs.Run, watcher: ReadWatcher) -> None:
         super().__init__()
         self._watcher = watcher
         self._tally = tally(run, self)

@@ -8,7 +8,7 @@ import math
 import sys
 
 from ...analysis.hparams import Owners, recorded
-from ...reader.damage import Watcher
+from ...reader.damage import ReadWatcher
 from ...reader.selection import TagFilter, only_matching, runs_at
 from ..common import options
 from ..common.output import Progress, say
@@ -33,7 +33,7 @@ def run(args: argparse.Namespace) -> int:
     form = args.format or format_of(args.output or "")
     for_terminal = sys.stdout.isatty() and args.output in (None, "-", "/dev/stdout", "/dev/tty")
     # A progress bar would get in among the rows on a terminal.
-    watcher = Watcher(args.strict) if for_terminal and not args.media else Progress(args.strict)
+    watcher = ReadWatcher(args.strict) if for_terminal and not args.media else Progress(args.strict)
     all_runs = runs_at(args.paths)
     runs, wanted = only_matching(all_runs, args.runs), TagFilter(args.tags or None)
     selection = Selection(runs, wanted, args.min_step, args.max_step, args.include_purged, watcher)

@@ -9,7 +9,7 @@ from typing import Any, Dict, Iterable, Iterator, List, Mapping, NamedTuple, Opt
 
 from ...analysis.hparams import Hparams
 from ...errors import warn
-from ...reader.damage import Watcher
+from ...reader.damage import ReadWatcher
 from ...reader.events import events_of
 from ...reader.kinds import image_format
 from ...reader.runs import Run
@@ -17,8 +17,9 @@ from ...reader.selection import TagFilter
 from ...system import folders, paths
 from ...system.terminal import printable
 from ...tables import cells
-from ...tables.layouts import HPARAM_PREFIX, wide_column
+from ...tables.read.exports import HPARAM_PREFIX, wide_column
 from ...values import Array
+from ...wire.run_folder import is_event_file
 
 FORMATS = ("csv", "json", "jsonl", "tsv")
 
@@ -41,7 +42,7 @@ class Selection(NamedTuple):
     min_step: float
     max_step: float
     include_purged: bool
-    watcher: Watcher
+    watcher: ReadWatcher
 
 
 def format_of(path: str) -> str:
@@ -84,7 +85,7 @@ def export(
 
 def save(pieces: Iterable[bytes], path: str) -> None:
     """Write a table to `path`. An older file is replaced only once the new one is whole."""
-    if paths.is_event_file(path):
+    if is_event_file(path):
         raise ValueError(f"{path} would pass for an event file; choose another name")
     with folders.saving(path) as file:
         file.writelines(pieces)

@@ -7,7 +7,7 @@ from typing import Any, Callable, Dict, Iterator, List, Optional, Sequence, Tupl
 import numpy as np
 
 from ...analysis.hparams import Hparams, recorded
-from ...reader.damage import Watcher
+from ...reader.damage import ReadWatcher
 from ...reader.event_index import SCALAR, KindsByTag
 from ...reader.records import RecordFile
 from ...reader.runs import Run
@@ -80,15 +80,15 @@ class Overview:
     def last_written(self) -> float:
         return max((trend.wall_time for trend in self.trends.values()), default=-math.inf)
 
-    def update(self, run: Run, watcher: Watcher) -> None:
+    def update(self, run: Run, watcher: ReadWatcher) -> None:
         if not (self._offsets and self._read_new_records(run, watcher)):
             self._read_all(run, watcher)
 
-    def _read_all(self, run: Run, watcher: Watcher) -> None:
+    def _read_all(self, run: Run, watcher: ReadWatcher) -> None:
         offsets: Dict[str, int] = {}
 
         class WholeRecords(Run):
-            def files(self, watcher: Watcher) -> Iterator[RecordFile]:
+            def files(self, watcher: ReadWatcher) -> Iterator[RecordFile]:
                 for name, file in zip(self.names, run.files(watcher)):
                     file.size = offsets.setdefault(name, _end_of_whole_records(file))
                     yield file
@@ -103,7 +103,7 @@ class Overview:
             self._trends[key].add(*series)
         self.hparams = recorded({".": run}).get(".", {})
 
-    def _read_new_records(self, run: Run, watcher: Watcher) -> bool:
+    def _read_new_records(self, run: Run, watcher: ReadWatcher) -> bool:
         """Return False if the run must be read afresh, as after a restart."""
         if not self._offsets.keys() <= set(run.names):
             return False
@@ -142,7 +142,7 @@ class Survey:
         self._options = wanted, include_purged, live
         self.overviews: Dict[str, Overview] = {}
 
-    def update(self, new_watcher: Callable[[], Watcher]) -> None:
+    def update(self, new_watcher: Callable[[], ReadWatcher]) -> None:
         """Each run gets its own watcher, so that one run's damage does not hide another's."""
         runs = only_matching(runs_at(self._paths), self._run_patterns)
         self.overviews = {

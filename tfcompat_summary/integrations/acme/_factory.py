@@ -13,8 +13,9 @@ from ...logger.formats import fit, show
 from ...system import paths
 from ...system.processes import ProcessLock
 from ...system.terminal import emit, printable
-from ...tables.csv_table import CsvTable
 from ...tables.plain import plain_row
+from ...tables.write.csv_table import CsvTable
+from ...tables.write.growing import local_path
 from .._folders import make_new
 from ._summary import TFSummaryLogger
 
@@ -38,9 +39,7 @@ def make_logger_factory(
         print_fn: Takes each of those lines; by default they go to standard output.
         backend: As for SummaryWriter.
     """
-    return functools.partial(
-        CombinedLogger, paths.local_path(logdir), time_delta, print_fn, backend
-    )
+    return functools.partial(CombinedLogger, local_path(logdir), time_delta, print_fn, backend)
 
 
 class CombinedLogger(TFSummaryLogger):

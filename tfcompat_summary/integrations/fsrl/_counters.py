@@ -17,6 +17,7 @@ from ...reader.damage import DamageCollector
 from ...reader.stream import stream
 from ...tables import cells, json_lines
 from ...tables.text_files import read_text
+from ...tables.write.json_table import JsonTable
 from ._files import progress_tables
 from ._statistics import Statistics
 
@@ -27,13 +28,13 @@ class Counters:
     def __init__(self, events_folder: str, progress_path: str) -> None:
         self._folder, self._progress_path = events_folder, progress_path
         self._notes_path = os.path.join(events_folder, "counters.jsonl")
-        self._notes: Optional[json_lines.JsonTable] = None
+        self._notes: Optional[JsonTable] = None
 
     def note(self, step: int, stored: Mapping[str, Statistics]) -> None:
         """Call before the event is written, so that a kill leaves no event without its note."""
         keys = [key for key in (EPISODE, GRADIENT_STEPS) if key in stored]
         if keys:
-            self._notes = self._notes or json_lines.JsonTable(self._notes_path)
+            self._notes = self._notes or JsonTable(self._notes_path)
             values = {key: {"mean": stored[key].mean, "last": stored[key].last} for key in keys}
             self._notes.write({"step": step, **values})
 

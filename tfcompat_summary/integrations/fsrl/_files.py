@@ -8,9 +8,9 @@ from typing import Any, List, Optional
 
 from ...environment.optional import imported
 from ...errors import warn
-from ...system import earlier_runs
 from ...system.disk import replacing
-from ...tables.csv_table import CsvTable
+from ...tables.write import earlier_runs
+from ...tables.write.csv_table import CsvTable
 
 STEPS = "Steps"
 

@@ -11,7 +11,9 @@ from ...encoders.config import to_tree
 from ...errors import WarnOnce
 from ...system import paths
 from ...system.terminal import emit, printable
+from ...tables.read.layouts import LOGGER
 from ...tables.rows import unique_key
+from ...tables.write.growing import local_path
 from ...values import check_tag, to_step
 from ...writer import SummaryWriter, run_writer_of
 from .._folders import make_new
@@ -32,7 +34,7 @@ class TensorboardLogger:
         backend: As for SummaryWriter.
     """
 
-    log_fname = "progress.txt"
+    log_fname = LOGGER.file_name(".txt")
 
     def __init__(
         self,
@@ -42,7 +44,7 @@ class TensorboardLogger:
         *,
         backend: BackendName = "auto",
     ) -> None:
-        parent = paths.local_path(log_dir or "runs")
+        parent = local_path(log_dir or "runs")
         if name is None:
             name = os.path.basename(make_new(os.path.join(parent, time.strftime("%Y-%m-%d_exp"))))
         self.name, self.log_dir = name, os.path.join(parent, name)

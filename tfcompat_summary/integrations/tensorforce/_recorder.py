@@ -65,7 +65,7 @@ class MetaParameterRecorder:
         It needs no feed, and is in no collection, so `merge_all` does not repeat it.
         """
         values = [text.encode(key, entry) for key, entry in self._markdown().items()]
-        summary = proto.Message(summary_field(values)).raw(fields.Event.SUMMARY)
+        summary = proto.ParsedMessage(summary_field(values)).raw(fields.Event.SUMMARY)
         self.summary_merged = require("tensorflow").constant(bytes(summary), name="configuration")
         return self.summary_merged
 

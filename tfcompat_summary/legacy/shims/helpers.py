@@ -25,9 +25,9 @@ def as_str_any(value: Any) -> str:
 
 
 def make_ndarray(tensor: Any) -> Any:
-    from ...reader.tensors import Tensor
+    from ...reader.tensors import StoredTensor
 
-    return Tensor(tensor.SerializeToString()).to_array()
+    return StoredTensor(tensor.SerializeToString()).to_array()
 
 
 def is_tensor(x: Any) -> bool:

@@ -7,7 +7,7 @@ from typing import Any, Callable, Optional
 
 import tensorflow as tf
 
-from ...encoders.tf2_forms import AUDIO, HISTOGRAM, IMAGES, Form
+from ...encoders.tf2_forms import AUDIO, HISTOGRAM, IMAGES, TensorForm
 from ...encoders.value import metadata, refusal
 from ...environment.quirks import not_converted
 from ...errors import WarnOnce
@@ -69,7 +69,9 @@ def audio(
     return _write_form(AUDIO, name, data, step, description, sample_rate, max_outputs)
 
 
-def _write_form(form: Form, name: str, data: Any, step: Any, description: _Text, *rest: Any) -> Any:
+def _write_form(
+    form: TensorForm, name: str, data: Any, step: Any, description: _Text, *rest: Any
+) -> Any:
     def make_tensor(tag: str) -> Any:
         def encode(array: Any, *options: Any) -> Any:
             return form.to_tensor(tag, array, _Quiet(), *(options or rest))
@@ -84,6 +86,6 @@ def _write_form(form: Form, name: str, data: Any, step: Any, description: _Text,
 
 
 def _write(name: str, make_tensor: Callable[[str], Any], step: Any, metadata_field: bytes) -> Any:
-    v2, info = tf.compat.v2.summary, proto.Message(metadata_field).raw(fields.Value.METADATA)
+    v2, info = tf.compat.v2.summary, proto.ParsedMessage(metadata_field).raw(fields.Value.METADATA)
     with v2.experimental.summary_scope(name) as (tag, _):
         return v2.write(tag, lambda: make_tensor(tag), step, info)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...values import Array
 from ...wire import proto
-from ..damage import DamageCollector, Watcher
+from ..damage import DamageCollector, ReadWatcher
 from ..event_index import EventIndex
 from ..records import RecordFile
 from ..restarts import Restart
@@ -61,7 +61,7 @@ def decode(stretch: Stretch, reader: EntryReader) -> Block:
 def read_blocks(
     run: Run,
     reader: EntryReader,
-    watcher: Watcher,
+    watcher: ReadWatcher,
     wanted: Callable[[str], bool] = lambda _: True,
     only_scalars: bool = False,
 ) -> Iterator[Tuple[int, RecordFile, Block]]:

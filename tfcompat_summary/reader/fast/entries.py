@@ -46,7 +46,7 @@ _IS_ELEMENTS = _any_of(
 )
 
 
-class Form(NamedTuple):
+class ValueForm(NamedTuple):
     """What is known of a value besides its tag and its number."""
 
     kind: str
@@ -81,10 +81,10 @@ class EntryReader:
     def __init__(self) -> None:
         self._table = TagTable()
         self.tags = self._table.names
-        self.forms: List[Form] = []
-        self._form_ids: Dict[Form, int] = {}
+        self.forms: List[ValueForm] = []
+        self._form_ids: Dict[ValueForm, int] = {}
         self._frame_ids: Dict[Tuple[bytes, bytes], int] = {}
-        self._simple = self._form_id(Form(SCALAR, 4, blank=_SIMPLE_ZERO))
+        self._simple = self._form_id(ValueForm(SCALAR, 4, blank=_SIMPLE_ZERO))
         self._walker = Walker()
 
     def kinds(self, forms: Array) -> Array:
@@ -153,10 +153,10 @@ class EntryReader:
         return self._frame_ids.get(frame, UNKNOWN)
 
     def _numbered(self, entry: Entry) -> Tuple[int, int, float]:
-        form = Form(entry.kind, len(entry.number_at), entry.has_valid_tag)
+        form = ValueForm(entry.kind, len(entry.number_at), entry.has_valid_tag)
         return self._table.number(entry.tag), self._form_id(form), entry.number
 
-    def _form_id(self, form: Form) -> int:
+    def _form_id(self, form: ValueForm) -> int:
         number = self._form_ids.setdefault(form, len(self.forms))
         if number == len(self.forms):
             self.forms.append(form)
@@ -191,7 +191,7 @@ def _split_at_data(data: bytes, rests: Spans) -> Tuple[Spans, Spans, Spans]:
     return (head_starts, head_stops), (inner_starts, ends), (ends, stops)
 
 
-def _form_of(example: bytes, data_at: range, head: bytes, tail: bytes) -> Optional[Form]:
+def _form_of(example: bytes, data_at: range, head: bytes, tail: bytes) -> Optional[ValueForm]:
     """The form of all values with this head and tail, or None if their data could change it."""
     tag = proto.string(Value.TAG, "x")
     entry = index_value(tag + example, -len(tag))
@@ -203,4 +203,4 @@ def _form_of(example: bytes, data_at: range, head: bytes, tail: bytes) -> Option
         return None
     blanks = {_SIMPLE_KEY: _SIMPLE_ZERO, _DTYPE_KEY: proto.nested(Value.TENSOR, head + b"\0")}
     blank = blanks[head[0]] + tail if head[0] in blanks else None
-    return Form(entry.kind, len(entry.number_at), blank=blank)
+    return ValueForm(entry.kind, len(entry.number_at), blank=blank)

@@ -5,7 +5,7 @@ from typing import Callable, Iterable, Iterator, List, Optional, Tuple
 import numpy as np
 
 from ...values import MAX_STEP, Array
-from ..damage import DamageCollector, Watcher
+from ..damage import DamageCollector, ReadWatcher
 from ..records import RecordFile
 from ..restarts import PurgeLimits, Restart, split_first
 from ..runs import Run
@@ -57,7 +57,7 @@ def _at_or_after(limit: float, steps: Array) -> Array:
 
 
 def stream_blocks(
-    run: Run, reader: EntryReader, watcher: Watcher
+    run: Run, reader: EntryReader, watcher: ReadWatcher
 ) -> Iterator[Tuple[RecordFile, Block, Array]]:
     """As `stream`, in constant memory: each block, and whether each of its values is purged."""
 

@@ -7,7 +7,7 @@ from typing import Dict
 import numpy as np
 
 from ...values import MIN_STEP, Array
-from ..damage import Watcher
+from ..damage import ReadWatcher
 from ..event_index import SCALAR, VALUE_KINDS
 from ..records import RecordFile
 from ..runs import Run
@@ -20,7 +20,7 @@ from .purging import stream_blocks
 _SCALAR, _HPARAMS = map(VALUE_KINDS.index, (SCALAR, "hparams"))
 
 
-def tally_in_bulk(run: Run, watcher: Watcher) -> Tally:
+def tally_in_bulk(run: Run, watcher: ReadWatcher) -> Tally:
     reader, total = EntryReader(), Tally()
     tallier = _Tallier(reader, total)
     for file, blocks in itertools.groupby(

@@ -6,8 +6,9 @@ import json
 import re
 from typing import Any, Callable, Container, Dict, List, Optional, Tuple
 
-from ..errors import warn
-from . import cells, numbers
+from ...errors import warn
+from .. import cells
+from . import numbers
 from .delimited import Grid
 
 NumberedRow = Tuple[int, Dict[str, Any]]  # A line number, and the values that are not gaps.

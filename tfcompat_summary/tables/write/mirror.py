@@ -11,10 +11,10 @@ import tempfile
 import threading
 from typing import Iterator, Optional
 
-from ..errors import WarnOnce, describe
-from ..system.disk import replacing
-from ..system.locks import ForkSharedLock, Mark
-from ..system.processes import ProcessLock, getpid, later
+from ...errors import WarnOnce, describe
+from ...system.disk import replacing
+from ...system.locks import ForkSharedLock, InUseLock
+from ...system.processes import ProcessLock, getpid, later
 
 DELAY_SECONDS = 5.0
 
@@ -36,7 +36,7 @@ class Mirror:
         shutil.copyfile(target, self.path)
         # This file exists while the target is not simply the working copy's beginning.
         self._stale_flag = f"{self.path}.stale"
-        self._mark = Mark(target)
+        self._mark = InUseLock(target)
 
     def grown(self) -> None:
         if self._has_ended or self._pid != getpid():  # A child may be ended before any timer.

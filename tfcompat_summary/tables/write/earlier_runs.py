@@ -5,8 +5,8 @@ import os
 import re
 from typing import Dict, Sequence
 
-from . import locks
-from .mounts import is_mounted_store
+from ...system import locks
+from ...system.mounts import is_mounted_store
 
 
 def is_live(paths: Sequence[str], if_unknown: bool = False) -> bool:

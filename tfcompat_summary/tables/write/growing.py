@@ -5,17 +5,25 @@ import io
 import os
 from typing import IO, TYPE_CHECKING, ContextManager, Iterable, Optional
 
-from ..errors import warn
-from ..system.disk import DiskFile, replacing
-from ..system.locks import Mark
-from ..system.mounts import is_mounted_store
-from ..system.paths import is_device
-from ..system.processes import at_end
+from ...errors import warn
+from ...system.disk import DiskFile, replacing
+from ...system.locks import InUseLock
+from ...system.mounts import is_mounted_store
+from ...system.paths import PathLike, is_device, is_remote, resolve
+from ...system.processes import at_end
 
 if TYPE_CHECKING:
     from .mirror import Mirror
 
 _MAX_QUOTED = 1000
+
+
+def local_path(path: PathLike) -> str:
+    """Resolve `path`, and refuse a URL, because a logger's tables must be local files."""
+    resolved = resolve(path)
+    if is_remote(resolved):
+        raise ValueError(f"a logger needs a local folder, not {resolved}; SummaryWriter takes URLs")
+    return resolved
 
 
 class GrowingFile:
@@ -35,7 +43,7 @@ class GrowingFile:
 
     def _open(self) -> None:
         self._file = DiskFile(self.path, "a" if self._is_device else "a+")
-        self._mark = Mark(self.path)
+        self._mark = InUseLock(self.path)
         status = os.fstat(self._file.fileno())
         self._inode, self._size = status.st_ino, status.st_size
 
@@ -116,7 +124,7 @@ class GrowingFile:
                 os.fsync(draft.fileno())
                 with contextlib.suppress(OSError):  # Not every file system has modes.
                     os.chmod(draft.name, os.stat(self.path).st_mode)
-                self._mark = Mark(draft.name)  # The path must never look unused to other runs.
+                self._mark = InUseLock(draft.name)  # The path must never look unused to other runs.
                 self._file.close()  # Windows cannot replace an open file.
         except OSError as error:
             raise OSError(error.errno, error.strerror, self.name) from None

@@ -5,9 +5,9 @@ import itertools
 import re
 from typing import List, NamedTuple, Sequence, Tuple
 
-from ..errors import warn
-from . import cells
-from .csv_records import records, starts_comment
+from ...errors import warn
+from .. import cells
+from ..csv_records import records, starts_comment
 
 Record = Tuple[int, List[str]]  # a line number, and the cells that start there
 

@@ -1,47 +1,31 @@
-"""Finds the tables that training programs write, and reads any of them as rows with steps."""
+"""Finds the tables in a folder, and reads a table's files."""
 
 import glob
 import itertools
-import math
 import os
 import re
-from typing import Any, List, NamedTuple, Optional, Sequence
+from typing import List, Sequence
 
-from ..errors import WarnOnce, warn
-from ..values import to_step
-from . import cells, columns, delimited, json_rows, layouts, numbers
-from .layouts import Row, Table
-from .text_files import not_text, read_text
-
-# In the order of preference. Their writers are the logger, Lightning, Ultralytics, Ray,
-# Hugging Face and, under the names that its examples use, Keras.
-_TABLE_NAMES = (
-    *("progress.csv", "progress.json", "progress.txt", "metrics.csv", "results.csv"),
-    *("result.json", "trainer_state.json", "training.log", "training.csv", "history.csv"),
-)
-# Columns that look like the step, the likeliest first.
-_STEP_NAMES = (
-    r"(.*[/_ ])?total[/_ ]?(time|env_?)?(steps?|interacts)|(time)?steps[_ ]total",
-    r"(.*/)?((global|env|num|train)[_ ]?)?_?(time_?)?steps?",
-    r"(.*/)?(epochs?|iter(ations?)?)",
-)
-
-
-class TableOptions(NamedTuple):
-    step_key: Optional[str] = None
-    decimal: Optional[str] = None
-    """It settles how to read a number like 1,234."""
-    encoding: Optional[str] = None
+from ...errors import warn
+from .. import cells
+from ..text_files import not_text, read_text
+from . import columns, delimited, exports, json_rows, layouts, numbers
+from .table import Table, TableOptions, TableRow
 
 
 def tables_in(folder: str) -> List[List[str]]:
-    """A folder's tables, the best first. Each is one file, or all of the monitor files."""
+    """A folder's tables, the best first. Each is a list of the paths of its files."""
     names = sorted(os.listdir(folder))
-    tables = [[name] for known in _TABLE_NAMES for name in names if name.lower() == known]
-    tables.append([name for name in names if name.endswith(("monitor.csv", "monitor.json"))])
-    if any(map(is_checkpoint, names)):  # Each of Hugging Face's holds the whole history so far.
-        states = glob.glob(os.path.join(glob.escape(folder), "checkpoint-*", "trainer_state.json"))
-        tables.append(sorted(states, key=lambda path: (len(path), path))[-1:])
+    tables = []
+    for layout in layouts.LAYOUTS:
+        tables += [[name] for known in layout.file_names for name in names if name.lower() == known]
+        if layout.part_endings:
+            tables.append([name for name in names if name.endswith(layout.part_endings)])
+    if any(map(is_checkpoint, names)):
+        in_checkpoints = (layout for layout in layouts.LAYOUTS if layout.is_in_checkpoints)
+        for name in (name for layout in in_checkpoints for name in layout.file_names):
+            copies = glob.glob(os.path.join(glob.escape(folder), "checkpoint-*", name))
+            tables.append(sorted(copies, key=lambda path: (len(path), path))[-1:])
     return [[os.path.join(folder, name) for name in table] for table in tables if table]
 
 
@@ -50,60 +34,12 @@ def is_checkpoint(name: str) -> bool:
 
 
 def read_table(paths: Sequence[str], options: TableOptions) -> Table:
-    """One file, or the monitor files of one run in the order of time. See also `settle_steps`."""
+    """One file, or the monitor files of one run in the order of time. See also `steps.py`."""
     tables = [_read_file(path, options) for path in paths]
     if len(tables) == 1:
         return tables[0]
     rows = [row for table in tables for row in table.rows]
     return Table(os.path.dirname(paths[0]), sorted(rows, key=lambda row: row.wall_time or 0))
-
-
-def settle_steps(table: Table, key: Optional[str]) -> Table:
-    """Give each row a whole step: from the column `key`, by the layout, or counted from 1."""
-    if key not in (None, table.step_key):
-        if key in table.columns:
-            table = layouts.with_steps(table, key)
-        elif key == layouts.MONITOR_STEPS and layouts.has_episodes(table):
-            table = layouts.with_monitor_steps(table)
-        else:
-            names = ", ".join(table.columns[:40])
-            raise ValueError(f"{table.path} has no column {key!r}; it has {names}")
-    warn_once, rows = WarnOnce(), []
-    for step, row in enumerate(table.rows, start=1):
-        if table.step_key is not None:
-            step = _step(row.step, table.step_key, f"{table.path}, line {row.line}", warn_once)
-        has_time = isinstance(row.wall_time, (int, float)) and math.isfinite(row.wall_time)
-        rows.append(row._replace(step=step, wall_time=row.wall_time if has_time else None))
-    return table._replace(rows=rows)
-
-
-def step_hint(table: Table) -> Optional[str]:
-    """Advice for a table whose rows are counted, if it seems to have steps of its own."""
-    if table.step_key is not None or not table.rows:
-        return None
-    counted = f"The rows of {table.path} are counted from 1"
-    for pattern, name in itertools.product(_STEP_NAMES, table.columns):
-        if re.fullmatch(pattern, name, re.IGNORECASE):
-            steps: List[Any] = [row.values.get(name) for row in table.rows]
-            if all(isinstance(step, (int, float)) and step % 1 == 0 for step in steps):
-                if steps == list(range(1, len(steps) + 1)):
-                    return None
-                if steps[0] < steps[-1]:
-                    return f"{counted}; {name!r} looks like the step: --step-key {name}"
-    if layouts.has_episodes(table):
-        return f"{counted}; to add up the episodes' lengths: --step-key {layouts.MONITOR_STEPS}"
-    return None
-
-
-def _step(value: Any, key: str, place: str, warn: WarnOnce) -> int:
-    value = cells.decode(value) if isinstance(value, str) else value
-    if not isinstance(value, (int, float)):
-        shown = "empty" if value is None else f"{value!r}, not a number"
-        raise ValueError(f"{place}: the step column {key!r} is {shown}")
-    try:
-        return to_step(key, value, warn)
-    except ValueError as error:
-        raise ValueError(f"{place}: {error}") from None
 
 
 def _read_file(path: str, options: TableOptions) -> Table:
@@ -121,15 +57,15 @@ def _read_file(path: str, options: TableOptions) -> Table:
     grid = grid._replace(rows=[row for row in grid.rows if list(map(str.strip, row[1])) != header])
     as_logged, names = grid.columns if is_ours else [], []
     if layouts.is_export(grid.columns, path):
-        as_logged = [key for key in grid.columns if key.startswith(layouts.HPARAM_PREFIX)]
-        name_columns = ["run"] if layouts.is_wide(grid.columns) else ["run", "tag"]
+        as_logged = [key for key in grid.columns if key.startswith(exports.HPARAM_PREFIX)]
+        name_columns = ["run"] if exports.is_wide(grid.columns) else ["run", "tag"]
         names = [key for key in grid.columns if key.lower() in name_columns]
     else:
         _check_header(grid, path)
     rows = columns.to_values(grid, path, options.decimal, as_logged, names)
-    table = Table(path, [Row(*row) for row in rows])
+    table = Table(path, [TableRow(*row) for row in rows])
     start = re.search(r'(?m)^"?#.*?t_start"+: *(\d+\.?\d*)', text[:10_000])  # A monitor's comment.
-    return layouts.monitor(table, float(start.group(1))) if start else layouts.recognise(table)
+    return table.with_times_since(float(start.group(1))) if start else layouts.recognise(table)
 
 
 def _is_untouched(grid: delimited.Grid, text: str) -> bool:
@@ -143,7 +79,7 @@ def _has_our_header(grid: delimited.Grid, path: str) -> bool:
     first_row = grid.rows[0][1] if grid.rows else []
     keys = [name for name, cell in zip(grid.columns, first_row) if cell]
     is_from_logger = (
-        layouts.has_logger_name(path) and grid.delimiter == "," and keys == sorted(keys)
+        layouts.LOGGER.has_name_of(path) and grid.delimiter == "," and keys == sorted(keys)
     )
     return is_from_logger or layouts.is_export(grid.columns, path)
 
@@ -187,7 +123,7 @@ def _check_header(grid: delimited.Grid, path: str) -> None:
     elif odd:
         warn(f"{place}: a column is named {odd[0]!r}, so the header may be damaged")
     elif grid.short_lines and (
-        layouts.has_logger_name(path) or len(grid.short_lines) == len(grid.rows)
+        layouts.LOGGER.has_name_of(path) or len(grid.short_lines) == len(grid.rows)
     ):
         warn(
             f"{path}, line {grid.short_lines[0]}: fewer fields than the header on line "

@@ -3,29 +3,29 @@
 import itertools
 from typing import Any, Dict, List
 
-from ..errors import warn
-from . import json_lines, layouts
-from .layouts import Row, Table
-from .rows import joined, leaves
+from ...errors import warn
+from .. import json_lines
+from ..rows import joined, leaves
+from . import layouts
+from .table import Table, TableRow
 
 _DOWNLOAD_COLUMNS = ("Wall time", "Step", "Value")
 
 
 def parse(text: str, path: str) -> Table:
     documents = list(json_lines.documents(text, path))
-    if (
-        len(documents) == 1
-        and isinstance(documents[0][1], dict)
-        and not layouts.has_logger_name(path)
-    ):
+    is_one_object = len(documents) == 1 and isinstance(documents[0][1], dict)
+    if is_one_object and not layouts.LOGGER.has_name_of(path):
         line, whole = documents[0]
-        if isinstance(whole.get("log_history"), list):  # Hugging Face's trainer_state.json
-            return layouts.with_steps(_table(path, [(line, whole["log_history"])]), "step")
+        for layout in layouts.LAYOUTS:
+            if layout.rows_key and isinstance(whole.get(layout.rows_key), list):
+                table = _table(path, [(line, whole[layout.rows_key])])
+                return table.with_steps(layout.step_column, layout.time_column)
         documents = [(line, _rows_within(whole, path))]
     table = _table(path, documents)
     first, second, *_ = [row.values for row in table.rows[:2]] + [{}, {}]
-    if "t_start" in first and "t" not in first and "t" in second:
-        return layouts.monitor(Table(path, table.rows[1:]), first["t_start"])
+    if "t_start" in first and "t" not in first and "t" in second:  # A monitor's first line.
+        return Table(path, table.rows[1:]).with_times_since(first["t_start"])
     return layouts.recognise(table)
 
 
@@ -39,7 +39,7 @@ def _table(path: str, documents: List[Any]) -> Table:
                 raise ValueError(f"{path}, line {line}: expected one JSON object for each row")
             values = {key: value for key, value in row.items() if value is not None}
             if values:
-                rows.append(Row(line, values))
+                rows.append(TableRow(line, values))
     return Table(path, rows)
 
 

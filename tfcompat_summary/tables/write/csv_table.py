@@ -9,15 +9,15 @@ import itertools
 import re
 from typing import Any, Iterator, List, Mapping
 
-from ..errors import WarnOnce
-from ..system import earlier_runs
-from ..system.locks import ForkSharedLock
-from ..system.processes import ProcessLock
-from ..values import NUMBER_TYPES
-from . import cells
-from .csv_records import raw_record, records
+from ...errors import WarnOnce
+from ...system.locks import ForkSharedLock
+from ...system.processes import ProcessLock
+from ...values import NUMBER_TYPES
+from .. import cells
+from ..csv_records import raw_record, records
+from ..plain import to_json
+from . import earlier_runs
 from .growing import GrowingFile
-from .plain import to_json
 
 # Each new column rewrites the file. This many rewrites are allowed in a burst, and one more for
 # every ten rows that need none. Past that, new keys share one column.

@@ -1,0 +1,7 @@
+"""Reads the tables that training programs write, also after people have edited them.
+
+    files ──► delimited ──► columns ──► layouts ──► steps
+          └─► json_rows ──────────────┘
+
+Each tool's table is one row of `layouts.LAYOUTS`.
+"""

@@ -1,0 +1,79 @@
+"""Gives a table's rows their steps, and advises the user where they are only counted."""
+
+import itertools
+import math
+import re
+from typing import Any, List, Optional
+
+from ...errors import WarnOnce
+from ...values import to_step
+from .. import cells
+from .table import Table
+
+# As a step key, this stands for the sum of the lengths of a monitor's episodes.
+_MONITOR_STEPS = "timesteps"
+# Columns that look like the step, the likeliest first.
+_STEP_NAMES = (
+    r"(.*[/_ ])?total[/_ ]?(time|env_?)?(steps?|interacts)|(time)?steps[_ ]total",
+    r"(.*/)?((global|env|num|train)[_ ]?)?_?(time_?)?steps?",
+    r"(.*/)?(epochs?|iter(ations?)?)",
+)
+
+
+def settle_steps(table: Table, key: Optional[str]) -> Table:
+    """Give each row a whole step: from the column `key`, by the layout, or counted from 1."""
+    if key not in (None, table.step_key):
+        if key in table.columns:
+            table = table.with_steps(key)
+        elif key == _MONITOR_STEPS and _has_episodes(table):
+            table = _with_monitor_steps(table)
+        else:
+            names = ", ".join(table.columns[:40])
+            raise ValueError(f"{table.path} has no column {key!r}; it has {names}")
+    warn_once, rows = WarnOnce(), []
+    for step, row in enumerate(table.rows, start=1):
+        if table.step_key is not None:
+            step = _step(row.step, table.step_key, f"{table.path}, line {row.line}", warn_once)
+        has_time = isinstance(row.wall_time, (int, float)) and math.isfinite(row.wall_time)
+        rows.append(row._replace(step=step, wall_time=row.wall_time if has_time else None))
+    return table._replace(rows=rows)
+
+
+def step_hint(table: Table) -> Optional[str]:
+    """Advice for a table whose rows are counted, if it seems to have steps of its own."""
+    if table.step_key is not None or not table.rows:
+        return None
+    counted = f"The rows of {table.path} are counted from 1"
+    for pattern, name in itertools.product(_STEP_NAMES, table.columns):
+        if re.fullmatch(pattern, name, re.IGNORECASE):
+            steps: List[Any] = [row.values.get(name) for row in table.rows]
+            if all(isinstance(step, (int, float)) and step % 1 == 0 for step in steps):
+                if steps == list(range(1, len(steps) + 1)):
+                    return None
+                if steps[0] < steps[-1]:
+                    return f"{counted}; {name!r} looks like the step: --step-key {name}"
+    if _has_episodes(table):
+        return f"{counted}; to add up the episodes' lengths: --step-key {_MONITOR_STEPS}"
+    return None
+
+
+def _step(value: Any, key: str, place: str, warn: WarnOnce) -> int:
+    value = cells.decode(value) if isinstance(value, str) else value
+    if not isinstance(value, (int, float)):
+        shown = "empty" if value is None else f"{value!r}, not a number"
+        raise ValueError(f"{place}: the step column {key!r} is {shown}")
+    try:
+        return to_step(key, value, warn)
+    except ValueError as error:
+        raise ValueError(f"{place}: {error}") from None
+
+
+def _with_monitor_steps(table: Table) -> Table:
+    """The table with each episode at the sum of the lengths so far."""
+    totals = itertools.accumulate(row.values["l"] for row in table.rows)
+    rows = [row._replace(step=total) for row, total in zip(table.rows, totals)]
+    return table._replace(rows=rows, step_key=_MONITOR_STEPS)
+
+
+def _has_episodes(table: Table) -> bool:
+    return all("r" in row.values and type(row.values.get("l")) is int for row in table.rows)
