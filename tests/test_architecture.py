@@ -60,3 +60,42 @@ def test_imports_point_one_way():
 def test_nothing_imports_protobuf():
     found = [name for path in PACKAGE.rglob("*.py") for name in imports(path)]
     assert "numpy" in found and not [name for name in found if name.startswith("google.protobuf")]
+
+
+def import_graph():
+    """Each module of the package, with the modules of the package that it imports."""
+    files = {}
+    for path in PACKAGE.rglob("*.py"):
+        names = path.relative_to(PACKAGE.parent).with_suffix("").parts
+        files[".".join(name for name in names if name != "__init__")] = path
+
+    def module_of(name):
+        return name if name in files or not name else module_of(name.rpartition(".")[0])
+
+    return {module: set(map(module_of, imports(path))) - {""} for module, path in files.items()}
+
+
+def modules_in_circles(graph):
+    """The modules that import themselves, directly or through others."""
+
+    def reachable_from(module):
+        reached, pending = set(), [module]
+        while pending:
+            new = graph[pending.pop()] - reached
+            reached |= new
+            pending += new
+        return reached
+
+    return sorted(module for module in graph if module in reachable_from(module))
+
+
+def test_imports_make_no_circle():
+    graph = import_graph()
+    circles = modules_in_circles(graph)
+    circles = [module for module in circles if not module.startswith("tfcompat_summary.legacy")]
+    assert circles == []
+
+    # tally.py imports this module inside a function, so one import back would close a circle.
+    tally, tallying = "tfcompat_summary.reader.tally", "tfcompat_summary.reader.fast.tallying"
+    graph[tallying].add(tally)
+    assert {tally, tallying} <= set(modules_in_circles(graph))

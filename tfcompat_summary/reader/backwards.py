@@ -13,15 +13,18 @@ _FIRST_WINDOW, _MAX_WINDOW = 2**12, 2**22
 def last_wall_time(file: RecordFile) -> float:
     """When the file got its last value. Damage is left for the real read to report."""
     watcher, file.watcher = file.watcher, DamageCollector()
-    events = backwards(file, None)
+    events = backwards(file, tag=None)
     try:
-        return next((event.wall_time for event in events if event.entries), -math.inf)
+        return next((event.wall_time for _, event in events if event.entries), -math.inf)
     finally:
         file.watcher = watcher
 
 
-def backwards(file: RecordFile, tag: Optional[str]) -> Iterator[EventIndex]:
-    """The events that hold `tag` or are restarts, last first, found window by window."""
+def backwards(file: RecordFile, tag: Optional[str]) -> Iterator[Tuple[int, EventIndex]]:
+    """The offset and index of each event that holds `tag` or is a restart, the last first.
+
+    The file is read in growing windows from its end. Without a tag, any value counts.
+    """
     watcher = file.watcher
     stop, window = file.size, _FIRST_WINDOW
     while stop > 0:
@@ -44,7 +47,7 @@ def backwards(file: RecordFile, tag: Optional[str]) -> Iterator[EventIndex]:
 
 def _between(
     file: RecordFile, start: int, stop: int, tag: Optional[str]
-) -> Tuple[List[EventIndex], int]:
+) -> Tuple[List[Tuple[int, EventIndex]], int]:
     """The events for `backwards` in one window, and the end of the window's last whole record."""
     # A tag that was not valid UTF-8 has escapes in its name, which are not in the file.
     needle = (tag or "").partition("\\")[0].encode("utf-8", "ignore")
@@ -55,5 +58,5 @@ def _between(
         if event is not None:
             entries = [entry for entry in event.entries if tag in (None, entry.tag)]
             if entries or event.restarts:
-                events.append(event._replace(entries=entries[:1]))
+                events.append((offset, event._replace(entries=entries[:1])))
     return events, end

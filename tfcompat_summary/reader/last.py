@@ -9,7 +9,7 @@ from .backwards import backwards, last_wall_time
 from .damage import DamageCollector, ReadWatcher
 from .event_index import EventIndex
 from .records import RecordFile
-from .restarts import Restart, purge_limit_of_file
+from .restarts import Purge, Restart
 from .stream import stream
 from .tally import tally
 
@@ -40,28 +40,28 @@ def holds_values(run: runs.Run) -> bool:
 
 
 def _last_event(run: runs.Run, tag: Optional[str], strict: bool) -> Optional[EventIndex]:
-    """Between files that were written side by side, as by forks, the wall time decides."""
+    """Search from the end. Of files that were written side by side, the later value wins."""
     best: Optional[EventIndex] = None
-    # The earliest restart so far may be the run's first, so it is kept apart from the others.
-    earliest: List[Restart] = []
-    others: List[Restart] = []
+    restarts: List[Restart] = []  # Only those after a point can purge it, and they are met first.
+    purge: Optional[Purge] = None
     watcher = ReadWatcher(strict)
     for index in reversed(range(len(run.names))):
         with RecordFile(run.folder, run.names[index], watcher) as file:
             if best is not None and not last_wall_time(file) > best.wall_time:
                 continue
-            purge_limit = purge_limit_of_file(run, index, others)
-            unsure_limit = purge_limit_of_file(run, index, earliest)
-            for event in backwards(file, tag):
-                if event.entries and event.step < purge_limit:
-                    if event.step >= unsure_limit:
+            for offset, event in backwards(file, tag):
+                if event.entries:
+                    purge = purge or Purge(run, restarts)
+                    place = index, offset
+                    if not purge.may_hide(place, event.step):
+                        best = event if best is None or event.wall_time > best.wall_time else best
+                        break
+                    if not purge.hides(place, event.step, is_written_again=lambda _: False):
+                        # It depends on whether the earliest restart so far is the run's first.
                         return _last_event_from_the_start(run, tag)
-                    best = event if best is None or event.wall_time > best.wall_time else best
-                    break
                 if event.restarts:
-                    purge_limit, unsure_limit = min(purge_limit, unsure_limit), event.step
-                    others += earliest
-                    earliest = [Restart(index, 0, event.step, event.wall_time)]
+                    restarts.append(Restart(index, offset, event.step, event.wall_time))
+                    purge = None
     return best
 
 

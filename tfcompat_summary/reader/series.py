@@ -8,11 +8,11 @@ import numpy as np
 from ..values import Array
 from .damage import ReadWatcher
 from .event_index import SCALAR, VALUE_KINDS, KindsByTag
-from .fast.blocks import Block, Place, read_blocks
+from .fast.blocks import Block, read_blocks
 from .fast.columns import first_of_each, groups, grown, narrowed
 from .fast.entries import Entries, EntryReader
-from .fast.purging import Purge
-from .restarts import Restart
+from .fast.purging import BlockPurge
+from .restarts import Place, Restart
 from .runs import Run
 
 _UNWANTED, _UNSEEN = -1, -2
@@ -165,7 +165,7 @@ def _purge(run: Run, restarts: List[Restart], chunks: Dict[Place, _Chunk]) -> No
     def points(place: Place) -> Tuple[Place, Array, Array]:
         return place, chunks[place].curves, chunks[place].steps.take(chunks[place].rows)
 
-    purge = Purge(run, restarts, lambda: map(points, chunks))
+    purge = BlockPurge(run, restarts, lambda: map(points, chunks))
     for place, purged in [(place, purge.hides(*points(place))) for place in chunks]:
         if purged.any():
             curves, values, rows, *stamps = chunks[place]

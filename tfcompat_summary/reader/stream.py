@@ -1,5 +1,6 @@
 """A run's events one by one, in constant memory and without numpy."""
 
+import functools
 import itertools
 import math
 from typing import Dict, Iterator, List, NamedTuple, Optional
@@ -7,10 +8,10 @@ from typing import Dict, Iterator, List, NamedTuple, Optional
 from .damage import DamageCollector, ReadWatcher
 from .event_index import Entry, EventIndex, may_restart
 from .records import RecordFile
-from .restarts import PurgeLimits, Restart, split_first
+from .restarts import Place, Purge, Restart
 from .runs import Run
 
-_MIN_FOR_BULK = 2**15  # bytes
+_MIN_FOR_BULK = 2**15  # In bytes.
 
 
 class Record(NamedTuple):
@@ -23,7 +24,7 @@ class Record(NamedTuple):
 
 
 def should_read_in_bulk(run: Run) -> bool:
-    """Whether numpy is there for `fast/`, and the run is worth the time that it takes to import."""
+    """Whether numpy is installed, and the run is large enough to repay importing it."""
     # Asking a remote store for the sizes would cost more than it saves.
     sizes = (run.folder.size(name) or 0 for name in run.names)
     if not run.names or (run.folder.is_local and sum(sizes) < _MIN_FOR_BULK):
@@ -36,46 +37,63 @@ def should_read_in_bulk(run: Run) -> bool:
 
 
 def stream(run: Run, watcher: ReadWatcher, find_purged: bool = True) -> Iterator[Record]:
-    """Each event of `run`. Knowing which are purged takes a quick pass beforehand."""
-    first, others = split_first(list(_restarts(run)) if find_purged else [])
-    limits, first_limits = PurgeLimits(run, others), PurgeLimits(run, [first] if first else [])
-    rewritten_from: Optional[Dict[str, int]] = None
+    """Each event of `run`. Knowing which are purged takes a quick pass beforehand.
+
+    An event of which only some values are purged comes as two records.
+    """
+    purge = Purge(run, _restarts(run) if find_purged else [])
+    rewrites = _Rewrites(run)
     for index, file in enumerate(run.files(watcher)):
         for offset, payload in file.records():
             event = file.index(offset, payload)
             if event is None:
                 continue
-            purged = event.step >= limits.at(index, offset)
-            may_be_purged = first and event.entries and event.step >= first_limits.at(index, offset)
-            if first and may_be_purged and not purged:
-                if rewritten_from is None:
-                    rewritten_from = _lowest_steps_after(run, first)
-                yield from _split_by_tag(
-                    Record(file, offset, payload, event, False), rewritten_from
-                )
+            record = Record(file, offset, payload, event, False)
+            if purge.may_hide((index, offset), event.step):
+                yield from _split_by_purge(record, (index, offset), purge, rewrites)
             else:
-                yield Record(file, offset, payload, event, purged)
+                yield record
 
 
-def _split_by_tag(record: Record, rewritten_from: Dict[str, int]) -> Iterator[Record]:
+class _Rewrites:
+    """What is written after a run's first restart. That is read when it is first asked for."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._lowest_steps: Optional[Dict[str, int]] = None
+
+    def cover(self, tag: str, step: int, restart: Restart) -> bool:
+        """Whether `tag` is written after `restart`, at `step` or an earlier one."""
+        if self._lowest_steps is None:
+            self._lowest_steps = self._lowest_steps_after(restart)
+        return step >= self._lowest_steps.get(tag, math.inf)
+
+    def _lowest_steps_after(self, restart: Restart) -> Dict[str, int]:
+        lowest: Dict[str, int] = {}
+        later_files = Run(self._run.folder, self._run.names[restart.file :])
+        for index, file in enumerate(later_files.files(DamageCollector())):
+            file.offset = 0 if index else restart.offset
+            for event in filter(None, itertools.starmap(file.index, file.records())):
+                for entry in event.entries:
+                    lowest[entry.tag] = min(event.step, lowest.get(entry.tag, event.step))
+        return lowest
+
+
+def _split_by_purge(
+    record: Record, place: Place, purge: Purge, rewrites: _Rewrites
+) -> Iterator[Record]:
     """One record for the values that are purged and one for the others, where there are any."""
+    event = record.event
+    is_all_purged = purge.hides(place, event.step, is_written_again=lambda _: False)
+    if is_all_purged or not event.entries:
+        yield record._replace(purged=is_all_purged)
+        return
     by_purged: Dict[bool, List[Entry]] = {}
-    for entry in record.event.entries:
-        purged = record.event.step >= rewritten_from.get(entry.tag, math.inf)
-        by_purged.setdefault(purged, []).append(entry)
+    for entry in event.entries:
+        is_written_again = functools.partial(rewrites.cover, entry.tag, event.step)
+        by_purged.setdefault(purge.hides(place, event.step, is_written_again), []).append(entry)
     for purged, entries in by_purged.items():
-        yield record._replace(event=record.event._replace(entries=entries), purged=purged)
-
-
-def _lowest_steps_after(run: Run, restart: Restart) -> Dict[str, int]:
-    lowest: Dict[str, int] = {}
-    later_files = Run(run.folder, run.names[restart.file :])
-    for index, file in enumerate(later_files.files(DamageCollector())):
-        file.offset = 0 if index else restart.offset
-        for event in filter(None, itertools.starmap(file.index, file.records())):
-            for entry in event.entries:
-                lowest[entry.tag] = min(event.step, lowest.get(entry.tag, event.step))
-    return lowest
+        yield record._replace(event=event._replace(entries=entries), purged=purged)
 
 
 def _restarts(run: Run) -> Iterator[Restart]:

@@ -1,61 +1,18 @@
-"""What a run holds, gathered in memory that grows only with the number of tags and files."""
+"""Counts what a run holds, for `doctor` and for `resume=True`."""
 
 import itertools
 import math
-from typing import Dict, NamedTuple, Set, Tuple
+from typing import Dict
 
-from ..wire import proto
-from ..wire.fields import Event
 from .damage import ReadWatcher
 from .event_index import SCALAR
 from .runs import Run
 from .stream import should_read_in_bulk, stream
+from .totals import LastValue, Totals
 
 
-class Last(NamedTuple):
-    step: int
-    kind: str
-    wall_time: float
-
-
-class Tally:
-    """Purged values count only towards the times of their files."""
-
-    def __init__(self) -> None:
-        self.values = self.graphs = 0
-        self.last: Dict[str, Last] = {}
-        """Each tag's last value, by the rule of `last_step`."""
-        self.falls: Dict[str, Tuple[int, int]] = {}
-        """The two steps between which a scalar first doubles back."""
-        self.spans: Dict[str, Tuple[float, float]] = {}
-        """By file, the wall times of its first event and of its latest value."""
-        self.files_with_bad_times: Set[str] = set()
-        self.invalid_tags: Set[str] = set()
-        self.scalars_not_float32: Set[str] = set()
-
-    def add_times(self, path: str, first: float, latest_value: float, are_finite: bool) -> None:
-        start, end = self.spans.get(path, (first, -math.inf))
-        self.spans[path] = start, max(end, latest_value)
-        if not are_finite:
-            self.files_with_bad_times.add(path)
-
-    def add_event_without_values(self, payload: bytes) -> None:
-        self.graphs += Event.GRAPH_DEF in proto.ParsedMessage(payload)
-
-    def add_form(self, tag: str, has_valid_tag: bool, kind: str, width: int) -> None:
-        if not has_valid_tag:
-            self.invalid_tags.add(tag)
-        if kind == SCALAR and width != 4:
-            self.scalars_not_float32.add(tag)
-
-    def end_file(self, last_in_file: Dict[str, Last]) -> None:
-        """Between files that were written side by side, as by forks, the wall time decides."""
-        for tag, last in last_in_file.items():
-            if not self.last.get(tag, last).wall_time > last.wall_time:
-                self.last[tag] = last
-
-
-def tally(run: Run, watcher: ReadWatcher) -> Tally:
+def tally(run: Run, watcher: ReadWatcher) -> Totals:
+    """The run's totals, by the bulk path if that is quicker."""
     if not should_read_in_bulk(run):
         return tally_plainly(run, watcher)
     from .fast.tallying import tally_in_bulk
@@ -63,11 +20,12 @@ def tally(run: Run, watcher: ReadWatcher) -> Tally:
     return tally_in_bulk(run, watcher)
 
 
-def tally_plainly(run: Run, watcher: ReadWatcher) -> Tally:
-    total = Tally()
+def tally_plainly(run: Run, watcher: ReadWatcher) -> Totals:
+    """The run's totals, event by event. `fast/tallying.py` is tested against this."""
+    total = Totals()
     steps: Dict[str, int] = {}
     for path, records in itertools.groupby(stream(run, watcher), lambda record: record.file.path):
-        last: Dict[str, Last] = {}
+        last: Dict[str, LastValue] = {}
         for record in records:
             step, time, entries = record.event.step, record.event.wall_time, record.event.entries
             # A rerun puts its hyperparameters into a file of their own.
@@ -80,6 +38,6 @@ def tally_plainly(run: Run, watcher: ReadWatcher) -> Tally:
                 total.add_form(entry.tag, entry.has_valid_tag, entry.kind, len(entry.number_at))
                 if entry.kind == SCALAR and step < steps.get(entry.tag, step):
                     total.falls.setdefault(entry.tag, (steps[entry.tag], step))
-                steps[entry.tag], last[entry.tag] = step, Last(step, entry.kind, time)
+                steps[entry.tag], last[entry.tag] = step, LastValue(step, entry.kind, time)
         total.end_file(last)
     return total

@@ -20,7 +20,6 @@ from .record_scanner import Stretch, scan, scan_past_damage
 BLOCK_SIZE = 2**20
 
 T = TypeVar("T")
-Place = Tuple[int, int]  # the index of a file in its run, and an offset in it
 
 
 class Block(NamedTuple):

@@ -11,7 +11,7 @@ from ..damage import ReadWatcher
 from ..event_index import SCALAR, VALUE_KINDS
 from ..records import RecordFile
 from ..runs import Run
-from ..tally import Last, Tally
+from ..totals import LastValue, Totals
 from .blocks import Block
 from .columns import first_of_each, groups, grown
 from .entries import Entries, EntryReader
@@ -20,8 +20,8 @@ from .purging import stream_blocks
 _SCALAR, _HPARAMS = map(VALUE_KINDS.index, (SCALAR, "hparams"))
 
 
-def tally_in_bulk(run: Run, watcher: ReadWatcher) -> Tally:
-    reader, total = EntryReader(), Tally()
+def tally_in_bulk(run: Run, watcher: ReadWatcher) -> Totals:
+    reader, total = EntryReader(), Totals()
     tallier = _Tallier(reader, total)
     for file, blocks in itertools.groupby(
         stream_blocks(run, reader, watcher), lambda item: item[0]
@@ -34,7 +34,7 @@ def tally_in_bulk(run: Run, watcher: ReadWatcher) -> Tally:
 
 
 class _Tallier:
-    def __init__(self, reader: EntryReader, total: Tally) -> None:
+    def __init__(self, reader: EntryReader, total: Totals) -> None:
         self._reader, self._total = reader, total
         # Each tag's last value. Its form is -1 if that lies in an earlier file.
         self._steps, self._times, self._forms = np.zeros(0, np.int64), np.zeros(0), np.zeros(0, int)
@@ -71,12 +71,12 @@ class _Tallier:
         rows, self._forms[tags] = entries.records[lasts], entries.forms[lasts]
         self._steps[tags], self._times[tags] = block.steps[rows], block.wall_times[rows]
 
-    def take_last(self) -> Dict[str, Last]:
+    def take_last(self) -> Dict[str, LastValue]:
         """The last values in the file that has ended."""
         tags, reader = np.flatnonzero(self._forms >= 0), self._reader
         columns = (part[tags].tolist() for part in (self._steps, self._forms, self._times))
         last = {
-            reader.tags[tag]: Last(step, reader.forms[form].kind, time)
+            reader.tags[tag]: LastValue(step, reader.forms[form].kind, time)
             for tag, step, form, time in zip(tags.tolist(), *columns)
         }
         self._forms[tags] = -1
