@@ -37,7 +37,10 @@ def tox_command() -> List[str]:
     python = str(home / ("Scripts" if os.name == "nt" else "bin") / "python")
     if not home.exists():
         venv.create(home, with_pip=True)
-    subprocess.run([python, "-m", "pip", "install", "--quiet", "tox>=4.71"], check=True)
+    subprocess.run([python, "-m", "pip", "install", "--quiet", "tox>=4.71", "filelock"], check=True)
+    # Fetching a Python locks the cache with filelock, which this bare Python borrows from there.
+    where = [python, "-c", "import sysconfig; print(sysconfig.get_path('purelib'))"]
+    sys.path.append(subprocess.check_output(where, text=True).strip())
     return [python, "-m", "tox", "-c", str(ROOT / "tox.ini")]
 
 

@@ -71,7 +71,7 @@ def test_the_pins_hold_with_everything_installed():
 
 def test_we_bound_no_dependency():
     required = parse((ROOT / "setup.cfg").read_text())["options"]["install_requires"]
-    assert required.split() == ["google-crc32c", "numpy", "packaging", "psutil", "tqdm"]
+    assert required.split() == ["filelock", "google-crc32c", "numpy", "packaging", "psutil", "tqdm"]
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,9 @@ import os
 from typing import List
 
 from ..environment.cells import CELLS, Cell, select
+from ..system import cache
 from ..venvs import store
-from .common.output import say, say_table
-from .common.real_tensorflow import report
+from .common.output import report, say, say_table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,13 +33,13 @@ def _list() -> None:
     rows = []
     for cell in CELLS:
         for number, environment in enumerate(store.environments(cell)):
-            # A cell's environments share their files, so it has one size.
-            name, size = ("", "") if number else (cell.name, _size(cell))
-            rows.append((name, size, os.fspath(environment.folder), environment.description()))
+            # A cell's environments share their files, so only its first row has a size.
+            name_and_size = [cell.name, _size(cell)] if number == 0 else ["", ""]
+            rows.append((*name_and_size, os.fspath(environment.folder), environment.description()))
     if rows:
         say_table([("cell", "size", "folder", "with"), *rows], indent="", right=[1])
     else:
-        say(f"No environments in {store.cache_folder()}")
+        say(f"No environments in {cache.folder()}")
 
 
 def _remove(cells: List[Cell]) -> None:
@@ -49,7 +49,7 @@ def _remove(cells: List[Cell]) -> None:
         store.remove(cell, report)
         say(f"Removed {cell.name} ({size})")
     if not present:
-        say(f"Nothing to remove in {store.cache_folder()}")
+        say(f"Nothing to remove in {cache.folder()}")
 
 
 def _size(cell: Cell) -> str:

@@ -12,7 +12,7 @@ def quoted(path: str) -> str:
 
 
 def program(name: str) -> str:
-    """A program's name, or its path if it is only in an environment that is not activated."""
+    """Return a program's name, or its path if it is in our environment but not on PATH."""
     ours = shutil.which(name, path=sysconfig.get_path("scripts"))
     return quoted(ours) if ours and not shutil.which(name) else name
 

@@ -1,4 +1,4 @@
-"""Running uv, conda and pip."""
+"""Runs uv, conda and pip."""
 
 import os
 import shutil
@@ -7,12 +7,12 @@ import sys
 from typing import Mapping, Optional, Sequence
 
 from ..environment.optional import require
-from . import store
-from .store import Report
+from ..system import cache
+from ..system.cache import ReportLine
 
 
 class InstallError(OSError):
-    """An installer has failed. Its own words are in `output`, and have been reported."""
+    """An installer has failed. `output` is what it printed, which the user has seen already."""
 
     def __init__(self, message: str, output: str) -> None:
         super().__init__(message)
@@ -20,14 +20,15 @@ class InstallError(OSError):
 
 
 def call(
-    command: Sequence[object], report: Report, variables: Optional[Mapping[str, str]] = None
+    command: Sequence[object], report: ReportLine, variables: Optional[Mapping[str, str]] = None
 ) -> None:
     """Run an installer to its end, and report what it prints."""
-    words, lines = list(map(str, command)), []
+    words = list(map(str, command))
+    lines = []
     with subprocess.Popen(
         words,
         env=variables,
-        stdin=subprocess.DEVNULL,  # The input is for the user's program.
+        stdin=subprocess.DEVNULL,  # Standard input is left for the user's program.
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         errors="replace",
@@ -35,27 +36,28 @@ def call(
         try:
             for line in process.stdout or ():
                 lines.append(line.strip())
-                if line.strip() and not line.startswith(" + "):  # uv lists each package so.
+                is_in_package_list = line.startswith(" + ")  # uv's list is too long to show.
+                if line.strip() and not is_in_package_list:
                     report(f"  {line.rstrip()}")
         except BaseException:
             process.terminate()
-            process.wait()  # It must not write on while we clean up.
+            process.wait()  # It must not go on writing while we clean up.
             raise
     if process.returncode:
         output = " ".join(lines)
         is_full = "No space left on device" in output or "quota exceeded" in output
         failure = f"{os.path.basename(words[0])} has failed, and says why above"
-        raise InstallError(disk_is_full() if is_full else failure, output)
+        raise InstallError(full_disk_message() if is_full else failure, output)
 
 
-def disk_is_full() -> str:
+def full_disk_message() -> str:
     return (
-        f"the disk is full; free some of {store.cache_folder()} with `tfcompat-summary "
-        f"environments --remove all`, or set {store.CACHE_VARIABLE} to a folder on another disk"
+        f"the disk is full; free some of {cache.folder()} with `tfcompat-summary "
+        f"environments --remove all`, or set {cache.VARIABLE} to a folder on another disk"
     )
 
 
-def find_uv(report: Report) -> str:
+def find_uv(report: ReportLine) -> str:
     try:
         return str(require("uv").find_uv_bin())
     except (ImportError, FileNotFoundError):
@@ -67,10 +69,10 @@ def find_uv(report: Report) -> str:
     raise ImportError("making an environment needs uv, which is our matrix extra: pip install uv")
 
 
-def _fetch_uv(report: Report) -> str:
-    """uv's package refuses this Python, so the extra lacks it. The program inside runs anyway."""
-    folder = store.cache_folder() / "uv"
-    with store.locked("uv", report):
+def _fetch_uv(report: ReportLine) -> str:
+    """Fetch uv into the cache. Its package refuses Python 3.6 and 3.7, but its binary runs."""
+    folder = cache.folder() / "uv"
+    with cache.locked("uv", report):
         if not (folder / "bin" / "uv").exists():
             report("fetching uv")
             pip = [sys.executable, "-m", "pip", "install", "--quiet", "--ignore-requires-python"]

@@ -1,4 +1,4 @@
-"""Making an environment, wholly or not at all."""
+"""Makes an environment, and leaves nothing of it behind if that fails."""
 
 import errno
 import os
@@ -7,41 +7,44 @@ from pathlib import Path
 from typing import List
 
 from ..environment.cells import Cell, matches
+from ..system.cache import ReportLine
 from . import installers, own_package, pythons, store
 from .recipe import Recipe, is_local_folder, name_in
-from .store import Environment, Report
+from .store import Environment
 
-# Libraries ask for TensorFlow by these names, and each would overwrite the cell's files.
+# Libraries ask for TensorFlow by these names, and each would overwrite the cell's own.
 _TENSORFLOW_NAMES = ("tensorflow", "tensorflow-cpu", "tensorflow-gpu", "tf-nightly")
 _OVERRIDES = "overrides.txt"
 
 
-def provide(recipe: Recipe, report: Report) -> Environment:
-    """The environment of this recipe, made now unless it is there."""
-    cell, environment = recipe.cell, recipe.environment()
+def provide(recipe: Recipe, report: ReportLine) -> Environment:
+    """Return the environment of this recipe, and make it first if it does not exist."""
+    cell = recipe.cell
+    environment = recipe.environment()
     try:
-        with store.locked(cell.name, report):
+        with store.locked(cell, report):
             if not environment.is_ready():  # Another process may have made it while we waited.
                 _make(environment, recipe, report)
-            elif recipe.project:  # Its code may have changed.
+            elif recipe.project:  # The project's code may have changed since.
                 _install(environment, recipe, report)
     except OSError as error:
         raise OSError(f"cannot make {cell.name}: {_cause(error, cell)}") from None
     return environment
 
 
-def _make(environment: Environment, recipe: Recipe, report: Report) -> None:
+def _make(environment: Environment, recipe: Recipe, report: ReportLine) -> None:
     _check_tensorflow_lines(recipe, report)
-    installers.find_uv(report)  # This fails at once, and fetching a Python takes a while.
+    installers.find_uv(report)  # If uv is missing, say so before the slow fetch of a Python.
     python = pythons.provide(recipe.cell.python, report)
     report(f"making an environment for TensorFlow {recipe.cell.tensorflow} in {environment.folder}")
     if environment.folder.exists():
         store.discard(environment)
     try:
-        _uv(environment, ["venv", "--quiet", "--no-project", environment.folder], report, python)
+        make_venv = ["venv", "--quiet", "--no-project", str(environment.folder)]
+        _uv(environment, make_venv, report, python=str(python))
         _write_overrides(recipe, environment.folder)
         _install(environment, recipe, report)
-        # Every start imports this package, even where Python may not write bytecode.
+        # Compile now, because later starts may not be allowed to write bytecode.
         (package,) = environment.folder.glob(f"lib/*/site-packages/{own_package.NAME}")
         installers.call([environment.python, "-m", "compileall", "-q", package], report)
         environment.mark_ready(recipe.description())
@@ -50,9 +53,9 @@ def _make(environment: Environment, recipe: Recipe, report: Report) -> None:
         raise
 
 
-def _install(environment: Environment, recipe: Recipe, report: Report) -> None:
+def _install(environment: Environment, recipe: Recipe, report: ReportLine) -> None:
     overrides = (environment.folder / _OVERRIDES).as_uri()  # uv would split a path at its spaces.
-    # Without a pip of its own, `pip` in the environment would change another one.
+    # Without its own pip, `pip install` in this environment would change another environment.
     basics = [*recipe.cell.requirements, own_package.NAME, "pip"]
     install = ["pip", "install", "--overrides", overrides, *basics]
     try:
@@ -66,25 +69,27 @@ def _install(environment: Environment, recipe: Recipe, report: Report) -> None:
         _uv(environment, [*install, "--no-build-isolation", *_additions(recipe)], report)
 
 
-def _uv(environment: Environment, words: List[object], report: Report, python: object = "") -> None:
+def _uv(environment: Environment, words: List[str], report: ReportLine, python: str = "") -> None:
+    """Run uv with the cell's downloads, on `python` or else on the environment's own."""
     downloads = str(store.cell_folder(environment.cell) / "downloads")
     command = [installers.find_uv(report), *words, "--python", python or environment.python]
     installers.call(command, report, {"UV_CACHE_DIR": downloads, **os.environ})
 
 
-def _additions(recipe: Recipe) -> List[object]:
-    words: List[object] = []
+def _additions(recipe: Recipe) -> List[str]:
+    """Return uv's arguments for what the user has asked for."""
+    words: List[str] = []
     for package in recipe.packages:
         # The setuptools of Python 3.6 has no hook for editable installs.
         is_editable = is_local_folder(package) and recipe.cell.python != "3.6"
         words += ["--editable", package] if is_editable else [package]
     for path in recipe.requirement_files:
         words += ["--requirements", os.path.abspath(path)]
-    return [*words, recipe.project.installable] if recipe.project else words
+    return [*words, str(recipe.project.installable)] if recipe.project else words
 
 
 def _write_overrides(recipe: Recipe, folder: Path) -> None:
-    """Whoever asks for TensorFlow gets the cell's, and whoever asks for us gets this copy."""
+    """Make any requirement for TensorFlow give the cell's, and any for us give this copy."""
     cell = recipe.cell
     names = {*_TENSORFLOW_NAMES, *map(name_in, recipe.tensorflow_lines())} - {cell.distribution}
     # An override would drop the extras that a requirement asks for.
@@ -92,13 +97,14 @@ def _write_overrides(recipe: Recipe, folder: Path) -> None:
     lines = [
         f"{own_package.NAME}[{','.join(extras)}] @ {own_package.write_wheel(folder).as_uri()}",
         f"{cell.distribution}=={cell.tensorflow}",
+        # No platform has this name, so uv leaves these packages out.
         *(f"{name}; sys_platform == 'none'" for name in sorted(names)),
     ]
     (folder / _OVERRIDES).write_text("\n".join(lines), "utf-8")
 
 
-def _check_tensorflow_lines(recipe: Recipe, report: Report) -> None:
-    """A file or a project may be older than the choice of a cell, but one command must agree."""
+def _check_tensorflow_lines(recipe: Recipe, report: ReportLine) -> None:
+    """Refuse another TensorFlow version in --with. In a file or a project, only report it."""
     version = recipe.cell.tensorflow
     for line in recipe.tensorflow_lines():
         limits = re.findall(r"[<>=!~]=? *[\d.*]+", line.partition(";")[0])
@@ -110,7 +116,7 @@ def _check_tensorflow_lines(recipe: Recipe, report: Report) -> None:
 
 def _cause(error: OSError, cell: Cell) -> str:
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
-        return installers.disk_is_full()
+        return installers.full_disk_message()
     if isinstance(error, installers.InstallError) and "No solution found" in error.output:
         pins = ", ".join([f"Python {cell.python}", *cell.requirements])
         return f"a requirement is not available or conflicts with the pins ({pins}); see above"

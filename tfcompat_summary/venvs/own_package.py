@@ -1,6 +1,6 @@
-"""This very copy of the package, as a wheel.
+"""Packs the running copy of this package as a wheel, to install in an environment.
 
-No registry has it, and it may have come from a wheel or a git URL that is long gone.
+It cannot be fetched again: no registry has it, and the wheel or git URL it came from may be gone.
 """
 
 import hashlib
@@ -17,7 +17,7 @@ _WHEEL_FILE = f"Wheel-Version: 1.0\nGenerator: {NAME}\nRoot-Is-Purelib: true\nTa
 
 
 def fingerprint() -> str:
-    """Changes with the code, so that no environment runs a copy from before an upgrade."""
+    """Return a hash of our code, so that no environment runs a copy from before an upgrade."""
     return hashlib.sha256(b"".join(content for _, content in _files())).hexdigest()
 
 
@@ -47,7 +47,7 @@ def _files() -> Iterator[Tuple[str, bytes]]:
 
 
 def _metadata_folder() -> Path:
-    # An editable install keeps it apart from the code.
+    # An editable install keeps its metadata apart from its code.
     for folder in [_FOLDER.parent, *map(Path, sys.path)]:
         for path in folder.glob(f"{NAME}-{__version__}.dist-info"):
             return path

@@ -1,18 +1,18 @@
-"""The user's project, built once for all cells."""
+"""Builds the user's project once for all cells."""
 
 import re
 import sys
 from pathlib import Path
 from typing import List, NamedTuple
 
+from ..system.cache import ReportLine
 from . import installers
-from .store import Report
 
 
 class Project(NamedTuple):
     folder: Path
     installable: Path
-    """A wheel that fits every Python; or else the folder, and then each cell builds it."""
+    """A wheel that fits every Python. Failing that, the folder, which each cell then builds."""
     requirements: List[str]
 
 
@@ -24,7 +24,7 @@ def is_project(folder: Path) -> bool:
     return bool(declares_package) or (folder / "setup.py").exists()
 
 
-def build(folder: Path, destination: Path, report: Report) -> Project:
+def build(folder: Path, destination: Path, report: ReportLine) -> Project:
     """Build with this Python, as the build tools of old ones cannot read a pyproject.toml."""
     import email
     import zipfile
@@ -36,12 +36,12 @@ def build(folder: Path, destination: Path, report: Report) -> Project:
         installers.call([*command, "--out-dir", destination, folder], report)
     except installers.InstallError:
         report("this Python cannot build it, so each cell will try; --no-project leaves it out")
-        return Project(folder, folder, [])
+        return Project(folder, installable=folder, requirements=[])
     (wheel,) = destination.glob("*.whl")
     with zipfile.ZipFile(wheel) as archive:
         (path,) = [n for n in archive.namelist() if re.fullmatch(r"[^/]+-info/METADATA", n)]
         metadata = email.message_from_string(archive.read(path).decode())
-    # Those of its extras are left out.
+    # The requirements of the project's extras are left out.
     required = [r for r in metadata.get_all("Requires-Dist", []) if not re.search(r"extra *==", r)]
     installable = wheel if wheel.name.endswith("-none-any.whl") else folder
     return Project(folder, installable, required)

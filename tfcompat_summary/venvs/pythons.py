@@ -1,4 +1,8 @@
-"""Finding a Python of a given version, or fetching one from conda-forge."""
+"""Finds a Python of a given version, or fetches one from conda-forge.
+
+python-discovery and virtualenv do not serve here. Both miss the versions that pyenv has installed
+but not activated, and python-discovery does not run on Python 3.6.
+"""
 
 import os
 import shutil
@@ -7,20 +11,21 @@ import sys
 from pathlib import Path
 from typing import Iterator
 
-from . import installers, store
-from .store import Report
+from ..system import cache
+from ..system.cache import ReportLine
+from . import installers
 
 _CONDA_CLIENTS = ("micromamba", "mamba", "conda")
 _FINISHED = "finished"
 
 
-def provide(version: str, report: Report) -> Path:
-    """The path of a Python such as "3.7": from PATH or pyenv, or else from conda-forge."""
+def provide(version: str, report: ReportLine) -> Path:
+    """Return the path of a Python such as "3.7": from PATH or pyenv, or else from conda-forge."""
     for path in _candidates(version):
         if _runs(path):  # pyenv puts a shim on PATH even for a version that it refuses to run.
             return path
-    prefix = store.cache_folder() / "pythons" / version
-    with store.locked(f"python{version}", report):
+    prefix = cache.folder() / "pythons" / version
+    with cache.locked(f"python{version}", report):
         if not (prefix / _FINISHED).exists():
             _install(version, prefix, report)
     return prefix / "bin" / f"python{version}"
@@ -42,7 +47,7 @@ def _runs(python: Path) -> bool:
     return subprocess.call([str(python), "-V"], stdout=silent, stderr=silent) == 0
 
 
-def _install(version: str, prefix: Path, report: Report) -> None:
+def _install(version: str, prefix: Path, report: ReportLine) -> None:
     # An activated client is often a shell function, and leaves its path in these variables.
     names = [*_CONDA_CLIENTS, *filter(None, map(os.environ.get, ("MAMBA_EXE", "CONDA_EXE")))]
     client = next(filter(None, map(shutil.which, names)), None)

@@ -24,16 +24,20 @@ class Recipe(NamedTuple):
     project: Optional["Project"] = None
 
     def environment(self) -> store.Environment:
-        """Its place in the cache, which changes with anything that calls for a new one."""
+        """Return its environment, whose folder is named by a hash of all that goes into it."""
         lines = sorted(self.lines())
-        parts = [own_package.fingerprint(), *lines, *map(_identity, filter(_is_local, lines))]
+        parts = [own_package.fingerprint(), *lines, *map(_path_and_mtime, filter(_is_local, lines))]
         parts += [str(self.project.folder)] if self.project else []
         key = hashlib.sha256(ascii(parts).encode()).hexdigest()[:12]
         return store.Environment(self.cell, store.cell_folder(self.cell) / key)
 
     def lines(self) -> List[str]:
-        """Every requirement beyond the cell's own."""
-        in_files = [line for path in self.requirement_files for line in _read(Path(path), set())]
+        """Return every requirement beyond the cell's own."""
+        in_files = [
+            line
+            for path in self.requirement_files
+            for line in _requirements_in(Path(path), seen=set())
+        ]
         return [*self.packages, *in_files, *(self.project.requirements if self.project else ())]
 
     def tensorflow_lines(self) -> List[str]:
@@ -54,16 +58,17 @@ def is_local_folder(package: str) -> bool:
 
 
 def _is_local(line: str) -> bool:
+    """Whether a requirement is the path of a folder or an archive, and not a name or a URL."""
     return bool(re.match(r"(-e\s*|--editable[\s=]*)?(\.|[\w.+-]*(/|\.whl$|\.tar\.gz$))", line))
 
 
-def _identity(line: str) -> str:
-    """A relative path means another thing in another folder, and an archive may be rebuilt."""
+def _path_and_mtime(line: str) -> str:
+    """Tell apart the same relative path in two folders, and two builds of one archive."""
     return f"{os.path.abspath(line)} {os.path.isfile(line) and os.path.getmtime(line)}"
 
 
-def _read(path: Path, seen: Set[Path]) -> Iterator[str]:
-    """The lines of a requirements file and of those that it includes. Installing is left to uv."""
+def _requirements_in(path: Path, seen: Set[Path]) -> Iterator[str]:
+    """Yield the lines of a requirements file, and of the files that it includes."""
     if path.resolve() in seen:
         return
     seen.add(path.resolve())
@@ -75,6 +80,6 @@ def _read(path: Path, seen: Set[Path]) -> Iterator[str]:
         line = re.sub(r"(^|\s)#.*", "", line).strip()
         include = re.fullmatch(_INCLUDE, line)
         if include:
-            yield from _read(path.parent / include.group(1), seen)
+            yield from _requirements_in(path.parent / include.group(1), seen)
         elif line:
             yield line

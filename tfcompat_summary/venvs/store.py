@@ -1,9 +1,7 @@
 """The environments in the cache folder.
 
-py37-tf1.15/<key>/        an environment, which is whole once it has its label
+py37-tf1.15/<key>/        an environment; its label file is written last, and marks it as finished
 py37-tf1.15/downloads/    uv's cache, whose files the cell's environments share by hard links
-pythons/3.7/              a Python from conda-forge
-locks/
 """
 
 import contextlib
@@ -12,15 +10,13 @@ import re
 import shutil
 import sys
 from pathlib import Path
-from typing import Callable, Dict, Iterator, List, Mapping, NamedTuple
+from typing import ContextManager, Dict, List, Mapping, NamedTuple
 
 from ..environment.cells import Cell
+from ..system import cache
+from ..system.cache import ReportLine
 
-CACHE_VARIABLE = "TFCOMPAT_SUMMARY_CACHE"
 _LABEL = "tfcompat-summary.txt"
-
-Report = Callable[[str], None]
-"""Takes a line of progress."""
 
 
 class Environment(NamedTuple):
@@ -42,17 +38,18 @@ class Environment(NamedTuple):
         return os.fsdecode((self.folder / _LABEL).read_bytes())
 
     def activated(self, variables: Mapping[str, str]) -> Dict[str, str]:
-        """`variables` as the environment's activate script would leave them."""
+        """Return `variables` as the environment's activate script would leave them."""
         path = os.pathsep.join([str(self.folder / "bin"), variables.get("PATH", os.defpath)])
         kept = {name: value for name, value in variables.items() if name != "PYTHONHOME"}
         return {**kept, "PATH": path, "VIRTUAL_ENV": str(self.folder)}
 
-    def check_has(self, program: str) -> None:
-        """Refuse another environment's Python program, which would use another TensorFlow."""
+    def refuse_foreign_script(self, program: str) -> None:
+        """Raise if `program` is another environment's script, which has another TensorFlow."""
         path = shutil.which(program, path=self.activated(os.environ)["PATH"])
         if path is None or os.sep in program or Path(path).parent == self.folder / "bin":
             return
         with contextlib.suppress(PermissionError), open(path, "rb") as file:
+            # The file is a Python script, or one of pyenv's shims.
             if re.match(rb"#!.*python|#!(?s:.*)/pyenv\"? exec", file.read(1000)):
                 raise FileNotFoundError(
                     f"{program} is not in the environment, and {path} would run on another "
@@ -60,14 +57,8 @@ class Environment(NamedTuple):
                 )
 
 
-def cache_folder() -> Path:
-    chosen = os.environ.get(CACHE_VARIABLE)
-    default = os.path.join(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "tfcompat-summary")
-    return Path(os.path.abspath(os.path.expanduser(chosen or default)))
-
-
 def cell_folder(cell: Cell) -> Path:
-    return cache_folder() / cell.name
+    return cache.folder() / cell.name
 
 
 def environments(cell: Cell) -> List[Environment]:
@@ -76,41 +67,33 @@ def environments(cell: Cell) -> List[Environment]:
 
 
 def size(folder: Path) -> int:
-    """The bytes in its files, of which those with several names count once."""
+    """Return the bytes in a folder. A file with several hard links counts once."""
     paths = (os.path.join(parent, name) for parent, _, names in os.walk(folder) for name in names)
     return sum({status.st_ino: status.st_size for status in map(os.lstat, paths)}.values())
 
 
 def discard(environment: Environment) -> None:
-    """Remove it, and with the cell's last one the downloads too. The caller holds the lock."""
-    with contextlib.suppress(FileNotFoundError):  # A removal that is cut short must not look whole.
+    """Remove an environment, and the downloads if it was the cell's last. Call it in `locked`."""
+    # The label goes first, so that a half-removed environment is never used.
+    with contextlib.suppress(FileNotFoundError):
         (environment.folder / _LABEL).unlink()
     others_remain = environments(environment.cell)
-    doomed = environment.folder if others_remain else cell_folder(environment.cell)
-    if doomed.exists():
-        shutil.rmtree(doomed)
+    folder = environment.folder if others_remain else cell_folder(environment.cell)
+    if folder.exists():
+        shutil.rmtree(folder)
 
 
-def remove(cell: Cell, report: Report) -> None:
+def remove(cell: Cell, report: ReportLine) -> None:
     """Remove all that the cache holds of a cell."""
-    with locked(cell.name, report):
-        for environment in [*environments(cell), Environment(cell, cell_folder(cell))]:
+    with locked(cell, report):
+        for environment in environments(cell):
             discard(environment)
+        if cell_folder(cell).exists():  # It held only downloads or unfinished environments.
+            shutil.rmtree(cell_folder(cell))
 
 
-@contextlib.contextmanager
-def locked(name: str, report: Report) -> Iterator[None]:
-    """Wait until no other process or thread changes the thing of this name."""
+def locked(cell: Cell, report: ReportLine) -> ContextManager[None]:
+    """Keep other processes and threads from changing a cell's environments."""
     if sys.platform == "win32":
         raise OSError("the TensorFlow environments are for Linux; on Windows, use WSL")
-    import fcntl
-
-    folder = cache_folder() / "locks"
-    folder.mkdir(parents=True, exist_ok=True)
-    with open(folder / name, "w") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            report(f"waiting for another process that works on {name}")
-            fcntl.flock(lock, fcntl.LOCK_EX)
-        yield
+    return cache.locked(cell.name, report)

@@ -1,4 +1,4 @@
-"""One command, tried in the environments of several cells."""
+"""Runs one command in the environments of several cells."""
 
 import os
 import subprocess
@@ -6,15 +6,16 @@ import time
 from pathlib import Path
 from typing import Generator, NamedTuple, Sequence
 
+from ..system.cache import ReportLine
 from . import installers, making, store
 from .recipe import Recipe
-from .store import Environment, Report
+from .store import Environment
 
 
-class Result(NamedTuple):
+class CellResult(NamedTuple):
     name: str
     failure: str
-    """Empty if the command has passed."""
+    """Why the cell failed, or empty if it passed."""
     seconds: float
     log: Path
 
@@ -22,15 +23,17 @@ class Result(NamedTuple):
 class Trials:
     """Runs a command in each recipe's environment, with all output in one log for each."""
 
-    def __init__(self, command: Sequence[str], logs: Path, discard: bool, report: Report) -> None:
+    def __init__(
+        self, command: Sequence[str], logs: Path, discard: bool, report: ReportLine
+    ) -> None:
         self._command = command
         self._logs = logs
         self._discard = discard
         self._report = report
         self._stopping = False
 
-    def run(self, recipes: Sequence[Recipe], jobs: int) -> Generator[Result, None, None]:
-        """The results as they come. Once the iterator is closed, no further step is begun."""
+    def run(self, recipes: Sequence[Recipe], jobs: int) -> Generator[CellResult, None, None]:
+        """Yield each result when it is ready. Closing the generator cancels the rest."""
         from concurrent.futures import ThreadPoolExecutor, as_completed
 
         # Finding uv fills the cache of sysconfig, which two threads must not do at once.
@@ -44,8 +47,9 @@ class Trials:
                 for future in futures:
                     future.cancel()
 
-    def _try(self, recipe: Recipe) -> Result:
-        name, start = recipe.cell.name, time.monotonic()
+    def _try(self, recipe: Recipe) -> CellResult:
+        name = recipe.cell.name
+        start = time.monotonic()
         path = self._logs / f"{name}.log"
         self._report(f"{name}: started; see {path}")
         path.write_bytes(b"")
@@ -60,21 +64,22 @@ class Trials:
             environment = making.provide(recipe, note)
         except OSError as error:
             note(str(error))
-            return Result(name, "no environment", time.monotonic() - start, path)
+            return CellResult(name, "no environment", time.monotonic() - start, path)
         try:
             note("$ " + " ".join(self._command))
-            environment.check_has(self._command[0])
+            environment.refuse_foreign_script(self._command[0])
             failure = self._call(environment, path)
         except OSError as error:
             note(f"cannot run {self._command[0]}: {error.strerror or error}")
             failure = "not started"
         finally:
             if self._discard:
-                with store.locked(name, self._report):
+                with store.locked(recipe.cell, self._report):
                     store.discard(environment)
-        return Result(name, failure, time.monotonic() - start, path)
+        return CellResult(name, failure, time.monotonic() - start, path)
 
     def _call(self, environment: Environment, log_path: Path) -> str:
+        """Run the command, and return why it failed, or an empty string."""
         with open(log_path, "ab") as log:
             status = subprocess.call(
                 self._command,
@@ -83,4 +88,6 @@ class Trials:
                 stdout=log,
                 stderr=log,
             )
-        return "" if status == 0 else f"status {status}" if status > 0 else f"signal {-status}"
+        if status == 0:
+            return ""
+        return f"status {status}" if status > 0 else f"signal {-status}"

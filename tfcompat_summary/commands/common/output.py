@@ -53,6 +53,12 @@ def complain(severity: str, message: object) -> None:
     emit(sys.stderr, f"tfcompat-summary: {severity}: {printable(str(message))}\n")
 
 
+def report(line: str) -> None:
+    """Show a line of progress. An indented line is an installer's own, and gets no prefix."""
+    prefix = "" if line.startswith(" ") else "tfcompat-summary: "
+    emit(sys.stderr, f"{prefix}{printable(line)}\n")
+
+
 def has_unicode() -> bool:
     return "utf" in (sys.stdout.encoding or "").lower()
 

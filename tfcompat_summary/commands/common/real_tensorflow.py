@@ -8,7 +8,7 @@ import sys
 from typing import TYPE_CHECKING, Dict, Iterator, List, Tuple
 
 from ...environment.quirks import is_tf1_version
-from ...system.terminal import emit, printable
+from .output import report
 
 if TYPE_CHECKING:
     from ...venvs.store import Environment
@@ -44,18 +44,19 @@ def add_run_options(parser: argparse.ArgumentParser) -> None:
 def enter(
     args: argparse.Namespace, command: List[str], variables: Dict[str, str]
 ) -> Tuple[List[str], Dict[str, str]]:
-    """The command and its patching variables, moved into the environment that --tf asks for."""
+    """Return the command and the variables that run it in the environment of --tf, if any."""
     if args.tf is None:
         if args.packages or args.requirements:
             raise ValueError("--with and -r add to the environment of --tf; give that too")
         return command, variables
     environment = _provide(args)
     program = environment.python if command[0] == sys.executable else command[0]
-    environment.check_has(program)
+    environment.refuse_foreign_script(program)
     command = [program, *command[1:]]
     if args.v1 or is_tf1_version(environment.cell.tensorflow):
         return command, environment.activated(variables)
-    # Whether the program needs graph mode depends on what is installed, so `run` decides in there.
+    # Whether the program needs graph mode depends on what is installed, so `run` starts again
+    # inside the environment, and decides there.
     switches = [name for name, value in vars(args).items() if value is True and name != "m"]
     flags = [f"--{name.replace('_', '-')}" for name in switches]
     ours = str(environment.folder / "bin" / "tfcompat-summary")
@@ -63,7 +64,7 @@ def enter(
 
 
 def _provide(args: argparse.Namespace) -> "Environment":
-    # These imports wait, because every start of `run` would pay for them.
+    # These are imported here, so that a `run` without --tf does not pay for them.
     from ...environment.cells import select_one
     from ...venvs.recipe import Recipe
 
@@ -77,15 +78,9 @@ def _provide(args: argparse.Namespace) -> "Environment":
         return making.provide(recipe, report)
 
 
-def report(line: str) -> None:
-    """Show progress. An installer's own lines come indented."""
-    prefix = "" if line.startswith(" ") else "tfcompat-summary: "
-    emit(sys.stderr, f"{prefix}{printable(line)}\n")
-
-
 @contextlib.contextmanager
 def stopping_cleanly() -> Iterator[None]:
-    """At a signal, end all that we have started and unwind, so that nothing half-made stays."""
+    """At a signal, end our child processes and raise SystemExit, so that cleanup code runs."""
 
     def stop(number: int, _: object) -> None:
         import psutil
@@ -98,6 +93,8 @@ def stopping_cleanly() -> Iterator[None]:
     with contextlib.ExitStack() as handlers:
         for name in ("SIGINT", "SIGTERM", "SIGHUP"):
             number = getattr(signal, name, None)
-            if number and signal.getsignal(number) != signal.SIG_IGN:  # As under nohup.
-                handlers.callback(signal.signal, number, signal.signal(number, stop))
+            # A signal that is ignored, as SIGHUP is under nohup, stays ignored.
+            if number and signal.getsignal(number) != signal.SIG_IGN:
+                previous = signal.signal(number, stop)
+                handlers.callback(signal.signal, number, previous)
         yield

@@ -18,19 +18,21 @@ from ...environment.cells import Cell, select
 from ...system.terminal import emit
 from ...venvs import project
 from ...venvs.recipe import Recipe
-from ...venvs.trials import Result, Trials
-from ..common.output import say, say_table
-from ..common.real_tensorflow import add_requirement_options, report, stopping_cleanly
+from ...venvs.trials import CellResult, Trials
+from ..common.output import report, say, say_table
+from ..common.real_tensorflow import add_requirement_options, stopping_cleanly
 from .configurations import FORMATS
 
-_LINES_OF_A_FAILURE = 20
+_LOG_LINES_SHOWN_AT_FAILURE = 20
 _ONLY_FOR_RUN = ("command", "packages", "requirements", "no_project", "jobs", "logs", "discard")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     action = parser.add_mutually_exclusive_group()
     action.add_argument("--format", choices=list(FORMATS), help="by default, a table is printed")
-    action.add_argument("--run", dest="runs", action="store_true", help="run COMMAND in each cell")
+    action.add_argument(
+        "--run", dest="should_run", action="store_true", help="run COMMAND in each cell"
+    )
     parser.add_argument("--tf", metavar="VERSIONS", help='such as 2.4, 1.15,2.22 or ">=1.15,<2.16"')
     group = parser.add_argument_group("with --run")
     add_requirement_options(group)
@@ -43,7 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     cells = select(args.tf)
-    if args.runs:
+    if args.should_run:
         with stopping_cleanly():
             return _run_in(cells, args)
     if any(getattr(args, name) for name in _ONLY_FOR_RUN):
@@ -63,10 +65,10 @@ def _run_in(cells: List[Cell], args: argparse.Namespace) -> int:
         raise ValueError("--jobs must be at least 1")
     results = {}
     with tempfile.TemporaryDirectory() as builds:
-        wanted = not args.no_project and project.is_project(Path.cwd())
-        built = project.build(Path.cwd(), Path(builds), report) if wanted else None
+        installs_project = not args.no_project and project.is_project(Path.cwd())
+        built = project.build(Path.cwd(), Path(builds), report) if installs_project else None
         recipes = [Recipe(c, ["pytest", *args.packages], args.requirements, built) for c in cells]
-        recipes[0].lines()  # A missing file is one error, not one for each cell.
+        recipes[0].lines()  # This raises once for a missing file, and not in each cell.
         logs = Path(args.logs or tempfile.mkdtemp(prefix="tfcompat-matrix-"))
         logs.mkdir(parents=True, exist_ok=True)
         trials = Trials(args.command or ["pytest"], logs, args.discard, report)
@@ -82,13 +84,13 @@ def _run_in(cells: List[Cell], args: argparse.Namespace) -> int:
     return 1 if failures else 0
 
 
-def _announce(result: Result) -> None:
+def _announce(result: CellResult) -> None:
     report(f"{result.name}: {_verdict(result)}")
     if result.failure:
         with open(result.log, encoding="utf-8", errors="replace") as log:
-            for line in collections.deque(log, _LINES_OF_A_FAILURE):
+            for line in collections.deque(log, _LOG_LINES_SHOWN_AT_FAILURE):
                 report(f"  {line.rstrip()}")
 
 
-def _verdict(result: Result) -> str:
+def _verdict(result: CellResult) -> str:
     return f"FAILED ({result.failure})" if result.failure else "passed"
