@@ -9,7 +9,8 @@ PACKAGE = pathlib.Path(tfcompat_summary.__file__).parent
 
 # A part may import only from the rows above its own.
 LAYERS = [
-    "_version errors",
+    "_version pickles",
+    "errors",
     "environment values wire",
     "legacy.engine system",
     "tables",

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, List
 from ._version import __version__
 from .environment.detect import Detection, detect
 from .errors import BackendError, DamagedFileError, SummaryWarning
+from .pickles import serve_modules_without_a_file
 
 if TYPE_CHECKING:
     from . import logger, summary
@@ -70,3 +71,4 @@ class _Package(types.ModuleType):  # Python 3.6 has no module-level __getattr__.
 
 
 sys.modules[__name__].__class__ = _Package
+serve_modules_without_a_file()

@@ -6,17 +6,22 @@ import threading
 import warnings
 from typing import Optional, Set
 
+from .pickles import pickled_as
+
 _PACKAGE = os.path.dirname(__file__) + os.sep
 
 
+@pickled_as()
 class SummaryWarning(UserWarning):
     """Something was not stored as given, or nothing was stored at all."""
 
 
+@pickled_as()
 class BackendError(RuntimeError):
     """The back end that was asked for cannot work in this environment."""
 
 
+@pickled_as()
 class DamagedFileError(ValueError):
     """An event file is cut off or corrupt, and the reader was told to be strict."""
 

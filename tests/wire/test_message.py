@@ -10,11 +10,12 @@ from helpers import needs
 
 from tfcompat_summary.legacy import messages
 from tfcompat_summary.legacy.shims import messages as ours
-from tfcompat_summary.wire.message import Message
 
 pytestmark = needs("tensorboard", "no-tensorflow")
 
-CLASSES = [name for name, value in vars(ours).items() if Message in getattr(value, "__bases__", ())]
+CLASSES = [
+    name for name, value in vars(ours).items() if hasattr(value, "DESCRIPTOR") and name[0] != "_"
+]
 
 
 @pytest.fixture(scope="module")

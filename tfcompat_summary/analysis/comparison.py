@@ -3,6 +3,7 @@
 import os
 from typing import Any, Dict, Iterable, Optional, Union
 
+from ..pickles import pickled_as
 from ..reader.selection import Names, as_list
 from ..system.paths import PathLike
 from ..tables.read.table import TableOptions
@@ -15,6 +16,7 @@ from .grouping import group
 _GROUPS_IN_REPR = 10
 
 
+@pickled_as()
 class Comparison(Dict[str, Group]):
     """What `compare` returns: a dict of groups, sorted by name.
 

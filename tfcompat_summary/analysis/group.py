@@ -6,6 +6,7 @@ from typing import List, Tuple
 
 import numpy as np
 
+from ..pickles import pickled_as
 from ..values import Array
 from .hparams import Hparams
 
@@ -17,6 +18,7 @@ SPREADS = {
 }
 
 
+@pickled_as()
 class Group:
     """The runs that repeat one experiment. Each statistic has a value for each of `steps`.
 

@@ -78,6 +78,32 @@ def candidates(name: str, path: str) -> List[Backend]:
     return [fallback]
 
 
+def candidates_for_copy(name: str, path: str) -> List[Backend]:
+    """As `candidates`, for a pickled writer. An error here would cost the user a checkpoint."""
+    try:
+        return candidates(name, path)
+    except BackendError as error:
+        cause = error
+    try:
+        fallback = python.load(path)
+    except BackendError:
+        return [Backend("python", _UnreachableFolder(path, str(cause)), python.RemoteFile)]
+    _warn_once(f"writing through the python back end, because {cause}")
+    return [fallback]
+
+
+class _UnreachableFolder(folders.Folder):
+    """A remote folder for which this environment has no driver. The first write reports that."""
+
+    def __init__(self, path: str, cause: str) -> None:
+        super().__init__(path)
+        self.is_local = False
+        self._cause = cause
+
+    def make(self) -> None:
+        raise OSError(self._cause)
+
+
 class _UnknownScheme(BackendError):
     """TensorFlow works, but has no file system for this path."""
 

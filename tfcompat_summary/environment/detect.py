@@ -5,6 +5,7 @@ import re
 import sys
 from typing import TYPE_CHECKING, NamedTuple, Optional, Tuple
 
+from ..pickles import pickled_as
 from .optional import imported
 
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ _DISTRIBUTION = (
 _METADATA_FOLDER = rf"(?i)({_DISTRIBUTION})-(\d[^-]*?)(?:-py[\d.]+)?\.(?:dist|egg)-info"
 
 
+@pickled_as()
 class Detection(NamedTuple):
     """What `detect` found."""
 

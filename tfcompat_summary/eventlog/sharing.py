@@ -24,11 +24,12 @@ _MAX_KEPT = 16
 
 
 def join(
-    user: object, path: str, backend: str, suffix: str, writer_id: str, keep: bool
+    user: object, path: str, backend: str, suffix: str, writer_id: str, is_copy: bool
 ) -> EventLog:
     """The EventLog for `path`, with `user` among its users. No file is made yet."""
     place = path if paths.is_remote(path) else os.path.realpath(path)
-    candidates = choice.candidates(backend, path)  # This may import TensorFlow, so no lock is held.
+    choose = choice.candidates_for_copy if is_copy else choice.candidates
+    candidates = choose(backend, path)  # This may import TensorFlow, so no lock is held.
     # "auto" joins any log that is open there, even if TensorFlow has been imported since.
     acceptable = choice.BACKENDS if backend == "auto" else (candidates[0].name,)
     with _lock():
@@ -38,7 +39,7 @@ def join(
                 break
         else:
             log = _logs[place, candidates[0].name] = EventLog(candidates, suffix, writer_id)
-            if keep:
+            if is_copy:
                 log.users.add(_release)  # This function stands for `_kept` among the users.
                 _kept[writer_id] = _kept.pop(writer_id, [])
                 _kept[writer_id].append(log)

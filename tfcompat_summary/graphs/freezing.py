@@ -5,11 +5,13 @@ from typing import Any, List, NamedTuple, Optional, Sequence
 from ..environment.optional import imported
 from ..environment.quirks import freeze_function, v1
 from ..errors import describe, warn
+from ..pickles import pickled_as
 from ..system import folders, paths
 from . import endpoints, models
 from .symbolic import OP_NAME
 
 
+@pickled_as()
 class FrozenGraph(NamedTuple):
     """The tensors to feed and to fetch, by names such as "x:0"."""
 

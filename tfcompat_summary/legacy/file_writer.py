@@ -4,6 +4,7 @@ import contextlib
 from typing import Any
 
 from ..environment.quirks import is_tf1
+from ..pickles import serve_lost_names
 from .engine.journal import Journal
 from .engine.rows import REPLACE, Row
 from .engine.sources import resolve
@@ -29,3 +30,5 @@ def _share_cache(tf: Any, journal: Journal) -> None:
 
 
 AFTER_IMPORT = {"tensorflow": _share_cache}
+
+serve_lost_names(__name__)  # The first release had the classes here, and its pickles say so.

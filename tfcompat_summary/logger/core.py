@@ -6,6 +6,7 @@ import os
 from typing import Any, Callable, DefaultDict, Dict, Iterable, List, Optional, TypeVar, cast
 
 from .. import errors
+from ..pickles import pickled_as, released, serve_lost_names, without
 from ..system.processes import ProcessLock, at_end
 from . import averaging
 
@@ -32,6 +33,7 @@ def also_spelled(own: str, theirs: str) -> Callable[[_Function], _Function]:
     return decorate
 
 
+@pickled_as("logger")
 class Logger:
     """The functions of this module work on `Logger.CURRENT`, which `configure` sets."""
 
@@ -129,6 +131,14 @@ class Logger:
                 output.close()
         self._state.warn_of_unwritten()
 
+    def __getstate__(self) -> Dict[str, Any]:
+        return without(vars(self), "_state", "_lock")
+
+    def __setstate__(self, state: Dict[str, Any]) -> None:
+        vars(self).update(released.logger(state))
+        self._state = RunState(self.name2val, self.dir)
+        self._lock = self._state.lock
+
 
 def state_of(logger: Logger) -> "RunState":
     """The state, for the rest of this package. An attribute would be public API."""
@@ -176,3 +186,6 @@ class RunState:
             errors.warn(f"{self._who} ends without having written {shown}; call dumpkvs()")
         elif self.expects_rows:
             errors.warn(f"{self._who} ends with nothing dumped; call logkv(), then dumpkvs()")
+
+
+serve_lost_names(__name__)

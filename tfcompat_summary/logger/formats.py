@@ -5,6 +5,7 @@ from typing import IO, Any, Iterable, List, Mapping, Union, cast
 
 from ..environment.optional import require
 from ..errors import WarnOnce, warn
+from ..pickles import pickled_as, serve_lost_names
 from ..system import paths
 from ..system.terminal import emit, printable
 from ..tables.plain import plain_row
@@ -16,6 +17,7 @@ from ..values import NUMBER_TYPES
 from .core import ERROR, INFO, WARN
 
 
+@pickled_as("logger")
 class KVWriter:
     """A format that takes the row of each `dumpkvs`."""
 
@@ -24,6 +26,7 @@ class KVWriter:
         raise NotImplementedError
 
 
+@pickled_as("logger")
 class SeqWriter:
     """A format that takes the words of each `log`."""
 
@@ -46,6 +49,7 @@ def _free_path(filename: paths.PathLike, resume: bool) -> str:
     return path
 
 
+@pickled_as("logger")
 class HumanOutputFormat(KVWriter, SeqWriter):
     """Messages, and each row as a box, on a stream or in a file."""
 
@@ -157,3 +161,6 @@ class CSVOutputFormat(TableFormat):
     def keys(self) -> List[str]:
         """The names of the columns so far."""
         return self._table.columns
+
+
+serve_lost_names(__name__)

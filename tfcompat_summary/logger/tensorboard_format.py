@@ -2,11 +2,12 @@
 
 import functools
 import os
-from typing import Any, List, Mapping, Optional
+from typing import Any, Dict, List, Mapping, Optional
 
 from ..encoders.lenient import for_tensorboard
 from ..encoders.literal import literal
 from ..errors import program_is_failing, warn
+from ..pickles import pickled_as, released, without
 from ..system import paths
 from ..system.locks import InUseLock
 from ..system.processes import at_end
@@ -17,6 +18,7 @@ from .core import also_spelled
 from .formats import KVWriter, TableFormat, table_of
 
 
+@pickled_as("logger")
 class TensorBoardOutputFormat(KVWriter):
     """One event a row. `step` is that of the next row, and counts from 1.
 
@@ -69,6 +71,14 @@ class TensorBoardOutputFormat(KVWriter):
             self._mark.close()
             self._mark = None
         _warn_of(self._final_warnings)
+
+    def __getstate__(self) -> Dict[str, Any]:
+        return without(vars(self), "_run", "_mark", "_final_warnings")
+
+    def __setstate__(self, state: Dict[str, Any]) -> None:
+        """A copy does not show the folder as in use, since it may never write there."""
+        vars(self).update(released.tensorboard_format(state), _mark=None, _final_warnings=[])
+        self._run = run_writer_of(self.writer)
 
 
 def next_step(output: TensorBoardOutputFormat, pending: Mapping[Any, Any]) -> int:

@@ -3,6 +3,7 @@
 import contextlib
 from typing import Any, Callable, Container, Dict, Iterator, NamedTuple, Optional, Tuple
 
+from ..pickles import pickled_as
 from ..system.paths import PathLike
 from ..wire import fields, proto
 from ..wire.fields import SessionLog, SessionStatus, TaggedRunMetadata
@@ -29,6 +30,7 @@ _MAX_BYTES_BEFORE_TAG = 64  # A record's header, a wall time, a step and three l
 _MAX_REPR = 80
 
 
+@pickled_as()
 class Event(NamedTuple):
     """One value of a run. docs/reading.md lists the type of `value` for each `kind`."""
 

@@ -5,6 +5,7 @@ from typing import Callable, Dict, Iterator, List, NamedTuple, Tuple
 
 import numpy as np
 
+from ..pickles import pickled_as
 from ..values import Array
 from .damage import ReadWatcher
 from .event_index import SCALAR, VALUE_KINDS, KindsByTag
@@ -20,6 +21,7 @@ _UNWANTED, _UNSEEN = -1, -2
 Key = Tuple[str, str]  # a tag and a kind
 
 
+@pickled_as()
 class Scalars(NamedTuple):
     """One tag's points, file by file, in the order in which each file got them."""
 

@@ -102,7 +102,7 @@ class RunWriter:
 
     def _join(self, options: Options, writer_id: str) -> EventLog:
         backend, suffix = options.backend, options.filename_suffix
-        log = sharing.join(self, self.logdir, backend, suffix, writer_id, keep=self._is_pickled)
+        log = sharing.join(self, self.logdir, backend, suffix, writer_id, is_copy=self._is_pickled)
         log.flush_secs = min(log.flush_secs, _flush_secs(options))
         return log
 
@@ -159,9 +159,20 @@ class RunWriter:
             child.tags.resume_from(path)
         return child
 
-    def snapshot(self) -> Tuple[Any, ...]:
-        """The arguments after `owner` that make a copy of this writer. They can be pickled."""
-        return self.logdir, self.options, self.tags.copy(), self.writer_id
+    def state(self) -> Dict[str, Any]:
+        """The plain values from which `from_state` makes a copy of this writer."""
+        return {
+            "logdir": self.logdir,
+            "options": self.options and dict(self.options._asdict()),
+            "tags": self.tags.state(),
+            "writer_id": self.writer_id,
+        }
+
+    @classmethod
+    def from_state(cls, owner: object, state: Mapping[str, Any]) -> "RunWriter":
+        options = state["options"] and Options(**state["options"])
+        tags = TagRegistry.from_state(state["tags"])
+        return cls(owner, state["logdir"], options, tags, state["writer_id"])
 
     def is_copy(self) -> bool:
         return self._is_pickled or self._pid != os.getpid()

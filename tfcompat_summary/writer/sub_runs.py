@@ -48,9 +48,17 @@ class SubRuns:
                 self._open.pop(next(iter(self._open))).suspend()
         return writer
 
-    def __getstate__(self) -> Any:
-        tags = {name: registry.copy() for name, registry in list(self._tags.items())}
-        return {"hparam_sets": dict(self.hparam_sets), "_tags": tags, "_writers": {}, "_open": {}}
+    def state(self) -> Dict[str, Any]:
+        """A snapshot in plain values, safe to take while other threads write."""
+        tags = {name: registry.state() for name, registry in list(self._tags.items())}
+        return {"hparam_sets": self.hparam_sets.copy(), "tags": tags}
+
+    @classmethod
+    def from_state(cls, state: Mapping[str, Any]) -> "SubRuns":
+        sub_runs = cls()
+        sub_runs.hparam_sets.update(state["hparam_sets"])
+        sub_runs._tags = {name: TagRegistry.from_state(x) for name, x in state["tags"].items()}
+        return sub_runs
 
     def write_scalars(
         self, parent: RunWriter, tag: str, curves: Mapping[Any, Any], step: Any, wall_time: Any

@@ -17,6 +17,7 @@ from ..environment.ranks import place
 from ..errors import warn
 from ..graphs import models
 from ..graphs.gradients import by_tag
+from ..pickles import pickled_as, released
 from ..system import paths
 from ..system.paths import PathLike
 from ..values import to_step, to_wall_time
@@ -31,6 +32,7 @@ from .sub_runs import SubRuns
 _Self = TypeVar("_Self", bound="SummaryWriter")
 
 
+@pickled_as()
 class SummaryWriter:
     """Writes a TensorBoard run, through whichever TensorFlow there is, or through none.
 
@@ -175,11 +177,16 @@ class SummaryWriter:
         return f"{type(self).__name__}({self.logdir!r}, backend={self.backend!r})"
 
     def __getstate__(self) -> Dict[str, Any]:
-        """A copy goes on from the same steps, in a file made on its first write."""
-        return {**vars(self), "_run_writer": self._run_writer.snapshot()}
+        """Only plain values, beside what a subclass adds. Checkpoints keep these for ever."""
+        parts = {"_run_writer": self._run_writer.state(), "_sub_runs": self._sub_runs.state()}
+        return {**vars(self), **parts}
 
-    def __setstate__(self, state: Dict[str, Any]) -> None:
-        vars(self).update(state, _run_writer=RunWriter(self, *state["_run_writer"]))
+    def __setstate__(self, state: Any) -> None:
+        """A copy goes on from the same steps, in a file made on its first write."""
+        state = released.writer(state)
+        vars(self).update(state)
+        self._run_writer = RunWriter.from_state(self, state["_run_writer"])
+        self._sub_runs = SubRuns.from_state(state["_sub_runs"])
 
     @not_converted
     def add_scalar(

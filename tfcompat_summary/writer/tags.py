@@ -1,6 +1,6 @@
 """What a writer remembers about its tags: the last step of each, and its kind."""
 
-from typing import Dict, Iterable
+from typing import Any, Dict, Iterable, Mapping
 
 from ..encoders import scalar
 from ..errors import WarnOnce
@@ -49,8 +49,13 @@ class TagRegistry:
     def scalar_steps(self) -> Dict[str, int]:
         return {tag: step for tag, step in self.steps.items() if tag not in self._kinds}
 
-    def copy(self) -> "TagRegistry":
-        """A snapshot, safe to take while other threads write."""
-        twin = TagRegistry()
-        twin.steps, twin._kinds = self.steps.copy(), self._kinds.copy()
-        return twin
+    def state(self) -> Dict[str, Any]:
+        """A snapshot in plain values, safe to take while other threads write."""
+        return {"steps": self.steps.copy(), "kinds": self._kinds.copy()}
+
+    @classmethod
+    def from_state(cls, state: Mapping[str, Any]) -> "TagRegistry":
+        registry = cls()
+        registry.steps.update(state["steps"])
+        registry._kinds.update(state["kinds"])
+        return registry

@@ -5,11 +5,12 @@ import math
 import os
 import sys
 import time
-from typing import Any, Callable, Mapping, Optional
+from typing import Any, Callable, Mapping, NamedTuple, Optional
 
 from ...backends.base import BackendName
 from ...environment.quirks import not_converted
 from ...logger.formats import fit, show
+from ...pickles import pickled_as
 from ...system import paths
 from ...system.processes import ProcessLock
 from ...system.terminal import emit, printable
@@ -20,13 +21,14 @@ from .._folders import make_new
 from ._summary import TFSummaryLogger
 
 
+@pickled_as("integrations.acme")
 def make_logger_factory(
     logdir: paths.PathLike,
     *,
     time_delta: float = 1.0,
     print_fn: Optional[Callable[[str], Any]] = None,
     backend: BackendName = "auto",
-) -> Callable[..., "CombinedLogger"]:
+) -> "LoggerFactory":
     """A `logger_factory(label, steps_key, instance)`, which can be pickled.
 
     Each logger that it makes has a new folder `<logdir>/<label>_<instance>`, with an event
@@ -39,7 +41,23 @@ def make_logger_factory(
         print_fn: Takes each of those lines; by default they go to standard output.
         backend: As for SummaryWriter.
     """
-    return functools.partial(CombinedLogger, local_path(logdir), time_delta, print_fn, backend)
+    return LoggerFactory(local_path(logdir), time_delta, print_fn, backend)
+
+
+class LoggerFactory(NamedTuple):
+    logdir: str
+    time_delta: float
+    print_fn: Optional[Callable[[str], Any]]
+    backend: BackendName
+
+    def __call__(
+        self, label: str, steps_key: Optional[str] = None, instance: Optional[int] = None
+    ) -> "CombinedLogger":
+        return CombinedLogger(*self, label, steps_key, instance)
+
+    def __reduce__(self) -> Any:
+        """A pickle repeats the public call, and so does not name this class."""
+        return functools.partial(make_logger_factory, **self._asdict()), ()
 
 
 class CombinedLogger(TFSummaryLogger):

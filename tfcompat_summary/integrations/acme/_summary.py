@@ -8,6 +8,7 @@ from ...backends.base import BackendName
 from ...environment.quirks import not_converted
 from ...errors import WarnOnce, warn
 from ...graphs.symbolic import must_defer
+from ...pickles import pickled_as, released, without
 from ...system import paths
 from ...system.processes import ProcessLock
 from ...tables import rows
@@ -23,6 +24,7 @@ _USUAL_FOLDER = r"(logs?|logdir|runs?|results|tb|tensorboard|tmp)([/\\]|$)"
 _counting = ProcessLock()  # A graph runs its ops in several threads.
 
 
+@pickled_as("integrations.acme")
 class TFSummaryLogger:
     """Writes each row to TensorBoard, with tags like `<label>/EpisodeReturn`.
 
@@ -41,9 +43,7 @@ class TFSummaryLogger:
         *,
         backend: BackendName = "auto",
     ) -> None:
-        acme_class: Any = getattr(sys.modules.get("acme.utils.loggers.base"), "Logger", None)
-        if hasattr(acme_class, "register"):  # This lets it pass Acme's isinstance checks.
-            acme_class.register(TFSummaryLogger)
+        _register_with_acme()
         # Acme's other loggers take the label first.
         if _likeness_to_a_folder(label) > _likeness_to_a_folder(logdir):
             warn(
@@ -80,6 +80,13 @@ class TFSummaryLogger:
 
     def __exit__(self, *_: Any) -> None:
         self.close()
+
+    def __getstate__(self) -> Dict[str, Any]:
+        return without(vars(self), "_warn")
+
+    def __setstate__(self, state: Dict[str, Any]) -> None:
+        _register_with_acme()
+        vars(self).update(released.acme_logger(state), _warn=WarnOnce())
 
     def _flatten(self, row: Mapping[Any, Any]) -> Dict[str, Any]:
         """Keys like `eval/acc`, with duplicates renamed. Only the outermost Nones stay."""
@@ -139,6 +146,13 @@ class TFSummaryLogger:
                 warn(f"tag {usual!r} is taken by another key, so {key!r} goes to {tag!r}")
             self._tags[key] = tag
         return self._tags[key]
+
+
+def _register_with_acme() -> None:
+    """Let our loggers pass Acme's isinstance checks, if the program has imported Acme."""
+    acme_class: Any = getattr(sys.modules.get("acme.utils.loggers.base"), "Logger", None)
+    if hasattr(acme_class, "register"):
+        acme_class.register(TFSummaryLogger)
 
 
 def _joined(path: rows.KeyPath) -> str:

@@ -9,6 +9,7 @@ from typing import Any, Callable, DefaultDict, Dict, Iterable, KeysView, List, O
 from ...backends.base import BackendName
 from ...encoders.config import to_tree
 from ...errors import WarnOnce
+from ...pickles import pickled_as, released, without
 from ...system import paths
 from ...system.terminal import emit, printable
 from ...tables.read.layouts import LOGGER
@@ -24,6 +25,7 @@ from ._statistics import Statistics, one_number
 _COLORS = ("gray", "red", "green", "yellow", "blue", "magenta", "cyan", "white", "crimson")
 
 
+@pickled_as("integrations.fsrl")
 class TensorboardLogger:
     """Averages what is stored, and writes it to `<log_dir>/<name>`, after any earlier run.
 
@@ -52,6 +54,11 @@ class TensorboardLogger:
         self.summary_writer = SummaryWriter(os.path.join(self.log_dir, "tb"), backend=backend)
         progress_path = os.path.join(self.log_dir, self.log_fname)
         self._progress = _files.open_progress(progress_path) if log_txt else None
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        """Set up the parts that a pickle does not hold."""
+        progress_path = os.path.join(self.log_dir, self.log_fname)
         self._counters = Counters(self.summary_writer.logdir, progress_path)
         self._warn = WarnOnce()
         self.reset_data()
@@ -165,6 +172,17 @@ class TensorboardLogger:
             self._progress.close()
         self._counters.close()
         self.summary_writer.close()
+
+    def __getstate__(self) -> Dict[str, Any]:
+        stored = {key: vars(statistics) for key, statistics in self.log_data.items()}
+        return {**without(vars(self), "_counters", "_warn"), "log_data": stored}
+
+    def __setstate__(self, state: Dict[str, Any]) -> None:
+        state = released.fsrl_logger(state)
+        vars(self).update(state)
+        self._start_afresh()
+        for key, attributes in state["log_data"].items():
+            vars(self.log_data[key]).update(attributes)
 
     def __enter__(self) -> "TensorboardLogger":
         return self

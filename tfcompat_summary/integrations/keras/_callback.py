@@ -8,6 +8,7 @@ from ...encoders import tensor
 from ...encoders.value import Value, metadata
 from ...errors import describe, warn
 from ...graphs.symbolic import must_defer
+from ...pickles import pickled_as
 from ...system import paths
 from ...values import to_number
 from ...writer import SummaryWriter, run_writer_of
@@ -18,6 +19,7 @@ _OLD_ARGUMENTS = {"batch_size", "embeddings_data", "embeddings_layer_names", "wr
 _NOT_METRICS = ("batch", "size")  # Up to TensorFlow 2.1, a batch's logs hold these.
 
 
+@pickled_as("integrations.keras")
 class TensorBoard(Hooks):
     """Writes the runs `train` and `validation` under `log_dir`, with the tags of Keras's own.
 

@@ -9,6 +9,7 @@ from ...encoders.config import to_tree
 from ...encoders.literal import literal
 from ...encoders.value import summary_field
 from ...environment.optional import require
+from ...pickles import pickled_as
 from ...system.terminal import emit, printable
 from ...wire import fields, proto
 from ...writer import SummaryWriter
@@ -18,6 +19,7 @@ from ._frames import constructor_arguments
 _MARKDOWN = 0  # the `format_type` for TensorBoard; any other is plain text
 
 
+@pickled_as("integrations.tensorforce")
 class MetaParameterRecorder:
     """Give it `inspect.currentframe()` in a constructor; `meta_params` then has the arguments.
 

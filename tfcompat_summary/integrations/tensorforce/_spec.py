@@ -12,6 +12,7 @@ from ...environment.quirks import eager_test, not_converted
 from ...errors import WarnOnce
 from ...graphs.gradients import by_tag
 from ...graphs.symbolic import must_defer
+from ...pickles import pickled_as, released, serve_lost_names, without
 from ...values import to_float, to_step
 from ...writer import RunWriter, SummaryWriter, run_writer_of
 from ...writer.arguments import Scalar
@@ -19,6 +20,7 @@ from ...writer.gradients import write_gradients
 from ._recorder import MetaParameterRecorder
 
 
+@pickled_as("integrations.tensorforce")
 class AgentSummaries:
     """Serves the labels `configuration`, `print_configuration` and `gradients`.
 
@@ -90,3 +92,12 @@ class AgentSummaries:
         """Release the event file, if there is one."""
         if self.writer is not None:
             self.writer.close()
+
+    def __getstate__(self) -> Dict[str, Any]:
+        return without(vars(self), "_warn")
+
+    def __setstate__(self, state: Dict[str, Any]) -> None:
+        vars(self).update(released.agent_summaries(state), _warn=WarnOnce())
+
+
+serve_lost_names(__name__)

@@ -4,12 +4,14 @@ import os
 from types import SimpleNamespace
 from typing import Any, Optional
 
+from ...pickles import pickled_as
 from ...writer import SummaryWriter, run_writer_of
 
 # The status of every call, since a failure raises.
 _SUCCESS = SimpleNamespace(ok=lambda: True)
 
 
+@pickled_as("stand_ins.tensorflow")
 class EventsWriter:
     """Writes into the folder of `file_prefix`, to a file that is made on first use."""
 

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Dict, Optional, Set, TypeVar
 
 from ...environment.optional import imported
 from ...environment.quirks import eager_test, v1
+from ...pickles import pickled_as
 from ...system.processes import ProcessLock
 from ...values import is_message
 from ...wire import proto
@@ -18,13 +19,15 @@ from ...writer import SummaryWriter, run_writer_of
 _Self = TypeVar("_Self", bound="FileWriter")
 
 
-class _ReopenableWriter(SummaryWriter):
+@pickled_as("stand_ins.tensorflow")
+class EventFileWriter(SummaryWriter):
     """A FileWriter's `event_writer`."""
 
     def reopen(self) -> None:
         """Nothing to do: a write after `close` opens a new file."""
 
 
+@pickled_as("stand_ins.tensorflow")
 class FileWriter:
     """TensorFlow 1's FileWriter, with the promises of SummaryWriter, in eager mode too.
 
@@ -44,7 +47,7 @@ class FileWriter:
         """`session` changes nothing: it only chose which of TensorFlow's writers to use."""
         self._given_logdir = os.fsdecode(logdir)
         self._run_metadata_tags: Set[str] = set()
-        self.event_writer = _ReopenableWriter(
+        self.event_writer = EventFileWriter(
             self._given_logdir or os.curdir,
             max_queue=max_queue,
             flush_secs=flush_secs,

@@ -1,5 +1,6 @@
 """TensorFlow's messages for summaries, where there is no protobuf. It serves as each `_pb2`."""
 
+from ...pickles import pickled_as
 from ...wire import dtypes
 from ...wire.message import Field, Message
 from ...wire.scalar_types import (
@@ -21,8 +22,14 @@ _DATA_CLASS = enum(**{name: n for name, n in globals().items() if name.startswit
 _DATA_TYPE = enum(**{f"DT_{name}": n for name, n in vars(dtypes).items() if type(n) is int})
 
 
-class TensorShapeProto(Message):
-    class Dim(Message):
+class _Message(Message):
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        pickled_as("stand_ins.tensorflow")(cls)
+
+
+class TensorShapeProto(_Message):
+    class Dim(_Message):
         size = Field(1, INT64)
         name = Field(2, STRING)
 
@@ -30,7 +37,7 @@ class TensorShapeProto(Message):
     unknown_rank = Field(3, BOOL)
 
 
-class TensorProto(Message):
+class TensorProto(_Message):
     dtype = Field(1, _DATA_TYPE)
     tensor_shape = Field(2, TensorShapeProto)
     version_number = Field(3, INT32)
@@ -46,7 +53,7 @@ class TensorProto(Message):
     uint64_val = Field(17, UINT64, repeated=True)
 
 
-class HistogramProto(Message):
+class HistogramProto(_Message):
     min = Field(1, DOUBLE)
     max = Field(2, DOUBLE)
     num = Field(3, DOUBLE)
@@ -56,12 +63,12 @@ class HistogramProto(Message):
     bucket = Field(7, DOUBLE, repeated=True)
 
 
-class SummaryDescription(Message):
+class SummaryDescription(_Message):
     type_hint = Field(1, STRING)
 
 
-class SummaryMetadata(Message):
-    class PluginData(Message):
+class SummaryMetadata(_Message):
+    class PluginData(_Message):
         plugin_name = Field(1, STRING)
         content = Field(2, BYTES)
 
@@ -71,14 +78,14 @@ class SummaryMetadata(Message):
     data_class = Field(4, _DATA_CLASS)
 
 
-class Image(Message):
+class Image(_Message):
     height = Field(1, INT32)
     width = Field(2, INT32)
     colorspace = Field(3, INT32)
     encoded_image_string = Field(4, BYTES)
 
 
-class Audio(Message):
+class Audio(_Message):
     sample_rate = Field(1, FLOAT)
     num_channels = Field(2, INT64)
     length_frames = Field(3, INT64)
@@ -86,7 +93,7 @@ class Audio(Message):
     content_type = Field(5, STRING)
 
 
-class Value(Message):
+class Value(_Message):
     tag = Field(1, STRING)
     simple_value = Field(2, FLOAT, oneof="value")
     obsolete_old_style_histogram = Field(3, BYTES, oneof="value")
@@ -98,20 +105,20 @@ class Value(Message):
     metadata = Field(9, SummaryMetadata)
 
 
-class Summary(Message):
+class Summary(_Message):
     Audio, Image, Value = Audio, Image, Value
 
     value = Field(1, Value, repeated=True)
 
 
-class LogMessage(Message):
+class LogMessage(_Message):
     UNKNOWN, DEBUGGING, INFO, WARN, ERROR, FATAL = range(0, 60, 10)
 
     level = Field(1, enum(UNKNOWN=0, DEBUGGING=10, INFO=20, WARN=30, ERROR=40, FATAL=50))
     message = Field(2, STRING)
 
 
-class SessionLog(Message):
+class SessionLog(_Message):
     STATUS_UNSPECIFIED, START, STOP, CHECKPOINT = range(4)
 
     status = Field(1, enum(STATUS_UNSPECIFIED=0, START=1, STOP=2, CHECKPOINT=3))
@@ -119,20 +126,20 @@ class SessionLog(Message):
     msg = Field(3, STRING)
 
 
-class TaggedRunMetadata(Message):
+class TaggedRunMetadata(_Message):
     tag = Field(1, STRING)
     run_metadata = Field(2, BYTES)
 
 
-class RunMetadata(Message):
+class RunMetadata(_Message):
     """Only a session could fill it, so it has no fields here, and just keeps what it parses."""
 
 
-class SourceMetadata(Message):
+class SourceMetadata(_Message):
     writer = Field(1, STRING)
 
 
-class Event(Message):
+class Event(_Message):
     wall_time = Field(1, DOUBLE)
     step = Field(2, INT64)
     file_version = Field(3, STRING, oneof="what")

@@ -2,12 +2,14 @@
 
 from typing import Any, List
 
+from ...pickles import pickled_as
 from ...values import to_real_array
 from .writers import SummaryWriter
 
 _default: List["Logger"] = []
 
 
+@pickled_as("stand_ins.tensorboard_logger")
 class Logger:
     def __init__(
         self, logdir: Any, flush_secs: float = 2, is_dummy: bool = False, dummy_time: Any = None

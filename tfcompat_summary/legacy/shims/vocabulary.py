@@ -9,6 +9,7 @@ import pickle
 import re
 from typing import Any, Callable, Dict, Iterable, Iterator, List, Optional
 
+from ...pickles import pickled_as
 from ...values import Array
 
 _ACRONYM, _CAMEL_CASE_PART, _WORD = r"[A-Z]{2,}(?![a-z])", r"[A-Z][a-z]+(?=[A-Z])", r"[\w'-]+"
@@ -16,10 +17,12 @@ _TOKEN = re.compile("|".join((_ACRONYM, _CAMEL_CASE_PART, _WORD)))
 _UNKNOWN = 0
 
 
+@pickled_as("stand_ins.tensorflow")
 def tokenizer(iterator: Iterable[str]) -> Iterator[List[str]]:
     return (_TOKEN.findall(text) for text in iterator)
 
 
+@pickled_as("stand_ins.tensorflow")
 class CategoricalVocabulary:
     """Numbers words from 1 in the order in which they come. Once frozen, a new word is 0."""
 
@@ -59,6 +62,7 @@ class CategoricalVocabulary:
         return self._reverse_mapping[class_id]
 
 
+@pickled_as("stand_ins.tensorflow")
 class VocabularyProcessor:
     def __init__(
         self,
@@ -72,11 +76,9 @@ class VocabularyProcessor:
         self._tokenizer = tokenizer_fn or tokenizer
 
     def fit(self, raw_documents: Iterable[str], unused_y: Any = None) -> "VocabularyProcessor":
-        for word in itertools.chain.from_iterable(self._tokenizer(raw_documents)):
-            self.vocabulary_.add(word)
-        if self.min_frequency > 0:
-            self.vocabulary_.trim(self.min_frequency)
-        self.vocabulary_.freeze()
+        """Learn the words of these texts. From then on, any other word is unknown."""
+        words = itertools.chain.from_iterable(self._tokenizer(raw_documents))
+        _learn(self.vocabulary_, words, drop_up_to=self.min_frequency)
         return self
 
     def fit_transform(self, raw_documents: Iterable[str], unused_y: Any = None) -> Iterator[Array]:
@@ -102,3 +104,14 @@ class VocabularyProcessor:
     def restore(cls, filename: str) -> Any:
         with open(filename, "rb") as file:
             return pickle.load(file)
+
+
+def _learn(vocabulary: CategoricalVocabulary, words: Iterable[str], drop_up_to: int) -> None:
+    """Close the vocabulary on `words`, less those that come at most `drop_up_to` times."""
+    # A Counter keeps the order of first appearance, which gives the words their numbers.
+    for word, count in collections.Counter(words).items():
+        vocabulary.add(word, count)
+    # Trimming also renumbers by frequency, so it is left out where it would drop nothing.
+    if drop_up_to > 0:
+        vocabulary.trim(drop_up_to)
+    vocabulary.freeze()

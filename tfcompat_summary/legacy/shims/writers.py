@@ -3,8 +3,10 @@
 from typing import Any
 
 from ... import writer
+from ...pickles import pickled_as
 
 
+@pickled_as("stand_ins.tensorboardX")
 class SummaryWriter(writer.SummaryWriter):
     """A call without a step writes at step 0, and text goes under `<tag>/text_summary`."""
 
@@ -20,6 +22,7 @@ class SummaryWriter(writer.SummaryWriter):
         return super().add_text(f"{tag}/text_summary", *arguments, **keywords)
 
 
+@pickled_as("stand_ins.tensorboardX")
 class FileWriter(SummaryWriter):
     def __init__(
         self,
