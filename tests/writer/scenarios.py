@@ -1,7 +1,7 @@
-"""Programs for test_processes.py: `scenarios.py NAME BACKEND...`.
+"""Programs for test_processes.py: `scenarios.py NAME[,NAME...] BACKEND...`.
 
-Each works on all back ends at once, as importing TensorFlow takes seconds. A back end's
-run goes into a folder of its name.
+Each works on all back ends at once, and several can share a process, as importing TensorFlow
+takes seconds. A back end's run goes into the folder NAME/BACKEND.
 """
 
 import faulthandler
@@ -166,6 +166,8 @@ def collected_in_other_threads():
         forgotten.itself = forgotten
         write([forgotten], "forgotten", [step])
 
+    if sys.version_info >= (3, 7):
+        gc.freeze()  # novermin (It spares each collection a walk through all of TensorFlow.)
     writers = open_all()
     buffered = open_all(buffered=True)
     gc.disable()
@@ -180,4 +182,8 @@ def collected_in_other_threads():
 
 
 if __name__ == "__main__":
-    globals()[sys.argv[1]]()
+    root = os.getcwd()
+    for name in sys.argv[1].split(","):
+        os.mkdir(os.path.join(root, name))
+        os.chdir(os.path.join(root, name))
+        globals()[name]()

@@ -9,6 +9,10 @@ import pytest
 from helpers import KILLED, needs, python, script, warning_lines
 
 SCENARIOS = os.path.join(os.path.dirname(__file__), "scenarios.py")
+# These share a process. The race must fork before any eager op, and the last alters `threading`.
+TOGETHER = ["spawn", "collected_in_other_threads"]
+if "posix" in cell.FEATURES:
+    TOGETHER = ["race", "fork", "full_disk", *TOGETHER]
 
 
 @pytest.fixture(scope="module")
@@ -17,10 +21,12 @@ def play(tmp_path_factory):
     played = {}
 
     def play(name, status=0, backends=cell.BACKENDS):
-        if name not in played:
-            folder = tmp_path_factory.mktemp(name)
-            played[name] = folder, python(SCENARIOS, name, *backends, cwd=folder, status=status)
-        return played[name]
+        names = ",".join(TOGETHER) if name in TOGETHER else name
+        if names not in played:
+            root = tmp_path_factory.mktemp("scenarios")
+            played[names] = root, python(SCENARIOS, names, *backends, cwd=root, status=status)
+        root, process = played[names]
+        return root / name, process
 
     return play
 
