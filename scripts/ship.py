@@ -8,7 +8,7 @@ from pathlib import Path
 
 from check import ROOT, find_python
 
-OLDEST, NEWEST = "3.6", "3.14"
+OLDEST, NEWEST = "3.6", "3.15"
 LEGACY_PROGRAM = """
 from baselines import logger
 logger.configure("legacy", ["tensorboard"])
@@ -26,22 +26,29 @@ def expect(text: str, *command: object, cwd: Path) -> None:
         sys.exit(f"{command} did not print {text!r}:\n{done.stdout}{done.stderr}")
 
 
-def try_out(version: str, source: object, folder: Path) -> None:
-    expect("", find_python(version), "-m", "venv", "env", cwd=folder)
-    pip = (folder / "env/bin/python", "-m", "pip", "install", "--no-compile")
+def make_environment(version: str, root: Path) -> Path:
+    env = root / f"python{version}"
+    expect("", find_python(version), "-m", "venv", env, cwd=root)
     if version == OLDEST:  # Its own pip picks releases that need a newer Python.
-        expect("", *pip, "pip==21.3.1", cwd=folder)
-    expect("Successfully installed", *pip, source, cwd=folder)
-    if not list(folder.glob("env/lib/*/site-packages/tfcompat_summary/py.typed")):
+        expect("", env / "bin/python", "-m", "pip", "install", "pip==21.3.1", cwd=root)
+    return env
+
+
+def try_out(env: Path, source: object, folder: Path) -> None:
+    """Install, run and uninstall. The dependencies stay for the next source."""
+    pip = (env / "bin/python", "-m", "pip")
+    expect("Successfully installed", *pip, "install", source, cwd=folder)
+    if not list(env.glob("lib/*/site-packages/tfcompat_summary/py.typed")):
         sys.exit(f"{source} lacks py.typed")
 
-    command = folder / "env/bin/tfcompat-summary"
+    command = env / "bin/tfcompat-summary"
     (folder / "train.py").write_text(LEGACY_PROGRAM)
     expect("with the python back end", command, "demo", "run", cwd=folder)
     expect("google-crc32c", command, "doctor", cwd=folder)
     expect("", command, "run", "--replace-logger", "train.py", cwd=folder)
     expect("reward", command, "show", "legacy", cwd=folder)
-    print(f"Python {version}: {source} installs and runs", flush=True)
+    expect("Successfully uninstalled", *pip, "uninstall", "--yes", "tfcompat_summary", cwd=folder)
+    print(f"{env.name}: {source} installs and runs", flush=True)
 
 
 def main() -> None:
@@ -52,8 +59,9 @@ def main() -> None:
         expect("Successfully built", sys.executable, "-m", "build", "-o", "dist", "clone", cwd=root)
         sdist, wheel = (next(root.glob(f"dist/*{ending}")) for ending in (".tar.gz", ".whl"))
         for version in (OLDEST, NEWEST):
-            for source in (wheel, sdist, f"git+{(root / 'clone').as_uri()}"):
-                try_out(version, source, Path(tempfile.mkdtemp(dir=root)))
+            env = make_environment(version, root)
+            for source in (sdist, wheel, f"git+{(root / 'clone').as_uri()}"):
+                try_out(env, source, Path(tempfile.mkdtemp(dir=root)))
 
 
 if __name__ == "__main__":
