@@ -5,7 +5,8 @@
     python3 scripts/check.py py37-tf1.15     the cells named
     python3 scripts/check.py benchmarks      our speed beside the peers'
 
-With --discard, each cell's packages are removed once its suite has passed.
+With --discard, each cell's packages are removed once its suite has passed, and at the end
+the downloads. Cells that match $TOX_SKIP_ENV are left out.
 Arguments after `--` go to pytest, or to benchmarks/run.py. A Python that a cell needs is
 taken from PATH or pyenv, or else installed from conda-forge; failing that, the run fails.
 """
@@ -21,6 +22,7 @@ from typing import List
 
 ROOT = Path(__file__).resolve().parent.parent
 WORK = ROOT / ".tox"
+DOWNLOADS = WORK / ".downloads"
 # The missing info file marks a cell as discarded. Its logs stay, as tox is still writing them.
 DISCARD = (
     'python -c "import os, shutil, sys; os.remove(sys.argv[1]); shutil.rmtree(sys.argv[2])" '
@@ -28,6 +30,9 @@ DISCARD = (
 )
 
 os.environ.setdefault("TFCOMPAT_SUMMARY_CACHE", str(WORK / ".cache"))
+os.environ.setdefault("UV_CACHE_DIR", str(DOWNLOADS))
+if "PIP_FIND_LINKS" in os.environ:  # uv reads none of pip's settings.
+    os.environ.setdefault("UV_FIND_LINKS", ",".join(os.environ["PIP_FIND_LINKS"].split()))
 sys.path.insert(0, str(ROOT))
 from tfcompat_summary.venvs import pythons  # noqa: E402
 
@@ -37,7 +42,9 @@ def tox_command() -> List[str]:
     python = str(home / ("Scripts" if os.name == "nt" else "bin") / "python")
     if not home.exists():
         venv.create(home, with_pip=True)
-    subprocess.run([python, "-m", "pip", "install", "--quiet", "tox>=4.71", "filelock"], check=True)
+    packages = ["tox>=4.71", "filelock", "uv"]
+    subprocess.run([python, "-m", "pip", "install", "--quiet", *packages], check=True)
+    os.environ["PATH"] += os.pathsep + os.path.dirname(python)  # The cells install with its uv.
     # Fetching a Python locks the cache with filelock, which this bare Python borrows from there.
     where = [python, "-c", "import sysconfig; print(sysconfig.get_path('purelib'))"]
     sys.path.append(subprocess.check_output(where, text=True).strip())
@@ -78,7 +85,10 @@ def main(arguments: List[str]) -> int:
     mode = ["run"] if len(cells) == 1 else ["run-parallel", "-p", "3", "--parallel-no-spinner"]
     if "--discard" in ours:
         mode += ["--override", f"testenv.commands+={DISCARD}"]
-    return subprocess.call([*tox, *mode, *discover, "-e", ",".join(cells), *for_pytest])
+    status = subprocess.call([*tox, *mode, *discover, "-e", ",".join(cells), *for_pytest])
+    if "--discard" in ours:
+        shutil.rmtree(DOWNLOADS, ignore_errors=True)
+    return status
 
 
 if __name__ == "__main__":

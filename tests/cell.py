@@ -4,11 +4,11 @@ Under tox this follows from the cell's name, never from what happens to import, 
 broken installation fails its tests instead of losing them. Plain `pytest` uses what it finds.
 """
 
+import configparser
 import importlib.util
 import os
 import re
-
-import fuse_store
+from pathlib import Path
 
 from tfcompat_summary import detect
 
@@ -47,7 +47,7 @@ _ROLES = {
     "trainers": r"-trainers$",
     # Keras's own callback fails on 2.16, whose numpy is too old for the newest Keras.
     "keras-callback": r"-tf2\.(15|22)$",
-    "newest-messages": r"^py(314)?-notf$",  # The tensorboard of Python 3.6 lacks a few fields.
+    "newest-messages": r"^py(31\d)?-notf$",  # The tensorboard of Python 3.6 lacks a few fields.
     "notb": r"-notb$",
     "server": r"-tf2\.22$",
     "cluster": r"-tf2\.22$",
@@ -56,7 +56,16 @@ _ROLES = {
     "extras-only": r"-(frameworks|s3|trainers)$",
     "fuse": r"-(notf|tf2\.22-notb)$",
     "slow": r"-(notf|tf2\.22-notb)$",
+    # A test that neither TensorFlow nor any package's version can sway needs one cell a Python.
+    "each-python": r"-(notf|stdlib|tf2\.1|tf2\.4|broken|tf2\.16|tf2\.22-notb)$",
 }
+
+
+def names():
+    """The cells of the matrix."""
+    tox = configparser.ConfigParser(interpolation=None)
+    tox.read(str(Path(__file__).parents[1] / "tox.ini"))
+    return tox["tox"]["env_list"].split()
 
 
 def tf_version(name):
@@ -70,7 +79,9 @@ def tf_version(name):
 def features(name):
     if name is None:
         found = {package for package in _PACKAGES if importlib.util.find_spec(package)}
+        found.add("each-python")
     else:
+        name = name.replace("-coverage", "-notf")
         found = {each for each, cells in {**_PACKAGES, **_ROLES}.items() if re.search(cells, name)}
     found.add("posix")
     version = tf_version(name)
@@ -87,8 +98,6 @@ def features(name):
 
 TF_VERSION = tf_version(NAME)
 FEATURES = features(NAME) - (set() if os.name == "posix" else {"posix"})
-if "fuse" in FEATURES and not fuse_store.can_mount():  # Few machines allow a mount.
-    FEATURES.remove("fuse")
 
 BACKENDS = ["python"]
 if TF_VERSION:

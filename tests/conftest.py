@@ -1,9 +1,9 @@
-import configparser
 import gc
 import os
 import warnings
 
 import cell
+import fuse_store
 import pytest
 
 from tfcompat_summary import SummaryWriter
@@ -17,21 +17,51 @@ for variable in ("RANK", "WORLD_SIZE", "TF_CONFIG", "TPU_WORKER_ID", "JOB_COMPLE
 
 pytest.register_assert_rewrite("board", "helpers", "judge")
 
+# Few machines allow a mount, so this is the one feature that a cell may lack.
+FUSE_OBSTACLE = fuse_store.obstacle() if "fuse" in cell.FEATURES else None
+PLAIN_CELL = cell.features("py315-notf")
+
+
+def needs_of(item):
+    return {feature for mark in item.iter_markers("needs") for feature in mark.args}
+
+
+def refuse_if_lost(item, all_cells):
+    """Stop the run if a test's marks keep it from the cells where it belongs."""
+    needs = needs_of(item)
+    if not any(needs <= offered for offered in all_cells):
+        raise pytest.UsageError(f"{item.nodeid} needs {needs}, which no cell offers")
+    if "each-python" in needs and (
+        needs - {"each-python", "posix"} or "backend" in item.fixturenames
+    ):
+        raise pytest.UsageError(
+            f"{item.nodeid} takes a back end or needs a package, so each-python is too few cells"
+        )
+
+
+def runs_here(item):
+    needs = needs_of(item)
+    is_repeat = "extras-only" in cell.FEATURES and needs <= PLAIN_CELL
+    cannot_mount = "fuse" in needs and FUSE_OBSTACLE is not None
+    return needs <= cell.FEATURES and not is_repeat and not cannot_mount
+
 
 def pytest_collection_modifyitems(config, items):
-    """Leave out the tests that are for other cells, and refuse any that is for none."""
-    tox = configparser.ConfigParser(interpolation=None)
-    tox.read(str(config.rootdir / "tox.ini"))
-    all_cells = [cell.features(name) for name in tox["tox"]["env_list"].split() if name != "lint"]
-    kept, others = [], []
+    """Leave out the tests that are for other cells."""
+    all_cells = [cell.features(name) for name in cell.names() if name != "lint"]
     for item in items:
-        needs = {feature for mark in item.iter_markers("needs") for feature in mark.args}
-        if not any(needs <= offered for offered in all_cells):
-            raise pytest.UsageError(f"{item.nodeid} needs {needs}, which no cell offers")
-        is_repeat = "extras-only" in cell.FEATURES and needs <= cell.features("py314-notf")
-        (kept if needs <= cell.FEATURES and not is_repeat else others).append(item)
-    config.hook.pytest_deselected(items=others)
-    items[:] = kept
+        refuse_if_lost(item, all_cells)
+    config.hook.pytest_deselected(items=[item for item in items if not runs_here(item)])
+    items[:] = filter(runs_here, items)
+
+
+def pytest_terminal_summary(terminalreporter):
+    left_out = [
+        item for item in terminalreporter.stats.get("deselected", []) if "fuse" in needs_of(item)
+    ]
+    if FUSE_OBSTACLE and left_out:
+        message = f"NOT RUN: {len(left_out)} FUSE tests, as mounting fails here: {FUSE_OBSTACLE}"
+        terminalreporter.write_line(message, yellow=True, bold=True)
 
 
 @pytest.hookimpl(hookwrapper=True)

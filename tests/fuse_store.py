@@ -28,7 +28,7 @@ def mount(folder):
     options = f"fd={device},rootmode=40000,user_id={os.getuid()},group_id={os.getgid()}"
     if libc.mount(b"store", os.fsencode(folder), b"fuse.store", 0, options.encode()):
         os.close(device)
-        raise OSError(ctypes.get_errno(), "cannot mount")
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
     return device
 
 
@@ -36,12 +36,15 @@ def unmount(folder):
     ctypes.CDLL(None).umount2(os.fsencode(folder), DETACH)
 
 
-def can_mount():
-    with tempfile.TemporaryDirectory() as folder, contextlib.suppress(OSError):
-        os.close(mount(folder))
+def obstacle():
+    """The error that keeps this process from mounting, or None."""
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            os.close(mount(folder))
+        except OSError as error:
+            return error
         unmount(folder)
-        return True
-    return False
+    return None
 
 
 @contextlib.contextmanager

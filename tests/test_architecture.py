@@ -3,7 +3,11 @@
 import ast
 import pathlib
 
+from helpers import needs
+
 import tfcompat_summary
+
+pytestmark = needs("each-python")
 
 PACKAGE = pathlib.Path(tfcompat_summary.__file__).parent
 

@@ -57,6 +57,7 @@ def test_block(language, code, tmp_path):
             assert subprocess.call(line, shell=True, **options) == 0, line
 
 
+@needs("each-python")
 def test_no_block_escapes_under_another_name():
     for page in PAGES:
         assert set(re.findall(r"(?m)^```(\w+)", page.read_text("utf-8"))) <= {
@@ -66,6 +67,7 @@ def test_no_block_escapes_under_another_name():
         }
 
 
+@needs("each-python")
 def test_links_lead_somewhere():
     for page in PAGES:
         for target, anchor in re.findall(r"\]\(([^)#:]+)(?:#([\w-]+))?\)", page.read_text("utf-8")):
@@ -75,11 +77,13 @@ def test_links_lead_somewhere():
                 assert anchor in [h.lower().replace(" ", "-").replace("'", "") for h in headings]
 
 
+@needs("each-python")
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text("utf-8")
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
 
 
+@needs("each-python")
 def test_the_table_of_cells():
     page = (ROOT / "docs" / "environments.md").read_text("utf-8")
     for each in CELLS:

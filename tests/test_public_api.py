@@ -119,6 +119,7 @@ def test_the_writers_annotations_can_be_read_at_run_time():
         assert set(typing.get_type_hints(function)) == {*parameters, "return"}
 
 
+@needs("each-python")
 def test_each_writing_call_describes_real_arguments_and_its_errors():
     for name, function in writing_calls().items():
         sections = re.search(r"(?s)\nArgs:(\n.*)\nRaises:\n +\w*Error", inspect.getdoc(function))
@@ -127,6 +128,7 @@ def test_each_writing_call_describes_real_arguments_and_its_errors():
         assert set(described) <= set(inspect.signature(function).parameters), name
 
 
+@needs("each-python")
 def test_the_manual_shows_each_call_with_its_real_parameters():
     page = (pathlib.Path(__file__).parents[1] / "docs" / "api.md").read_text("utf-8")
     shown = dict(re.findall(r"`(add_\w+|log)\(([^`]*)\)`", page))

@@ -3,6 +3,7 @@ name: Tests
 on:
   push:
   pull_request:
+  workflow_dispatch:
   schedule:
     - cron: "17 4 * * 1"
 
@@ -18,27 +19,29 @@ jobs:
       matrix:
         cell:
           - py313-tf2.22
-          - py311-frameworks
-          - py311-trainers
-          - py313-tf2.22-notb
-          - py312-tf2.16
           - py311-tf2.15
-          - py39-tf2.8
-          - py38-tf2.4
-          - py37-tf2.2
-          - py37-tf2.1
-          - py36-tf2.0
+          - py313-tf2.22-notb
           - py37-tf1.15
-          - py36-tf1.12
-          - py36-tf1.4
+          - py314-coverage
+          - py312-tf2.16
           - py313-environments
+          - py37-tf2.2
+          - py315-notf
+          - py311-notf
+          - py36-notf
+          - py311-trainers
+          - py311-frameworks
           - releases
           - ship
+          - py39-tf2.8
+          - py38-tf2.4
           - py313-s3
-          - py39-broken
-          - py314-notf
-          - py36-notf
+          - py37-tf2.1
+          - py36-tf2.0
           - py36-stdlib
+          - py36-tf1.12
+          - py36-tf1.4
+          - py39-broken
           - lint
     steps:
       - uses: actions/checkout@v7
@@ -59,6 +62,18 @@ jobs:
         with:
           python-version: "3.13"
       - run: python scripts/check.py py313-nightly
+
+  all-releases:
+    if: github.event_name == 'schedule' || github.event_name == 'workflow_dispatch'
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.13"
+      - uses: mamba-org/setup-micromamba@v3
+      - run: python scripts/check.py releases -- all
+        shell: bash -el {0}
 
   no-tensorflow:
     name: ${{ matrix.os }}

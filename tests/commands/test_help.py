@@ -2,8 +2,11 @@ import argparse
 import shlex
 
 import pytest
+from helpers import needs
 
 from tfcompat_summary.cli import make_parser
+
+pytestmark = needs("each-python")
 
 (COMMANDS,) = [
     action.choices

@@ -40,12 +40,14 @@ def assert_matches_the_table(tox, entries):
         assert pinned == set(entry.requirements), entry.name
 
 
+@needs("each-python")
 def test_no_release_is_missing():
     newest = int(CELLS[-1].release.split(".")[1])
     releases = [f"1.{minor}" for minor in range(4, 16)] + [f"2.{m}" for m in range(newest + 1)]
     assert [entry.release for entry in CELLS] == releases
 
 
+@needs("each-python")
 def test_our_tox_ini_and_workflow_follow_the_table():
     tox = parse((ROOT / "tox.ini").read_text())
     names = tox["tox"]["env_list"].split()
@@ -69,6 +71,7 @@ def test_the_pins_hold_with_everything_installed():
                 assert module.__version__ in requirement.specifier
 
 
+@needs("each-python")
 def test_we_bound_no_dependency():
     required = parse((ROOT / "setup.cfg").read_text())["options"]["install_requires"]
     assert required.split() == ["filelock", "google-crc32c", "numpy", "packaging", "psutil", "tqdm"]

@@ -182,6 +182,7 @@ def test_a_deleted_folder_is_put_back(logger, run):
         ("logger.logkv('reward', 1); logger.dumpkvs()", None),
     ],
 )
+@needs("each-python")
 def test_warnings_at_exit(tmp_path, body, expected):
     code = f"from tfcompat_summary import logger\nlogger.configure('run', {ALL})\n{body}"
     lines = warning_lines(script(code, cwd=tmp_path))
@@ -253,6 +254,7 @@ def test_the_spellings_of_stable_baselines(logger, run, tmp_path):
 
 
 @pytest.mark.parametrize("work", ["pass", "logger.logkv('x', 1)"])
+@needs("each-python")
 def test_no_warning_buries_an_uncaught_exception(tmp_path, work):
     code = f"from tfcompat_summary import logger; logger.configure('run'); {work}; 1 / 0"
     assert script(code, cwd=tmp_path, status=1).stderr.endswith("division by zero\n")

@@ -11,6 +11,8 @@ from tfcompat_summary.tables.read import delimited
 from tfcompat_summary.tables.text_files import read_text
 from tfcompat_summary.tables.write.csv_table import CsvTable
 
+pytestmark = needs("each-python")
+
 
 def rows(path):
     with open(path, newline="", encoding="utf-8") as file:

@@ -50,6 +50,7 @@ def test_the_numbers_are_those_of_the_descriptors():
     } == TABLE
 
 
+@needs("each-python")
 def test_the_package_names_only_fields_that_the_table_has():
     """mypy cannot check the attributes of a SimpleNamespace."""
     pattern = r"\b({})\.([A-Z][A-Z0-9_]+)\b".format("|".join(TABLE))

@@ -36,6 +36,7 @@ def test_the_compiled_checksum_is_loaded_without_its_slow_package(tmp_path):
     assert script(code, cwd=tmp_path).returncode == 0
 
 
+@needs("each-python")
 def test_varints_round_trip():
     for number in EDGES:
         data = proto.varint(number)
@@ -51,6 +52,7 @@ def test_events_are_byte_for_byte_those_of_protobuf():
     assert event.file_version(2.0) == expected.SerializeToString()
 
 
+@needs("each-python")
 def test_fields_reads_each_wire_type():
     data = (
         proto.integer(1, -5) + proto.double(2, 0.5) + proto.string(300, "é") + proto.float32(4, 2)
@@ -63,6 +65,7 @@ def test_fields_reads_each_wire_type():
     ]
 
 
+@needs("each-python")
 def test_noise_is_read_to_its_end_or_refused():
     noise, refused = random.Random(0), 0
     for _ in range(2000):

@@ -89,7 +89,7 @@ def test_a_handlers_exception_stays_its_own(writer, run, monkeypatch):
     assert steps(run, "x") == [0, 2]
 
 
-@needs("posix")
+@needs("posix", "each-python")
 def test_a_worker_ends_although_its_waiting_main_thread_missed_sigterm(tmp_path):
     code = """
         import signal, threading, time
