@@ -16,7 +16,18 @@ from ._version import __version__
 from .commands.common.output import Progress, complain
 from .errors import BackendError, SummaryWarning
 
-_COMMANDS = tuple("demo doctor run check show compare export convert matrix environments".split())
+_COMMANDS = (
+    "demo",
+    "doctor",
+    "run",
+    "check",
+    "show",
+    "compare",
+    "export",
+    "convert",
+    "matrix",
+    "environments",
+)
 
 
 def make_parser(names: Sequence[str] = _COMMANDS) -> argparse.ArgumentParser:

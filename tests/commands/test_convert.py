@@ -191,7 +191,7 @@ def test_rows_that_look_like_something_else_are_kept(cli, tmp_path, run):
 
 @needs("fsspec")
 def test_a_remote_copy_is_split_into_objects(cli, run, monkeypatch):
-    monkeypatch.setattr("tfcompat_summary.commands.common.new_runs._OBJECT_SIZE", 2000)
+    monkeypatch.setattr("tfcompat_summary.commands.common.saving._OBJECT_SIZE", 2000)
     with SummaryWriter(run) as writer:
         for step in range(200):
             writer.add_scalar("x", step, step)

@@ -1,9 +1,11 @@
 import argparse
+import pkgutil
 import shlex
 
 import pytest
 from helpers import needs
 
+from tfcompat_summary import commands
 from tfcompat_summary.cli import make_parser
 
 pytestmark = needs("each-python")
@@ -26,3 +28,8 @@ def test_the_help_ends_in_an_example_that_parses(name):
 @pytest.mark.parametrize("name", COMMANDS)
 def test_every_option_and_argument_is_described(name):
     assert [action.dest for action in COMMANDS[name]._actions if not action.help] == []
+
+
+def test_each_module_of_commands_is_a_command():
+    modules = {module.name for module in pkgutil.iter_modules(commands.__path__)}
+    assert modules == {*COMMANDS, "common"}

@@ -158,7 +158,7 @@ def test_commands_work_on_a_terminal_without_tqdm(cli, monkeypatch):
 def test_the_shortest_digits_are_numpys():
     import numpy as np
 
-    from tfcompat_summary.commands.export.exporting import shortest
+    from tfcompat_summary.commands.common.numbers import shortest
 
     noise = np.random.RandomState(0)
     any_bits = noise.randint(2**32, size=20_000, dtype=np.uint32).view(np.float32)

@@ -70,8 +70,8 @@ def test_sigterm_leaves_nothing_behind(tmp_path, source):
     program = """
         import os, sys
         from tfcompat_summary import cli
-        from tfcompat_summary.commands.convert import converter as convert
-        convert.Converted = lambda *_: os.listdir("new/run") and os.kill(os.getpid(), 15)
+        from tfcompat_summary.commands.convert import converter
+        converter.Converted = lambda *_: os.listdir("new/run") and os.kill(os.getpid(), 15)
         cli.main(sys.argv[1:])
     """
     script(program, "convert", source[0], "new/run", *source[1:], cwd=tmp_path, status=143)

@@ -35,10 +35,10 @@ def add_table_options(parser: argparse.ArgumentParser) -> None:
 
 
 def table_options(args: argparse.Namespace) -> TableOptions:
-    return TableOptions(args.step_key, args.decimal, args.encoding)
+    return TableOptions(step_key=args.step_key, decimal=args.decimal, encoding=args.encoding)
 
 
-def count(text: str) -> int:
+def positive_int(text: str) -> int:
     if not text.isdigit() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
     return int(text)

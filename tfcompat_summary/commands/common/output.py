@@ -25,12 +25,13 @@ class Progress(ReadWatcher):
     def reached(self, path: str, offset: int, size: int) -> None:
         if time.monotonic() < self._due:
             return
-        name, bar = printable(os.path.basename(path)), Progress._bar
+        name = printable(os.path.basename(path))
+        bar = Progress._bar
         if bar is None or (bar.desc, bar.total) != (name, size) or offset < bar.n:
             self.clear()
             try:
                 from tqdm import tqdm
-            except ImportError:  # A copy of the package works without its dependencies.
+            except ImportError:  # The commands also work with the standard library alone.
                 return
             bar = tqdm(desc=name, initial=offset, total=size, leave=False, bar_format=_BAR_FORMAT)
             Progress._bar = bar
@@ -71,7 +72,7 @@ def say_table(rows: Sequence[Sequence[str]], indent: str = "  ", right: Sequence
 def aligned(
     rows: Sequence[Sequence[str]], indent: str = "  ", right: Sequence[int] = ()
 ) -> List[str]:
-    """Lines of aligned columns; those whose index is in `right` are flush right."""
+    """Return the rows as lines. Columns whose index is in `right` are aligned to the right."""
     rows = [[printable(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows)]
     lines = []

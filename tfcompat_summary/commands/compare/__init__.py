@@ -53,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
         **options.table_options(args)._asdict(),
     )
     results = Results(groups, args.spread, args.best)
-    for line in [results.caption(), *aligned(results.for_people(), right=range(1, 6))]:
+    for line in [results.caption(), *aligned(results.text_rows(), right=range(1, 6))]:
         say(line if has_unicode() else line.replace("±", "+/-"))
     for path in args.output:
         results.write(path)

@@ -1,4 +1,4 @@
-"""A comparison as a table with one row a group, and as files: a figure, a table or runs."""
+"""Turns a comparison into a table with a row for each group, a figure, or new runs."""
 
 import io
 import json
@@ -16,10 +16,11 @@ from ...environment.optional import require
 from ...system import paths
 from ...tables import cells
 from ...tables.rows import unique_key
-from ..common.new_runs import NewRuns
-from ..export.exporting import for_json, save
+from ..common.numbers import for_json
+from ..common.saving import NewRuns, save_file
 
-_FIGURES, _TABLES = (".png", ".pdf", ".svg"), (".csv", ".json", ".md")
+_FIGURES = (".png", ".pdf", ".svg")
+_TABLES = (".csv", ".json", ".md")
 _LOWER_IS_BETTER = (
     r"(?i)loss|error|cost|regret|perplexity|(?<![a-z])(err|r?mse|mae|nll|ppl|wer|fid)\b"
 )
@@ -52,7 +53,8 @@ class Results:
     """The final and the best value of each group. `best` is "max", "min", or None to guess."""
 
     def __init__(self, groups: Comparison, spread: str, best: Optional[str]) -> None:
-        self._groups, self._spread = groups, spread
+        self._groups = groups
+        self._spread = spread
         self._best = best or ("min" if re.search(_LOWER_IS_BETTER, groups.tag) else "max")
         self._bands = {name: group.band(spread) for name, group in groups.items()}
 
@@ -61,14 +63,14 @@ class Results:
         count = sum(len(group.runs) for group in groups.values())
         return f"{groups.tag} in {count} run(s), {groups.grouping}; {SPREADS[self._spread]}"
 
-    def for_people(self) -> List[List[str]]:
-        """The header and the rows, as text."""
+    def text_rows(self) -> List[List[str]]:
+        """Return the header and the rows, with rounded numbers."""
         at = "at second" if self._groups.axis == "time" else "at step"
         rows = [["group", "runs", "final", at, f"best ({self._best})", at]]
         for name, group in self._groups.items():
             rows.append([name, str(len(group.runs))])
             for estimate in self._estimates(name).values():
-                value = self._in_words(estimate, len(group.runs))
+                value = self._as_text(estimate, len(group.runs))
                 rows[-1] += [value, "" if estimate.step is None else _rounded(estimate.step)]
         return rows
 
@@ -77,10 +79,10 @@ class Results:
         if not ending:
             self._write_runs(paths.resolve(path))
         elif ending in _FIGURES:
-            save([self._figure(ending[1:])], path)
+            save_file([self._figure(ending[1:])], path)
         else:
             text = {".csv": self._csv, ".json": self._json, ".md": self._markdown}[ending]()
-            save([text.encode(errors="backslashreplace")], path)
+            save_file([text.encode(errors="backslashreplace")], path)
 
     def _estimates(self, name: str) -> Dict[str, Estimate]:
         columns = (*self._bands[name], self._groups[name].steps)
@@ -95,7 +97,7 @@ class Results:
             "best": Estimate() if np.isnan(centre).all() else at(find_best(centre)),
         }
 
-    def _in_words(self, estimate: Estimate, runs: int) -> str:
+    def _as_text(self, estimate: Estimate, runs: int) -> str:
         value, low, high, step = estimate
         if step is None:
             return "-"
@@ -137,7 +139,7 @@ class Results:
         return "[\n" + ",\n".join(map(json.dumps, rows)) + "\n]\n"
 
     def _markdown(self) -> str:
-        header, *rows = self.for_people()
+        header, *rows = self.text_rows()
         return f"{markdown.inline(self.caption())}\n\n{markdown.table(header, rows)}\n"
 
     def _figure(self, form: str) -> bytes:
@@ -148,7 +150,7 @@ class Results:
         return file.getvalue()
 
     def _write_runs(self, root: str) -> None:
-        """A run for each group: the central curve under the tag, and the band as a margin chart."""
+        """Write a run for each group, with its central curve and a margin chart of its band."""
         tag = self._groups.tag
         tags = [tag, f"{tag}/low", f"{tag}/high"]
         folders = {name: paths.safe_name(name) for name in self._groups}
@@ -159,11 +161,11 @@ class Results:
                     if group.hparams:
                         writer.add_hparams(group.hparams)
                     band = self._bands[name][: 3 if len(group.runs) > 1 else 1]
-                    # Steps are whole numbers, so a second keeps only its last point.
+                    # Steps are whole numbers, so on a time axis each second keeps its last point.
                     for step, numbers in dict(zip(map(int, group.steps), zip(*band))).items():
                         writer.log(dict(zip(tags, numbers)), step)
 
 
 def _rounded(number: float, digits: int = 4) -> str:
-    """A few significant digits, without an exponent for ordinary large numbers."""
+    """Round to a few significant digits, without an exponent for ordinary large numbers."""
     return f"{number:.0f}" if 10**digits - 1 <= abs(number) < 1e15 else f"{number:.{digits}g}"

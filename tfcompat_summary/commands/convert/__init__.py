@@ -25,15 +25,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--drop-kind", action="append", default=[], choices=KINDS, metavar="KIND", help=kinds)
     add("--rename", action="append", default=[], metavar="OLD=NEW", help="give a tag another name")
     add("--mend", action="store_true", help="where a curve doubles back, keep the later points")
-    add("--every", type=options.count, default=1, metavar="N", help="keep every Nth point of a tag")
+    add(
+        "--every",
+        type=options.positive_int,
+        default=1,
+        metavar="N",
+        help="keep every Nth point of a tag",
+    )
     at_most = "keep at most N points of a tag, evenly spread from its first to its last"
-    add("--max-points", type=options.count, metavar="N", help=at_most)
+    add("--max-points", type=options.positive_int, metavar="N", help=at_most)
 
 
 def run(args: argparse.Namespace) -> int:
-    renaming = Renaming(args.drop, args.rename)
-    thinning = Thinning(args.drop_kind, args.mend, args.every, args.max_points)
-    converter = Converter(renaming, thinning, Progress)
+    renaming = Renaming(drops=args.drop, renames=args.rename)
+    thinning = Thinning(
+        drop_kinds=args.drop_kind, mend=args.mend, every=args.every, max_points=args.max_points
+    )
+    converter = Converter(renaming, thinning, new_watcher=Progress)
     for done in converter.convert(args.source, args.dir, options.table_options(args)):
         say(f"Wrote {done.amount} of {done.source} to {done.target}")
         if done.hint:

@@ -16,7 +16,7 @@ from ...tables.read.table import Table, TableOptions, TableRow
 from ...tables.text_files import LFS_ADVICE, is_lfs_pointer
 from ...tables.write.earlier_runs import was_set_aside
 from ...wire.run_folder import is_event_file
-from ..common.new_runs import NewRuns
+from ..common.saving import NewRuns
 from .from_run import Copier
 from .from_table import prepare_rows, write_rows
 from .renaming import Renaming
@@ -24,21 +24,29 @@ from .thinning import Thinning
 
 
 class Converted(NamedTuple):
+    """One new run."""
+
     amount: str
+    """What was written, such as "12 rows"."""
     source: str
     target: str
     hint: Optional[str] = None
 
 
 class Converter:
+    """Writes a table or existing runs as new runs, with the same choice of tags and points."""
+
     def __init__(
         self, renaming: Renaming, thinning: Thinning, new_watcher: Callable[[], ReadWatcher]
     ) -> None:
-        self._renaming, self._thinning, self._new_watcher = renaming, thinning, new_watcher
+        self._renaming = renaming
+        self._thinning = thinning
+        self._new_watcher = new_watcher
 
     def convert(self, source: str, target: str, options: TableOptions) -> List[Converted]:
         """Write the new runs: all of them or, after any failure, none."""
-        source, target = paths.resolve(source), paths.resolve(target)
+        source = paths.resolve(source)
+        target = paths.resolve(target)
         files = _table_at(source)
         if files:
             converted = self._from_table(read_table(files, options), options.step_key, target)
@@ -63,7 +71,8 @@ class Converter:
         if not by_run:
             raise ValueError(f"--drop leaves nothing of {table.path}")
 
-        converted, hint = [], step_hint(table)
+        converted = []
+        hint = step_hint(table)
         with NewRuns(target, by_run) as new_runs:
             for name, rows in by_run.items():
                 with new_runs.writer(name) as writer:
@@ -95,7 +104,7 @@ def _records(copier: Copier, watcher: ReadWatcher) -> Iterator[bytes]:
 
 
 def _table_at(source: str) -> List[str]:
-    """The files of the table that `source` stands for; none if it stands for event files."""
+    """Return the files of the table at `source`, or none if event files are to be copied."""
     if paths.is_remote(source):
         return []
     if not os.path.isdir(source):
@@ -106,7 +115,7 @@ def _table_at(source: str) -> List[str]:
 
 
 def _runs_to_copy(source: str, target: str) -> Dict[str, Run]:
-    """The source's runs, by their names in the target. A single run goes into the target itself."""
+    """Return the runs by their new names. A single run goes into the target itself."""
     runs = all_runs(source)
     for path in (run.folder.join(name) for run in runs.values() for name in run.names):
         if is_lfs_pointer(path):

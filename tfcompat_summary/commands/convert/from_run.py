@@ -19,22 +19,24 @@ from .thinning import Curve, Thinning
 
 
 class Copier:
-    """Turns one run into the records of a clean one. Restarts are applied, and left out."""
+    """Turns a run into the records of a clean one, with no restarts and no purged points."""
 
     def __init__(self, run: Run, renaming: Renaming, thinning: Thinning) -> None:
-        self.run, self.renaming, self.thinning = run, renaming, thinning
+        self.run = run
+        self.renaming = renaming
+        self.thinning = thinning
         self.count = 0
         """The number of events copied so far."""
         self.wall_time = 0.0
-        """The last one that was finite."""
+        """The last wall time that was finite."""
         self.metadata: Dict[str, bytes] = {}
-        """Each tag's latest. Some writers give it only to a first value, which may be left out."""
+        """Each tag's latest metadata. Often only a first value has it, which may be dropped."""
         self._warn = WarnOnce()
         dropped = [f for f, kind in KIND_OF_EVENT_FIELD.items() if kind in thinning.drop_kinds]
-        self._unwanted = [Event.WALL_TIME, Event.STEP, Event.FILE_VERSION, *dropped]
+        self._unwanted_fields = [Event.WALL_TIME, Event.STEP, Event.FILE_VERSION, *dropped]
 
     def records(self, watcher: ReadWatcher) -> Iterator[bytes]:
-        """The plain path, which takes event after event."""
+        """Yield the new records one by one. `from_blocks` does the same in bulk."""
         keeps = self.thinning.plan(
             (curve, record.event.step)
             for record, curves in self._with_curves(DamageCollector())
@@ -45,13 +47,14 @@ class Copier:
             yield self.copy(record, [not record.purged and keeps(curve) for curve in curves])
 
     def copy(self, record: Record, kept: Sequence[bool]) -> bytes:
-        """The new record, with only the values that are `kept`. It is empty if nothing is left."""
+        """Return the new record, with only the `kept` values; it is empty if none is left."""
         if math.isfinite(record.event.wall_time):
             self.wall_time = record.event.wall_time
         else:
             path = record.file.path
             self._warn(f"{path}: an impossible wall time is replaced by the one before it")
-        for entry in record.event.entries:  # A clash of names is an error, and not damage.
+        # A clash of new names must raise here, since below it would pass for damage.
+        for entry in record.event.entries:
             self.renaming.new_name(entry.tag)
         try:
             content = self._content(record, kept)
@@ -59,7 +62,7 @@ class Copier:
                 return b""
             payload = event.encode(self.wall_time, record.event.step, content)
             check_size("", len(content))
-            serialized.of_event(payload)  # One that TensorBoard refuses would hide the rest.
+            serialized.of_event(payload)  # An event that TensorBoard refuses hides all after it.
         except ValueError:
             record.file.malformed(record.offset, record.payload)
             return b""
@@ -73,7 +76,9 @@ class Copier:
 
     def _content(self, record: Record, kept: Sequence[bool]) -> bytes:
         if not record.event.entries:
-            return b"" if record.event.restarts else _without(record.payload, *self._unwanted)
+            return (
+                b"" if record.event.restarts else _without(record.payload, *self._unwanted_fields)
+            )
         values = b"".join(
             self._value(entry, record.payload[entry.at.start : entry.at.stop], is_kept)
             for entry, is_kept in zip(record.event.entries, kept)
@@ -96,7 +101,8 @@ class Copier:
 
 
 def _without(message: bytes, *unwanted: int) -> bytes:
-    kept, start = [], 0
+    kept = []
+    start = 0
     for field, _, _, end in proto.fields(message):
         if field not in unwanted:
             kept.append(message[start:end])

@@ -16,7 +16,7 @@ from .thinning import Thinning
 def prepare_rows(
     path: str, rows: List[TableRow], renaming: Renaming, thinning: Thinning
 ) -> List[TableRow]:
-    """One run's rows, with only the values to write and under their final tags."""
+    """Return one run's rows, with only the values to write and under their final tags."""
     named = []
     for row in rows:
         values = for_tensorboard(plain_row(row.values))
@@ -30,7 +30,7 @@ def prepare_rows(
     numeric = {tag for values in named for tag, x in values.items() if _kind(x) == "scalar"}
     prepared = []
     for row, values in zip(rows, named):
-        # The curve keeps the column's name, even if a stray text comes first.
+        # Text in a column of numbers gets another tag, so that the curve keeps the column's name.
         kept = {
             f"{tag}/text" if tag in numeric and isinstance(value, str) else tag: value
             for tag, value in values.items()
@@ -38,7 +38,7 @@ def prepare_rows(
         }
         if kept:
             prepared.append(row._replace(values=kept))
-    _check_order(path, prepared)
+    _warn_if_steps_go_back(path, prepared)
     return prepared
 
 
@@ -57,14 +57,14 @@ def _kind(value: Any) -> str:
     return "scalar" if getattr(value, "size", 1) == 1 else "histogram"
 
 
-def _check_order(path: str, rows: List[TableRow]) -> None:
+def _warn_if_steps_go_back(path: str, rows: List[TableRow]) -> None:
     last_steps: Dict[str, int] = {}
     for row in rows:
         for tag in row.values:
             if row.step < last_steps.get(tag, row.step):
-                cure = "--mend keeps only the later points"
                 warn(
-                    f"{path}, line {row.line}: the step of {tag!r} goes back to {row.step}; {cure}"
+                    f"{path}, line {row.line}: the step of {tag!r} goes back to {row.step}; "
+                    "--mend keeps only the later points"
                 )
                 return
             last_steps[tag] = row.step

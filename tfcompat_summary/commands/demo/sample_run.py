@@ -63,7 +63,7 @@ def _write_basics(writer: SummaryWriter) -> None:
 
 
 def _waves(phase: float, size: int = 96) -> Any:
-    """A colourful image, as CHW floats."""
+    """Return a colourful image, as CHW floats."""
     import numpy as np
 
     y, x = np.mgrid[-1 : 1 : size * 1j, -1 : 1 : size * 1j]
@@ -85,16 +85,34 @@ def _write_arrays(writer: SummaryWriter) -> None:
         writer.add_pr_curve("detector", labels, 1 / (1 + np.exp(-logits)), step)
 
     writer.add_images("samples/batch", np.array([_waves(n, 32) for n in range(16)]))
-    writer.add_histogram_raw("lengths", 0, 6, 60, 180, 630, range(1, 7), [2, 10, 18, 18, 10, 2])
-    tp, fp, tn, fn = [5, 4, 2], [5, 2, 0], [0, 3, 5], [0, 1, 3]
-    writer.add_pr_curve_raw("counted", tp, fp, tn, fn, [0.5, 0.67, 1], [1, 0.8, 0.4])
+    writer.add_histogram_raw(
+        "lengths",
+        min=0,
+        max=6,
+        num=60,
+        sum=180,
+        sum_squares=630,
+        bucket_limits=range(1, 7),
+        bucket_counts=[2, 10, 18, 18, 10, 2],
+    )
+    writer.add_pr_curve_raw(
+        "counted",
+        true_positive_counts=[5, 4, 2],
+        false_positive_counts=[5, 2, 0],
+        true_negative_counts=[0, 3, 5],
+        false_negative_counts=[0, 1, 3],
+        precision=[0.5, 0.67, 1],
+        recall=[1, 0.8, 0.4],
+    )
     seconds = np.arange(8000) / 8000
-    writer.add_audio("chirp", 0.5 * np.sin(2 * np.pi * 440 * (seconds + seconds**2)), 0, 8000)
+    chirp = 0.5 * np.sin(2 * np.pi * 440 * (seconds + seconds**2))
+    writer.add_audio("chirp", chirp, 0, sample_rate=8000)
     writer.add_tensor("confusion", np.eye(3, dtype=np.int64))
 
     classes = noise.randint(3, size=100)
     points = 3 * np.eye(3, 8)[classes] + noise.randn(100, 8) / 2
-    if CONFIG_NAME not in folders.at(writer.logdir).names():  # A restart purges no embedding.
+    # A second demo purges the first one's events, but its embedding stays.
+    if CONFIG_NAME not in folders.at(writer.logdir).names():
         writer.add_embedding(points, classes, np.array([_waves(2 * n, 16) for n in classes]))
     corners = np.array([[1, 1, 1], [-1, -1, 1], [1, -1, -1], [-1, 1, -1]])
     faces = [[0, 2, 3], [0, 3, 1], [0, 1, 2], [1, 3, 2]]

@@ -23,9 +23,9 @@ def run(args: argparse.Namespace) -> int:
             say_table(list(table.items()))
         return 0
     status = 0
-    for finding in diagnose(args.path, Progress()):
-        say(f"{'FAULT' if finding.cure else 'ok':<6}{finding.text}")
-        if finding.cure:
-            say(f"      Cure: {finding.cure}")
+    for diagnosis in diagnose(args.path, Progress()):
+        say(f"{'FAULT' if diagnosis.fix else 'ok':<6}{diagnosis.text}")
+        if diagnosis.fix:
+            say(f"      Cure: {diagnosis.fix}")
             status = 1
     return status

@@ -1,4 +1,4 @@
-"""What keeps TensorBoard from showing a folder, and the cure for each cause."""
+"""Finds what keeps TensorBoard from showing a folder, and how to fix each cause."""
 
 import contextlib
 import glob
@@ -22,19 +22,21 @@ from ...tables.write.earlier_runs import was_set_aside
 from ...wire.run_folder import is_event_file
 
 
-class Finding(NamedTuple):
+class Diagnosis(NamedTuple):
+    """A fault and how to fix it. Without a `fix`, it says that all is well."""
+
     text: str
-    cure: str = ""  # It is empty if all is well.
+    fix: str = ""
 
 
-def diagnose(path: str, watcher: ReadWatcher) -> Iterator[Finding]:
-    """The findings for each run at `path`. `watcher` is told of progress, but not of damage."""
+def diagnose(path: str, watcher: ReadWatcher) -> Iterator[Diagnosis]:
+    """Examine each run at `path`. `watcher` is told of progress, but not of damage."""
     root = paths.resolve(path)
     if os.path.isfile(root):
         if not is_event_file(root):
-            yield Finding(f"{root} is not an event file", _convert(root))
+            yield Diagnosis(f"{root} is not an event file", _convert_command(root))
             return
-        yield Finding(f"{root} is a file; --logdir takes its folder")
+        yield Diagnosis(f"{root} is a file; --logdir takes its folder")
     by_name = runs.search(root) if paths.is_remote(root) or os.path.exists(root) else {}
     if not by_name:
         yield from _why_no_run(root)
@@ -47,30 +49,30 @@ def diagnose(path: str, watcher: ReadWatcher) -> Iterator[Finding]:
         has_sub_runs = any(
             other != name and (name == "." or other.startswith(f"{name}/")) for other in by_name
         )
-        survey = _Survey(run._replace(names=files), watcher)
+        examination = _RunExamination(run._replace(names=files), watcher)
         may_be_empty = has_sub_runs or not files or CONFIG_NAME in run.folder.names()
-        yield from survey.findings(run.folder.path, may_be_empty)
+        yield from examination.diagnoses(run.folder.path, may_be_empty)
 
 
-def _convert(source: str) -> str:
+def _convert_command(source: str) -> str:
     return f"{program('tfcompat-summary')} convert {quoted(source)} NEW_FOLDER"
 
 
-def _only_tables(symptom: str, folders: List[str]) -> List[Finding]:
-    """The finding for a program that has run in one of `folders`, but wrote no events."""
+def _only_tables(symptom: str, folders: List[str]) -> List[Diagnosis]:
+    """Recognise a program that has run in one of `folders`, but wrote only tables."""
     for folder in filter(os.path.isdir, folders):
         files = next(iter(tables_in(folder)), [])
-        command = _convert(files[0] if len(files) == 1 else folder)
+        command = _convert_command(files[0] if len(files) == 1 else folder)
         if any(map(LOGGER.has_name_of, files)) or os.path.isfile(os.path.join(folder, "log.txt")):
-            cure = "set OPENAI_LOG_FORMAT=stdout,log,csv,tensorboard"
-            cure += f"; for this run, {command}" if files else ""
-            return [Finding(f"{symptom}: the logger ran with its tensorboard format off", cure)]
+            fix = "set OPENAI_LOG_FORMAT=stdout,log,csv,tensorboard"
+            fix += f"; for this run, {command}" if files else ""
+            return [Diagnosis(f"{symptom}: the logger ran with its tensorboard format off", fix)]
         if files:
-            return [Finding(f"{symptom}, only the table {runs.listing(files, 3)}", command)]
+            return [Diagnosis(f"{symptom}, only the table {runs.listing(files, 3)}", command)]
     return []
 
 
-def _why_no_run(root: str) -> List[Finding]:
+def _why_no_run(root: str) -> List[Diagnosis]:
     is_folder = paths.is_remote(root) or os.path.isdir(root)
     symptom = f"{root} holds no event file" if is_folder else f"{root} does not exist"
     is_tb = os.path.basename(root) == "tb"  # The logger's tables lie beside tb/.
@@ -81,7 +83,7 @@ def _why_no_run(root: str) -> List[Finding]:
     return _only_tables(symptom, folders) or [_wrong_folder(symptom, root)]
 
 
-def _wrong_folder(symptom: str, root: str) -> Finding:
+def _wrong_folder(symptom: str, root: str) -> Diagnosis:
     """Look for runs where they tend to end up by mistake, the nearest first."""
     temporary = sorted(glob.glob(os.path.join(tempfile.gettempdir(), "openai-*")))[::-1][:10]
     places = [os.path.dirname(root), os.environ.get("OPENAI_LOGDIR", ""), os.getcwd(), *temporary]
@@ -93,11 +95,13 @@ def _wrong_folder(symptom: str, root: str) -> Finding:
     nearby = list(dict.fromkeys(folders))
     if nearby:
         text = f"{symptom}, but there are runs in another folder: {runs.listing(nearby, 3)}"
-        return Finding(text, tensorboard_command(nearby[0]))
-    return Finding(symptom, "see where the program writes: print writer.logdir or logger.get_dir()")
+        return Diagnosis(text, tensorboard_command(nearby[0]))
+    return Diagnosis(
+        symptom, "see where the program writes: print writer.logdir or logger.get_dir()"
+    )
 
 
-class _Survey(DamageCollector):
+class _RunExamination(DamageCollector):
     """Looks for faults in a run's events."""
 
     def __init__(self, run: runs.Run, watcher: ReadWatcher) -> None:
@@ -108,10 +112,11 @@ class _Survey(DamageCollector):
     def reached(self, path: str, offset: int, size: int) -> None:
         self._watcher.reached(path, offset, size)
 
-    def findings(self, path: str, may_be_empty: bool) -> List[Finding]:
-        total, repair = self._tally, f"keep all that is whole with {_convert(path)}"
+    def diagnoses(self, path: str, may_be_empty: bool) -> List[Diagnosis]:
+        total = self._tally
+        repair = f"keep all that is whole with {_convert_command(path)}"
         faults = [
-            Finding(str(damage), "git lfs pull" if is_lfs_pointer(damage.path) else repair)
+            Diagnosis(str(damage), "git lfs pull" if is_lfs_pointer(damage.path) else repair)
             for damage in self.damages[:10]
         ]
         hidden = {
@@ -120,40 +125,42 @@ class _Survey(DamageCollector):
             "the default loader drops scalars that are not float32:": total.scalars_not_float32,
         }
         for cause in filter(hidden.get, hidden):
-            faults.append(Finding(f"{path}: {cause} {runs.listing(sorted(hidden[cause]))}", repair))
+            faults.append(
+                Diagnosis(f"{path}: {cause} {runs.listing(sorted(hidden[cause]))}", repair)
+            )
         if not (total.values or self.damages or may_be_empty):
             held = "a graph, but no values" if total.graphs else "only a header"
-            cure = (
+            fix = (
                 "nothing was written or flushed: call dumpkvs() or flush(); in a TensorFlow 1 "
                 "graph, run the summary ops; with tf.summary, write under `writer.as_default()`"
             )
             if find_spec("tensorflow") and not find_spec("tensorboard"):
-                cure = (
+                fix = (
                     "without tensorboard, tf.summary and Keras's callback raise: `pip install "
                     f"tensorboard`, or start the program with `{program('tfcompat-summary')} run`"
                 )
-            faults.append(Finding(f"{path}: its event files hold {held}", cure))
+            faults.append(Diagnosis(f"{path}: its event files hold {held}", fix))
         if total.falls:
             before, step = next(iter(total.falls.values()))
             tags = runs.listing(list(total.falls), 3)
             text = f"{path}: steps double back in {tags}, first from {before} to {step}"
-            cure = (
+            fix = (
                 f"give each run its own folder, or restart with SummaryWriter(purge_step={step}); "
-                f"for this run, {_convert(path)} --mend"
+                f"for this run, {_convert_command(path)} --mend"
             )
-            faults.append(Finding(text, cure))
+            faults.append(Diagnosis(text, fix))
         overtaken = self._overtaken_files()
         if overtaken:
             text = (
                 "several files are written at the same time; TensorBoard's Python loader follows "
                 f"only the last, and misses new points in {runs.listing(overtaken, 3)}"
             )
-            cure = "start TensorBoard with --load_fast=true or --reload_multifile=true"
-            faults.append(Finding(f"{path}: {text}", cure))
-        return faults or [Finding(f"{path}: {total.values} values of {len(total.last)} tag(s)")]
+            fix = "start TensorBoard with --load_fast=true or --reload_multifile=true"
+            faults.append(Diagnosis(f"{path}: {text}", fix))
+        return faults or [Diagnosis(f"{path}: {total.values} values of {len(total.last)} tag(s)")]
 
     def _overtaken_files(self) -> List[str]:
-        """Files that got values, or may still get some, while one with a later name did."""
+        """Return the files that were, or still are, written beside one with a later name."""
         spans = list(self._tally.spans.items())
         overtaken = []
         for index, (path, (start, end)) in enumerate(spans[:-1]):

@@ -26,12 +26,13 @@ from ...wire import crc
 from ...writer import SummaryWriter
 
 _PACKAGES = {"tensorboard": "tensorboard.version", "numpy": "numpy", "protobuf": "google.protobuf"}
-_TIME_LIMIT = 300
-_WITHOUT_TF, _WITH_TF = "without TensorFlow imported", "with TensorFlow imported"
+_MAX_SECONDS = 300
+_WITHOUT_TF = "without TensorFlow imported"
+_WITH_TF = "with TensorFlow imported"
 
 
 def report() -> Dict[str, Dict[str, str]]:
-    """Three tables by their titles, each from a name to what was found out about it."""
+    """Return three tables by their titles. Each maps a name to what was found out about it."""
     results = _examine_in_child()
     tensorflow = detect()
     if tensorflow.tf_version:
@@ -52,23 +53,23 @@ def report() -> Dict[str, Dict[str, str]]:
 
 
 def _examine_in_child() -> Dict[str, str]:
-    """The child's results. Any that it did not live to give reads as the cause of its end."""
+    """Run `examine` in a child. If that dies, each missing result says how it died."""
     with tempfile.TemporaryDirectory() as folder:
         notes = pathlib.Path(folder, "results.jsonl")
         notes.touch()
         code = f"import sys; sys.path[:] = {sys.path!a}; from {__name__} import examine; "
         command = [sys.executable, "-c", code + f"examine({str(notes)!a})"]
         try:
-            status = subprocess.call(command, stdout=DEVNULL, stderr=DEVNULL, timeout=_TIME_LIMIT)
+            status = subprocess.call(command, stdout=DEVNULL, stderr=DEVNULL, timeout=_MAX_SECONDS)
             missing = f"cannot work: trying TensorFlow crashed Python (status {status})"
         except subprocess.TimeoutExpired:
-            missing = f"cannot work: trying TensorFlow took over {_TIME_LIMIT} seconds"
+            missing = f"cannot work: trying TensorFlow took over {_MAX_SECONDS} seconds"
         results = map(json.loads, notes.read_text().splitlines())
     return collections.defaultdict(lambda: missing, results)
 
 
 def examine(notes_path: str) -> None:
-    """Run in the child. Save each result at once, and try the harmless things first."""
+    """Try the harmless things first, and save each result at once, in case of a crash."""
     warnings.simplefilter("ignore")
 
     def note(name: str, find: Callable[..., str], argument: str) -> None:
@@ -102,7 +103,7 @@ def _version(module_name: str) -> str:
 
 
 def _try_writing(backend: BackendName) -> str:
-    """Write a point, see it in the file, and say "works" or which back end `auto` took."""
+    """Write a point and find it in the file. Return "works", or the back end that `auto` took."""
     with tempfile.TemporaryDirectory() as folder, SummaryWriter(folder, backend=backend) as writer:
         writer.add_scalar("doctor's probe", 1.0, 1)
         (name,) = os.listdir(folder)

@@ -12,7 +12,8 @@ from ...reader.damage import ReadWatcher
 from ...reader.selection import TagFilter, only_matching, runs_at
 from ..common import options
 from ..common.output import Progress, say
-from .exporting import FORMATS, Selection, export, format_of, save, save_media
+from ..common.saving import save_file
+from .exporting import FORMATS, Selection, export, format_of, save_media
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,7 +36,8 @@ def run(args: argparse.Namespace) -> int:
     # A progress bar would get in among the rows on a terminal.
     watcher = ReadWatcher(args.strict) if for_terminal and not args.media else Progress(args.strict)
     all_runs = runs_at(args.paths)
-    runs, wanted = only_matching(all_runs, args.runs), TagFilter(args.tags or None)
+    runs = only_matching(all_runs, args.runs)
+    wanted = TagFilter(args.tags or None)
     selection = Selection(runs, wanted, args.min_step, args.max_step, args.include_purged, watcher)
     if args.media:
         count = save_media(selection, args.media)
@@ -48,6 +50,6 @@ def run(args: argparse.Namespace) -> int:
         if args.output in (None, "-"):
             sys.stdout.buffer.writelines(pieces)
         else:
-            save(pieces, args.output)
+            save_file(pieces, args.output)
     wanted.report_unused()
     return 0

@@ -14,16 +14,17 @@ from ...reader.events import events_of
 from ...reader.kinds import image_format
 from ...reader.runs import Run
 from ...reader.selection import TagFilter
-from ...system import folders, paths
+from ...system import paths
 from ...system.terminal import printable
 from ...tables import cells
 from ...tables.read.exports import HPARAM_PREFIX, wide_column
 from ...values import Array
-from ...wire.run_folder import is_event_file
+from ..common.numbers import for_json, shortest
+from ..common.saving import save_file
 
 FORMATS = ("csv", "json", "jsonl", "tsv")
 
-# CSV under such a name would only fail in the program that opens it.
+# These endings are refused, because the program that opens such a file would not expect CSV.
 _OTHER_FORMATS = (
     *("arrow", "bz2", "db", "feather", "gz", "h5", "hdf5", "html", "mat", "md", "npy", "npz"),
     *("ods", "orc", "parquet", "pdf", "pickle", "pkl", "png", "pq", "sqlite", "svg", "xls"),
@@ -49,13 +50,15 @@ def format_of(path: str) -> str:
     ending = os.path.splitext(path)[1][1:].lower()
     if ending in _OTHER_FORMATS:
         raise ValueError(f"cannot write {path}: the formats are {', '.join(FORMATS)}")
-    return "jsonl" if ending == "ndjson" else ending if ending in FORMATS else "csv"
+    if ending == "ndjson":
+        return "jsonl"
+    return ending if ending in FORMATS else "csv"
 
 
 def export(
     selection: Selection, form: str, wide: bool, hparams: Mapping[str, Hparams], for_terminal: bool
 ) -> Iterator[bytes]:
-    """The table as UTF-8, piece by piece. `for_terminal` escapes control characters in names."""
+    """Yield the table as pieces of UTF-8. `for_terminal` escapes control characters in names."""
     keys = sorted({key for values in hparams.values() for key in values})
     by_run: Iterable[Tuple[str, Dict[str, _Points]]] = _scalars(selection)
     names = ["run", "tag", "step", "wall_time", "value"]
@@ -63,7 +66,7 @@ def export(
         by_run = list(by_run)  # The header needs every tag.
         tags = sorted({tag for _, by_tag in by_run for tag in by_tag})
         names = ["run", "step", "wall_time", *map(wide_column, tags)]
-    table = _Table(form, [*names, *(HPARAM_PREFIX + key for key in keys)], for_terminal)
+    table = _TableFormatter(form, [*names, *(HPARAM_PREFIX + key for key in keys)], for_terminal)
 
     yield table.start()
     for run, by_tag in by_run:
@@ -83,16 +86,8 @@ def export(
         warn("no scalar was found")
 
 
-def save(pieces: Iterable[bytes], path: str) -> None:
-    """Write a table to `path`. An older file is replaced only once the new one is whole."""
-    if is_event_file(path):
-        raise ValueError(f"{path} would pass for an event file; choose another name")
-    with folders.saving(path) as file:
-        file.writelines(pieces)
-
-
 def save_media(selection: Selection, folder: str) -> int:
-    """Write each image and clip as `folder/run/tag/step.png` or the like. Returns their number."""
+    """Write each image and clip as `folder/run/tag/step.png` or the like, and count them."""
     runs, wanted, min_step, max_step, include_purged, watcher = selection
     uses: "collections.Counter[str]" = collections.Counter()
     for name, run in runs.items():
@@ -103,37 +98,8 @@ def save_media(selection: Selection, folder: str) -> int:
                 uses[stem.lower()] += 1  # Some file systems ignore the case.
                 stem += f"_{uses[stem.lower()]}" if uses[stem.lower()] > 1 else ""
                 ending = "wav" if event.kind == "audio" else image_format(event.value.encoded)
-                save([event.value.encoded], paths.join(folder, f"{stem}.{ending}"))
+                save_file([event.value.encoded], paths.join(folder, f"{stem}.{ending}"))
     return sum(uses.values())
-
-
-def for_json(value: Any) -> Any:
-    """JSON has no NaN or infinity, so they go as strings, as in TensorBoard's own API."""
-    return json.dumps(value) if isinstance(value, float) and not math.isfinite(value) else value
-
-
-def shortest(values: Array) -> Array:
-    """The numbers with the fewest digits that stand for the same float32, if all are float32."""
-    import numpy as np
-
-    with np.errstate(all="ignore"):
-        narrow = values.astype(np.float32)
-        if not ((narrow == values) | np.isnan(values)).all():
-            return values
-        is_count = (values == np.rint(values)) & (np.abs(values) < 2**53)  # These keep all digits.
-        # Powers of ten are exact up to 1e22, so dividing by one gives the nearest to a decimal.
-        decimals = 8 - np.floor(np.log10(np.abs(values)))
-        is_usual = (decimals >= 3) & (decimals <= 22)
-        scales = np.array([float(10**n) for n in range(23)])
-        result, decimals = values, np.where(is_usual, decimals, 3).astype(int)
-        # Nine digits always suffice. Where fewer than six do, rounding to six gives them too.
-        for fewer in range(4):
-            scale = scales[decimals - fewer]
-            rounded = np.rint(values * scale) / scale
-            result = np.where(rounded.astype(np.float32) == narrow, rounded, result)
-    others = ~is_usual & ~is_count
-    result[others] = narrow[others].astype("S20").astype(np.float64)
-    return np.where(is_count, values, result)
 
 
 def _scalars(selection: Selection) -> Iterator[Tuple[str, Dict[str, _Points]]]:
@@ -153,8 +119,8 @@ def _scalars(selection: Selection) -> Iterator[Tuple[str, Dict[str, _Points]]]:
         yield name, by_tag
 
 
-def _side_by_side(curves: List[Optional[_Points]], table: "_Table") -> List[Any]:
-    """The cells of the steps, the times and each curve. A tag's repeated step gets a second row."""
+def _side_by_side(curves: List[Optional[_Points]], table: "_TableFormatter") -> List[Any]:
+    """Return columns of steps, times and each curve. A repeated step gets a second row."""
     rows: Dict[Tuple[int, int], List[Any]] = {}
     for column, points in enumerate(curves, start=2):
         if points is None:
@@ -168,15 +134,17 @@ def _side_by_side(curves: List[Optional[_Points]], table: "_Table") -> List[Any]
     return list(zip(*(rows[key] for key in sorted(rows))))
 
 
-def _literal(text: str) -> str:
+def _escape_percent(text: str) -> str:
     return text.replace("%", "%%")
 
 
-class _Table:
+class _TableFormatter:
     """Turns values into cells, and cells into the text of one format."""
 
     def __init__(self, form: str, names: List[str], for_terminal: bool) -> None:
-        self._form, self._for_terminal, self._is_json = form, for_terminal, "json" in form
+        self._form = form
+        self._for_terminal = for_terminal
+        self._is_json = "json" in form
         self.has_rows = False
         names = list(map(self.cell, names))
         if self._is_json:
@@ -186,7 +154,7 @@ class _Table:
             delimiter = "\t" if form == "tsv" else ","
             self._header = delimiter.join(names) + "\n"
             labels = ["", *[delimiter] * (len(names) - 1)]
-        self._labels = list(map(_literal, labels))  # What comes before each cell of a row.
+        self._labels = list(map(_escape_percent, labels))  # What comes before each cell of a row.
 
     def cell(self, value: Any) -> str:
         if isinstance(value, str):
@@ -195,7 +163,7 @@ class _Table:
         return json.dumps(for_json(value)) if self._is_json else cells.encode(value)
 
     def numbers(self, array: Array) -> List[Any]:
-        """Cells, or numbers whose `str` is their cell."""
+        """Return the cells of an array. For speed, a number stays one if `str` gives its cell."""
         is_plain = not self._is_json or (abs(array) < math.inf).all()
         return list(array.tolist() if is_plain else map(self.cell, array.tolist()))
 
@@ -203,13 +171,18 @@ class _Table:
         return self._header.encode()
 
     def rows(self, before: List[str], columns: List[List[Any]], after: List[str]) -> bytes:
-        """Rows that share their first and last cells."""
+        """Return the rows of `columns`, each between the same cells `before` and `after`."""
         separator = ",\n" if self._form == "json" else "\n"
-        slots = [*map(_literal, before), *["%s"] * len(columns), *map(_literal, after)]
+        slots = [
+            *map(_escape_percent, before),
+            *["%s"] * len(columns),
+            *map(_escape_percent, after),
+        ]
         row = "".join(map(operator.add, self._labels, slots)) + "}" * self._is_json
         text = separator.join(map(row.__mod__, zip(*columns)))
-        if text:
-            text, self.has_rows = separator + text if self.has_rows else text, True
+        if text and self.has_rows:
+            text = separator + text
+        self.has_rows = self.has_rows or bool(text)
         return text.encode()
 
     def end(self) -> bytes:

@@ -14,8 +14,8 @@ def _fill(template_name: str, **values: str) -> str:
     return string.Template(text).safe_substitute(values)  # This leaves GitHub's ${{ }} alone.
 
 
-def _check(version: str) -> str:
-    """A command that fails if another TensorFlow has taken the cell's place."""
+def _version_check(version: str) -> str:
+    """Return a command that fails if another TensorFlow has taken the cell's place."""
     return f"python -c \"import tensorflow as tf; assert tf.__version__ == '{version}'\""
 
 
@@ -23,7 +23,7 @@ def _tox(cells: List[Cell]) -> str:
     return _fill(
         "tox.ini",
         names="\n".join(f"    {cell.name}" for cell in cells),
-        checks="\n".join(f"    {c.factor}: {_check(c.tensorflow)}" for c in cells),
+        checks="\n".join(f"    {c.factor}: {_version_check(c.tensorflow)}" for c in cells),
         deps="\n".join(f"    {c.factor}: {pin}" for c in cells for pin in c.requirements),
     )
 
@@ -38,7 +38,7 @@ def _github(cells: List[Cell]) -> str:
             f'            requirements: "{requirements}"'
         )
 
-    check = _check("${{ matrix.tensorflow }}")
+    check = _version_check("${{ matrix.tensorflow }}")
     return _fill("github.yml", cells="\n".join(map(entry, cells)), check=check)
 
 

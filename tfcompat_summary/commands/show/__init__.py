@@ -22,14 +22,18 @@ from ..common import options
 from ..common.output import Progress, aligned, has_unicode, say
 
 if TYPE_CHECKING:
-    from .overview import Overview, Survey, Trend
+    from .overview import Overview, RunOverviews, Trend
 
-_BARS, _ASCII_BARS = "▁▂▃▄▅▆▇█", "_.-~=+*#"
+_BARS = "▁▂▃▄▅▆▇█"
+_ASCII_BARS = "_.-~=+*#"
 _SPARKLINE_WIDTH = 24
-_MAX_RUNS_IN_FULL, _MAX_TAGS_IN_ROW = 8, 4
-_SECONDS_BETWEEN_LOOKS = 1.0
+_MAX_RUNS_IN_FULL = 8
+_MAX_TAGS_IN_ROW = 4
+_SECONDS_BETWEEN_UPDATES = 1.0
 _UNITS = (("days", 86400), ("h", 3600), ("min", 60))
-_HOME, _ERASE_LINE_END, _ERASE_BELOW = "\x1b[H", "\x1b[K", "\x1b[J"
+_CURSOR_HOME = "\x1b[H"
+_ERASE_LINE_END = "\x1b[K"
+_ERASE_BELOW = "\x1b[J"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -41,28 +45,28 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     require("numpy")
-    from .overview import Survey
+    from .overview import RunOverviews
 
     wanted = TagFilter(args.tags or None)
-    survey = Survey(args.paths, args.runs, wanted, args.include_purged, live=args.follow)
-    survey.update(lambda: Progress(args.strict))
+    runs = RunOverviews(args.paths, args.runs, wanted, args.include_purged, live=args.follow)
+    runs.update(lambda: Progress(args.strict))
     if not args.follow:
-        for line in _lines(survey, args):
+        for line in _lines(runs, args):
             say(line)
         wanted.report_unused()
         return 0
     shown = None
     while True:
-        state = survey.as_json()
+        state = runs.as_json()
         if sys.stdout.isatty() and not args.json:
-            _redraw(_lines(survey, args))
-        elif state != shown:  # A pipe or a file gets each new state after the last.
-            for line in _lines(survey, args):
+            _redraw(_lines(runs, args))
+        elif state != shown:  # A pipe or a file cannot be redrawn, so each change is appended.
+            for line in _lines(runs, args):
                 say(line)
         shown = state
-        time.sleep(_SECONDS_BETWEEN_LOOKS)
+        time.sleep(_SECONDS_BETWEEN_UPDATES)
         with contextlib.suppress(FileNotFoundError):  # The folder is being cleared for a new run.
-            survey.update(lambda: Progress(args.strict))
+            runs.update(lambda: Progress(args.strict))
 
 
 def _redraw(lines: List[str]) -> None:
@@ -72,18 +76,19 @@ def _redraw(lines: List[str]) -> None:
     if len(lines) >= height:
         lines = [*lines[: height - 2], "... choose fewer with --run or --tag"]
     text = "".join(f"{printable(line)[: width - 1]}{_ERASE_LINE_END}\n" for line in lines)
-    emit(sys.stdout, _HOME + text + _ERASE_BELOW)
+    emit(sys.stdout, _CURSOR_HOME + text + _ERASE_BELOW)
 
 
-def _lines(survey: "Survey", args: argparse.Namespace) -> List[str]:
+def _lines(runs: "RunOverviews", args: argparse.Namespace) -> List[str]:
     if args.json:
-        return [survey.as_json()]
-    overviews = survey.overviews
+        return [runs.as_json()]
+    overviews = runs.by_run
     if len(overviews) > _MAX_RUNS_IN_FULL:
         return _one_row_each(overviews)
     lines = []
     for name, overview in overviews.items():
-        title, trends = args.paths[0] if name == "." else name, overview.trends
+        title = args.paths[0] if name == "." else name
+        trends = overview.trends
         lines.append(f"{title}  (written {_age(overview)})" if trends else title)
         lines += [f"  {label(overview.hparams)}"] if overview.hparams else []
         if trends:
@@ -109,7 +114,7 @@ def _row(tag: str, kind: str, trend: "Trend") -> List[str]:
 
 
 def _one_row_each(overviews: Dict[str, "Overview"]) -> List[str]:
-    """Each run's age and last step, the hyperparameters that differ, and a few last values."""
+    """List each run's age, last step, a few last values, and the hparams that differ."""
     owners = Owners({name: run.hparams for name, run in overviews.items() if run.hparams})
     keys = differing(list(filter(None, map(owners.hparams, overviews))))
     by_run = {name: overview.trends for name, overview in overviews.items()}

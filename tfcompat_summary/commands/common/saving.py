@@ -1,4 +1,4 @@
-"""Writes new runs into a folder, so that a failure leaves nothing of them behind."""
+"""Writes new files and runs, so that a failure leaves nothing of them behind."""
 
 import contextlib
 import os
@@ -12,16 +12,29 @@ from ...reader.runs import run_in, search
 from ...system import folders, paths
 from ...wire.event import file_version
 from ...wire.records import frame
+from ...wire.run_folder import is_event_file
 from ...writer import SummaryWriter
 
 _OBJECT_SIZE = 2**23
 
 
+def save_file(pieces: Iterable[bytes], path: str) -> None:
+    """Write the pieces to `path`. An older file is replaced only once the new one is whole."""
+    if is_event_file(path):
+        raise ValueError(f"{path} would pass for an event file; choose another name")
+    with folders.saving(path) as file:
+        file.writelines(pieces)
+
+
 class NewRuns:
-    """A context in which `writer` or `save` starts each of the runs that were named."""
+    """A context for writing runs below `root`, which removes them all after an error or SIGTERM.
+
+    Each of `names` is then written with `writer` or with `save`.
+    """
 
     def __init__(self, root: str, names: Iterable[str]) -> None:
-        self._root, self._is_remote = root, paths.is_remote(root)
+        self._root = root
+        self._is_remote = paths.is_remote(root)
         # The suffix tells our files from those that other programs write there meanwhile.
         self._suffix = f".copy{os.getpid()}"
         self._new_folders: List[str] = []
@@ -34,7 +47,7 @@ class NewRuns:
                 folder = os.path.dirname(folder)
 
     def folder(self, name: str) -> str:
-        """Where a run goes. A name from a table may be any text, but cannot lead outside."""
+        """Return a run's folder. It is inside the root, whatever text a table gives as the name."""
         folder = self._root
         for part in [] if name == "." else name.split("/"):
             is_plain = part not in ("", ".", "..") and part.isprintable() and os.name != "nt"
@@ -47,7 +60,8 @@ class NewRuns:
 
     def save(self, name: str, records: Iterable[bytes]) -> None:
         """Write a run whose events are already framed as records."""
-        folder, head = folders.at(self.folder(name)), frame(file_version(time.time()))
+        folder = folders.at(self.folder(name))
+        head = frame(file_version(time.time()))
         folder.make()
         if not folder.is_local:  # Many stores cannot append, so each batch is a file.
             for batch in _batches(records, _OBJECT_SIZE):
@@ -90,7 +104,7 @@ class NewRuns:
 
 
 def _batches(pieces: Iterable[bytes], size: int) -> Iterator[bytes]:
-    """The pieces, joined into at least one batch."""
+    """Join the pieces into batches of about `size` bytes. There is always at least one."""
     batch = bytearray()
     for piece in pieces:
         if piece and len(batch) >= size:
