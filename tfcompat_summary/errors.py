@@ -28,9 +28,11 @@ class DamagedFileError(ValueError):
 
 def warn(message: str) -> None:
     """Issue a SummaryWarning that points at the user's line, not at ours."""
-    frame, level = sys._getframe(), 1
+    frame = sys._getframe()
+    level = 1
     while frame.f_back is not None and frame.f_code.co_filename.startswith(_PACKAGE):
-        frame, level = frame.f_back, level + 1
+        frame = frame.f_back
+        level = level + 1
     warnings.warn(message, SummaryWarning, stacklevel=level)
 
 

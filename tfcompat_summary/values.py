@@ -17,7 +17,8 @@ Array = Any  # numpy.ndarray, which must not be imported just for a type
 Number = Any  # bool, int, float, Decimal, Fraction or numpy.longdouble
 
 MAX_DEPTH = 32  # of nested rows and configs; it also stops cycles
-MIN_STEP, MAX_STEP = -(2**63), 2**63 - 1
+MIN_STEP = -(2**63)
+MAX_STEP = 2**63 - 1
 
 # Types whose values are always single numbers, each with its way to a Python number.
 # numpy's scalar types join as they are met.

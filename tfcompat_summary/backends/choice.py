@@ -34,7 +34,8 @@ _import_failure: Optional[str] = None
 
 def requested(argument: Optional[str]) -> str:
     """The name to go by: the argument, unless it leaves the choice to the environment."""
-    name, origin = argument, "backend"
+    name = argument
+    origin = "backend"
     if name is None or name == "auto":
         name = os.environ.get(ENVIRONMENT_VARIABLE, "").strip().lower() or "auto"
         origin = ENVIRONMENT_VARIABLE
@@ -136,7 +137,9 @@ def _from_tensorflow(name: str, path: str) -> List[Backend]:
     best_first = ["tf1", "tf2-events"] if quirks.is_tf1(tf) else ["tf2-events", "tf2-summary"]
     order: List[Any] = best_first if name == "tensorflow" else [name]
 
-    folder, usable, reasons = folders.through_tensorflow(tf, path), [], []
+    folder = folders.through_tensorflow(tf, path)
+    usable = []
+    reasons = []
     for backend_name in order:
         probe, file_class = _PROBES[backend_name]
         try:

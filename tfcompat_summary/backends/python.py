@@ -34,7 +34,8 @@ class LocalFile(EventFile):
     """Each write is one system call."""
 
     def __init__(self, folder: Folder, suffix: str) -> None:
-        self.folder, self.name = folder, names.file_name(suffix)
+        self.folder = folder
+        self.name = names.file_name(suffix)
         # It is readable so that it can be put back, but a mounted store may refuse that.
         self._also_read = "" if is_mounted_store(folder.path) else "+"
         self._open(folder.join(self.name), "x")
@@ -76,7 +77,8 @@ class RemoteFile(EventFile):
     """No file stays open between writes, as many file systems store nothing until it is closed."""
 
     def __init__(self, folder: Folder, suffix: str) -> None:
-        self.folder, self.name = folder, names.file_name(suffix)
+        self.folder = folder
+        self.name = names.file_name(suffix)
         self._head = frame(event.file_version(time.time()))
         folder.write(self.name, self._head)
 
@@ -96,18 +98,23 @@ class ObjectFile(RemoteFile):
 
     def __init__(self, folder: Folder, suffix: str) -> None:
         super().__init__(folder, suffix)
-        self._suffix, self._sends = suffix, 0
+        self._suffix = suffix
+        self._sends = 0
         # The object that the next write goes to. A retry finds the same one, and so replaces
         # what a failed write may have stored after all.
-        self._next_name, self._content = self.name, self._head
+        self._next_name = self.name
+        self._content = self._head
 
     def write_all(self, events: Sequence[bytes]) -> None:
         content = b"".join([self._content, *map(frame, events)])
         self.folder.write(self._next_name, content)
-        self.name, self._content, self._sends = self._next_name, content, self._sends + 1
+        self.name = self._next_name
+        self._content = content
+        self._sends = self._sends + 1
         if len(content) > MAX_RESENT or self._sends == _MAX_SENDS:
             self._next_name = names.file_name(names.unique_suffix("next") + self._suffix)
-            self._content, self._sends = self._head, 0
+            self._content = self._head
+            self._sends = 0
 
 
 def load(path: str) -> Backend:

@@ -27,7 +27,9 @@ class TensorFlowFile(EventFile):
 
     def __init__(self, api: Any, folder: Folder, suffix: str) -> None:
         """`api` is the part of TensorFlow that the subclass's `probe` has found."""
-        self._api, self.folder, self._size = api, folder, 0
+        self._api = api
+        self.folder = folder
+        self._size = 0
         self._writer = self._make_writer(suffix)
         try:
             self._flush()

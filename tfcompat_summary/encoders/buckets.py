@@ -14,7 +14,8 @@ _CHUNK = 2**15  # Counting this many values at a time keeps the temporaries in t
 @functools.lru_cache(maxsize=None)
 def edges() -> Array:
     """Each bucket is a tenth wider than the last, outward from zero."""
-    positive, edge = [], 1e-12
+    positive = []
+    edge = 1e-12
     while edge < 1e20:
         positive.append(edge)
         edge *= 1.1
@@ -50,7 +51,8 @@ def count_by_bits(data: Array) -> Array:
 @functools.lru_cache(maxsize=None)
 def _tables(width: int) -> Tuple[Array, Array]:
     """The addend for each 16 top bits, and the bucket of each class (a run of bit patterns)."""
-    real, whole = np.dtype(f"f{width}").type, np.dtype(f"u{width}").type
+    real = np.dtype(f"f{width}").type
+    whole = np.dtype(f"u{width}").type
     shift = whole(8 * width - 16)
     inner = edges()[1:-1]
     rounded = inner.astype(real)

@@ -55,7 +55,8 @@ def _as_mapping(value: Any) -> Optional[Mapping[Any, Any]]:
 
 class _TreeBuilder:
     def __init__(self, tag: str) -> None:
-        self._tag, self._items = tag, 0
+        self._tag = tag
+        self._items = 0
         self._ancestors: Set[int] = set()
 
     def convert(self, value: Any) -> Any:

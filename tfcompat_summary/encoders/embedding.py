@@ -15,7 +15,9 @@ CONFIG_NAME = "projector_config.pbtxt"
 
 _MAX_SPRITE_SIDE = 8192  # what the projector's WebGL accepts
 _BREAKS = r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]"
-_TENSORS, _LABELS, _SPRITE = "tensors.tsv", "metadata.tsv", "sprite.png"
+_TENSORS = "tensors.tsv"
+_LABELS = "metadata.tsv"
+_SPRITE = "sprite.png"
 
 
 class Embedding(NamedTuple):
@@ -57,7 +59,8 @@ def encode(
     if count != len(points):
         raise refusal(tag, f"{count} images for {len(points)} points")
     # The projector wants square cells in a square sprite.
-    side, across = max(height, width), math.ceil(math.sqrt(count))
+    side = max(height, width)
+    across = math.ceil(math.sqrt(count))
     if side * across > _MAX_SPRITE_SIDE:
         raise refusal(tag, f"the images need a sprite over {_MAX_SPRITE_SIDE} pixels wide")
     margins = [(0, 0), (0, 0), (0, side - height), (0, side - width), (0, 0)]

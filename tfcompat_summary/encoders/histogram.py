@@ -38,7 +38,8 @@ def encode(
 
 def encode_raw(tag: str, statistics: Sequence[Any], limits: Any, counts: Any) -> Value:
     """As `from_buckets`, for the values of any framework."""
-    limits, counts = to_real_array(tag, limits), to_real_array(tag, counts)
+    limits = to_real_array(tag, limits)
+    counts = to_real_array(tag, counts)
     if limits.ndim != 1 or limits.shape != counts.shape:
         raise ValueError(
             f"tag {tag!r}: each bucket has one limit and one count, "

@@ -68,7 +68,8 @@ def encode_with_boxes(
     picture = picture.resize(size, require("PIL.Image").LANCZOS)
     draw = require("PIL.ImageDraw").Draw(picture)
     for index, box in enumerate((corners * rescale).clip(-2 * max(size), 2 * max(size))):
-        (left, right), (top, bottom) = sorted(box[::2]), sorted(box[1::2])
+        (left, right) = sorted(box[::2])
+        (top, bottom) = sorted(box[1::2])
         draw.rectangle((left, top, right, bottom), outline="red", width=2)
         if names is not None:
             _draw_label(draw, printable(str(names[index])), left, top)
@@ -81,7 +82,8 @@ def _draw_label(draw: Any, text: str, left: float, top: float) -> None:
     if not hasattr(font, "path"):  # Pillow's bitmap font has only Latin-1.
         text = text.encode("latin-1", "backslashreplace").decode("latin-1")
     width, height = font.getbbox(text)[2:] if hasattr(font, "getbbox") else font.getsize(text)
-    left, top = max(left, 0), max(top - height - 2, 0)
+    left = max(left, 0)
+    top = max(top - height - 2, 0)
     draw.rectangle((left, top, left + width + 3, top + height + 2), fill="red")
     draw.text((left + 2, top), text, fill="white")
 

@@ -33,14 +33,18 @@ class KnownScalars:
         if sizes is None:
             return
         if self._size > _MAX_BYTES:
-            self._splitters, self._tags, self._size = {}, {}, 0
+            self._splitters = {}
+            self._tags = {}
+            self._size = 0
         split = struct.Struct("<" + "4x".join(f"{size}s" for size in sizes)).unpack
-        self._splitters[len(summary)], self._tags[split(summary)] = split, tags
+        self._splitters[len(summary)] = split
+        self._tags[split(summary)] = tags
         self._size += len(summary) + _BYTES_BESIDE_MESSAGE
 
 
 def _sizes_between_floats(summary: bytes) -> Optional[List[int]]:
-    sizes, start = [], 0
+    sizes = []
+    start = 0
     for _, _, entry, entry_end in proto.fields(summary):
         for field, wire_type, _, end in proto.fields(entry):
             if field == Value.SIMPLE_VALUE and wire_type == proto.FIXED32:

@@ -6,7 +6,9 @@ from ..errors import WarnOnce
 from ..values import Array, to_real_array
 from .value import check_size, refusal
 
-IMAGE, BATCH, VIDEO = ("CHW", "HWC", "HW"), ("NCHW", "NHWC", "NHW"), ("NTCHW", "NTHWC")
+IMAGE = ("CHW", "HWC", "HW")
+BATCH = ("NCHW", "NHWC", "NHW")
+VIDEO = ("NTCHW", "NTHWC")
 
 
 def arrange(
@@ -40,7 +42,8 @@ def _layout(tag: str, shape: Sequence[int], given: Optional[str], usual: Sequenc
                 return layout
         expected = f"{', '.join(usual)} with 1, 3 or 4 channels"
         raise refusal(tag, f"shape {shape} is none of {expected}; name its axes with dataformats")
-    layout, allowed = str(given).upper(), {"N", *usual[0]}
+    layout = str(given).upper()
+    allowed = {"N", *usual[0]}
     if not {"H", "W"} <= set(layout) <= allowed or len(set(layout)) < len(layout):
         raise refusal(tag, f"dataformats {given!r} must name axes as in {usual[0]}")
     if not fits(layout, (1, 2, 3, 4)):
@@ -54,7 +57,8 @@ def to_bytes(tag: str, array: Array, warn: WarnOnce) -> Array:
 
     if array.dtype == np.uint8:
         return array
-    low, high = array.min(), array.max()
+    low = array.min()
+    high = array.max()
     top = 255 if array.dtype.kind in "iu" and high > 1 else 1
     with np.errstate(all="ignore"):
         scaled = np.multiply(array, 255 / top, dtype=np.float32)

@@ -14,8 +14,11 @@ _BAND_BYTES = 25_000
 def _paeth(left: Array, up: Array, corner: Array) -> Array:
     import numpy as np
 
-    along, down = up.astype(np.int16) - corner, left.astype(np.int16) - corner
-    off_left, off_up, off_corner = np.abs(along), np.abs(down), np.abs(along + down)
+    along = up.astype(np.int16) - corner
+    down = left.astype(np.int16) - corner
+    off_left = np.abs(along)
+    off_up = np.abs(down)
+    off_corner = np.abs(along + down)
     # This uses arithmetic because np.where is several times slower on masks without a pattern.
     other = corner + (up - corner) * (off_up <= off_corner)
     return other + (left - other) * ((off_left <= off_up) & (off_left <= off_corner))
@@ -80,7 +83,8 @@ def _compress(rows: Array) -> bytes:
     run_lengths = 3  # zlib.Z_RLE, which Python 3.6 lacks
     bands = [rows[len(rows) * n // 4 :][: max(len(rows) // 64, 2)] for n in (1, 2, 3)]
     sample = b"".join(band.tobytes() for band in bands)
-    quick, searched = len(deflate(sample, run_lengths)), len(deflate(sample, level=1))
+    quick = len(deflate(sample, run_lengths))
+    searched = len(deflate(sample, level=1))
     # Noise has few zeros. A flat area outside the sample would be full of them.
     if min(quick, searched) >= len(sample) and (rows == 0).sum() < rows.size // 100:
         return deflate(rows, level=0)

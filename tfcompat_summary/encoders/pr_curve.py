@@ -22,7 +22,8 @@ def encode(
         raise refusal(tag, f"num_thresholds must be a whole number from 2, not {count}")
     count = int(count)
     check_size(tag, 24 * count)
-    truth, scores = to_real_array(tag, labels), to_real_array(tag, predictions)
+    truth = to_real_array(tag, labels)
+    scores = to_real_array(tag, predictions)
     if truth.squeeze().shape != scores.squeeze().shape:
         raise refusal(tag, f"labels of shape {truth.shape}, predictions of {scores.shape}")
     with np.errstate(invalid="ignore"):
@@ -38,15 +39,18 @@ def encode(
     missing = np.isnan(scores)
     if missing.any():
         warn(f"tag {tag!r}: predictions that are NaN are left out of the curve")
-        scores, factors = np.where(missing, 0, scores), factors * ~missing
+        scores = np.where(missing, 0, scores)
+        factors = factors * ~missing
     truth = truth.astype(float)
     buckets = np.floor(scores * (count - 1)).astype(np.intp)
 
     def from_each_threshold(chosen: Array) -> Array:
         return np.bincount(buckets, factors * chosen.ravel(), count)[::-1].cumsum()[::-1]
 
-    true_pos, false_pos = from_each_threshold(truth), from_each_threshold(1 - truth)
-    true_neg, false_neg = false_pos[0] - false_pos, true_pos[0] - true_pos
+    true_pos = from_each_threshold(truth)
+    false_pos = from_each_threshold(1 - truth)
+    true_neg = false_pos[0] - false_pos
+    false_neg = true_pos[0] - true_pos
     precision = true_pos / np.maximum(true_pos + false_pos, 1e-7)
     recall = true_pos / max(true_pos[0], 1e-7)
     return from_columns(tag, (true_pos, false_pos, true_neg, false_neg, precision, recall))

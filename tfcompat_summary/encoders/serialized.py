@@ -67,7 +67,11 @@ def of_summary(summary: Any) -> Parts:
 def of_event(message: Any) -> Parts:
     data = _bytes_of(message, "Event")
     _check_whole(data, "Event", _EVENT)
-    tags, content, wall_time, step, start = [], [], None, 0, 0
+    tags = []
+    content = []
+    wall_time = None
+    step = 0
+    start = 0
     for field, wire_type, value, end in proto.fields(data):
         if (field, wire_type) == (Event.WALL_TIME, proto.FIXED64):
             wall_time = struct.unpack("<d", value)[0]

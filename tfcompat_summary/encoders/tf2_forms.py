@@ -45,7 +45,8 @@ def _buckets(tag: str, data: Any, warn: WarnOnce, buckets: Any) -> Array:
         return np.zeros((count, 3))
     # Halving keeps the range finite, and is exact.
     halves = values / 2
-    low, high = halves.min(), halves.max()
+    low = halves.min()
+    high = halves.max()
     width = (high - low) / count
     places = (halves - low) / width if width else np.full(values.size, count)
     counts = np.bincount(np.minimum(places.astype(np.intp), count - 1), minlength=count)

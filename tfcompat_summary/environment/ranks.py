@@ -78,8 +78,10 @@ def _from_tf_config() -> Optional[Rank]:
 
     try:
         config = json.loads(text)
-        cluster, task = config.get("cluster") or {}, config.get("task") or {}
-        job, index = task.get("type"), int(task.get("index", 0))
+        cluster = config.get("cluster") or {}
+        task = config.get("task") or {}
+        job = task.get("type")
+        index = int(task.get("index", 0))
         if job == "evaluator":
             return Rank(index, is_evaluator=True)
         others = sorted(set(cluster) - {*_LEADING_JOBS, "evaluator"})

@@ -30,7 +30,8 @@ class Buffer:
     """For a local folder. The call that fills it writes the batch, and raises if that fails."""
 
     def __init__(self, max_events: float, max_seconds: float, lock: _GetLock) -> None:
-        self._max_events, self._max_seconds = max_events, max_seconds
+        self._max_events = max_events
+        self._max_seconds = max_seconds
         self.lock = self._sending = lock
         self._start_empty()
 
@@ -111,7 +112,8 @@ class RemoteBuffer(Buffer):
 
     def __init__(self, max_events: float, max_seconds: float) -> None:
         super().__init__(max_events, max_seconds, ProcessLock())
-        self._sending, self._has_ended = ProcessLock(), False
+        self._sending = ProcessLock()
+        self._has_ended = False
 
     def _start_empty(self) -> None:
         super()._start_empty()
@@ -138,7 +140,8 @@ class RemoteBuffer(Buffer):
             return None
 
     def _make_room(self, size: int) -> None:
-        held, error = self._bytes_added - self._bytes_sent, self._error
+        held = self._bytes_added - self._bytes_sent
+        error = self._error
         if held and held + size > MAX_BYTES:
             if error:
                 raise OSError(f"{error}; the buffer of {MAX_BYTES >> 20} MiB is full") from error

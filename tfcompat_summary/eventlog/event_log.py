@@ -55,13 +55,17 @@ _inherited_files: List[EventFile] = []
 class EventLog:
     def __init__(self, backends: List[Backend], suffix: str, writer_id: str) -> None:
         """`backends` are tried in order, until one has made the first file."""
-        self.path, self.writer_id = backends[0].folder.path, writer_id
-        self._backends, self._suffix = backends, suffix
-        self._pid, self._forked = getpid(), False
+        self.path = backends[0].folder.path
+        self.writer_id = writer_id
+        self._backends = backends
+        self._suffix = suffix
+        self._pid = getpid()
+        self._forked = False
         # The lock is reentrant, since signal handlers log too.
         self._lock = threading.RLock() if backends[0].name == "python" else _tensorflow_lock()
         self._write_lock = _already_bound(self._lock)
-        self._is_local, self._is_mounted = backends[0].folder.is_local, is_mounted_store(self.path)
+        self._is_local = backends[0].folder.is_local
+        self._is_mounted = is_mounted_store(self.path)
         self._publisher: Optional[threading.Timer] = None
         self.flush_secs = math.inf
         self._file: Optional[EventFile] = None
@@ -81,9 +85,13 @@ class EventLog:
                 if self._pid != getpid():
                     if self._file is not None:
                         _inherited_files.append(self._file)
-                    self._file, self._next_check = None, -math.inf
-                    self._busy, self._spare, self._publisher = False, None, None
-                    self._lock, self._forked = threading.RLock(), True
+                    self._file = None
+                    self._next_check = -math.inf
+                    self._busy = False
+                    self._spare = None
+                    self._publisher = None
+                    self._lock = threading.RLock()
+                    self._forked = True
                     self._write_lock = _already_bound(self._lock)
                     self._pid = getpid()
         return self._lock

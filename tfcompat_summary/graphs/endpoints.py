@@ -27,7 +27,8 @@ def outputs(graph_def: Any) -> List[str]:
             users.setdefault(source.lstrip("^").partition(":")[0], []).append(node)
 
     def downstream(start: List[Any], allowed: Callable[[Any], bool]) -> Set[str]:
-        seen, stack = {node.name for node in start}, list(start)
+        seen = {node.name for node in start}
+        stack = list(start)
         while stack:
             for user in users[stack.pop().name]:
                 if user.name not in seen and allowed(user):

@@ -11,7 +11,8 @@ def by_tag(source: Any, warn: WarnOnce) -> Dict[str, Any]:
     gradients: Dict[str, Any] = {}
     taken = set()
     for name, gradient, variable in _named(source):
-        tag, number = f"gradients/{name}", 0
+        tag = f"gradients/{name}"
+        number = 0
         while tag in taken:  # Eager variables may all be named "Variable".
             number += 1
             tag = f"gradients/{name}_{number}"

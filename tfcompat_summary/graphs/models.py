@@ -35,7 +35,8 @@ def graph_def(model: Model, example: Example, verbose: bool, strict: bool) -> by
         except proto.DecodeError as error:
             raise ValueError(f"tag 'graph': these bytes are not a GraphDef ({error})") from None
         return model
-    torch, keras = imported("torch"), imported("keras")
+    torch = imported("torch")
+    keras = imported("keras")
     is_torch = torch is not None and isinstance(model, torch.nn.Module)
     if keras is not None and hasattr(model, "stateless_call") and hasattr(model, "layers"):
         backend = keras.backend.backend()

@@ -6,7 +6,8 @@ import os
 def make_new(wanted: str) -> str:
     """Make `wanted`, or else `wanted.2`, and so on. Of racing processes, only one gets each."""
     os.makedirs(os.path.dirname(wanted), exist_ok=True)
-    path, number = wanted, 1
+    path = wanted
+    number = 1
     while True:
         try:
             os.mkdir(path)

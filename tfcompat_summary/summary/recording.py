@@ -41,7 +41,8 @@ def record(write: Callable[..., Any], name: str, data: Any, step: Any, *options:
         # A TF 1 program needs something to give to `session.run`.
         return _is_symbolic(data, step) and imported("tensorflow").constant(False)
 
-    run, tag = run_writer_of(current.writer), name
+    run = run_writer_of(current.writer)
+    tag = name
     if step is None:
         step = current.step
         if step is None and run.default_step is None:

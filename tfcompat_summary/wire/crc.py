@@ -18,7 +18,8 @@ def byte_table() -> List[int]:
 
 
 def portable_crc32c(data: bytes) -> int:
-    table, crc = byte_table(), 0xFFFFFFFF
+    table = byte_table()
+    crc = 0xFFFFFFFF
     for byte in data:
         crc = table[crc & 0xFF ^ byte] ^ crc >> 8
     return crc ^ 0xFFFFFFFF

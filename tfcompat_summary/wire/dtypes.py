@@ -12,8 +12,20 @@ class DataType(NamedTuple):
     """The field that holds the elements when `tensor_content` does not."""
 
 
-FLOAT, DOUBLE, INT32, UINT8, INT16, INT8, STRING, INT64, BOOL = 1, 2, 3, 4, 5, 6, 7, 9, 10
-BFLOAT16, UINT16, HALF, UINT32, UINT64 = 14, 17, 19, 22, 23
+FLOAT = 1
+DOUBLE = 2
+INT32 = 3
+UINT8 = 4
+INT16 = 5
+INT8 = 6
+STRING = 7
+INT64 = 9
+BOOL = 10
+BFLOAT16 = 14
+UINT16 = 17
+HALF = 19
+UINT32 = 22
+UINT64 = 23
 
 NUMERIC = {
     FLOAT: DataType("f", TensorProto.FLOAT_VAL),

@@ -14,7 +14,8 @@ RESTART = proto.nested(Event.SESSION_LOG, proto.integer(SessionLog.STATUS, Sessi
 # TensorBoard cannot serve a response above 256 MiB.
 MAX_SIZE = 200 * 2**20
 
-_TIME_KEY, _STEP_KEY = Event.WALL_TIME << 3 | proto.FIXED64, Event.STEP << 3 | proto.VARINT
+_TIME_KEY = Event.WALL_TIME << 3 | proto.FIXED64
+_STEP_KEY = Event.STEP << 3 | proto.VARINT
 _head_without_step = struct.Struct("<BdB").pack
 _short_head = struct.Struct("<BdBBB").pack
 
@@ -40,7 +41,9 @@ def float_encoder(head: bytes) -> Callable[[float, int, float], bytes]:
             if step >= 0:
                 return one(_TIME_KEY, when, _STEP_KEY, step, head, number)
         elif step < 0x10000000:
-            a, b, c = step & 0x7F | 0x80, step >> 7 & 0x7F | 0x80, step >> 14
+            a = step & 0x7F | 0x80
+            b = step >> 7 & 0x7F | 0x80
+            c = step >> 14
             if c < 0x80:
                 return three(_TIME_KEY, when, _STEP_KEY, a, b, c, head, number)
             return four(_TIME_KEY, when, _STEP_KEY, a, b, c & 0x7F | 0x80, c >> 7, head, number)

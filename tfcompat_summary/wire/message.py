@@ -11,13 +11,17 @@ class Field:
     """One field of a message class. Its `kind` is a ScalarType or another message class."""
 
     def __init__(self, number: int, kind: Any, repeated: bool = False, oneof: str = "") -> None:
-        self.number, self.kind, self.is_repeated, self.oneof = number, kind, repeated, oneof
+        self.number = number
+        self.kind = kind
+        self.is_repeated = repeated
+        self.oneof = oneof
         self.is_message = isinstance(kind, type)
         self.wire_type: int = proto.DELIMITED if self.is_message else kind.wire_type
         self.is_packed = repeated and self.wire_type != proto.DELIMITED
 
     def __set_name__(self, owner: type, name: str) -> None:
-        self.name, self.full_name = name, f"{owner.__qualname__}.{name}"
+        self.name = name
+        self.full_name = f"{owner.__qualname__}.{name}"
 
     def checked(self, value: Any) -> Any:
         """The value as it is stored. A message is copied, and may be given as a dict."""
@@ -52,7 +56,8 @@ class Repeated(List[Any]):
 
     def __init__(self, owner: "Message", field: Field) -> None:
         super().__init__()
-        self._owner, self._field = owner, field
+        self._owner = owner
+        self._field = field
 
     def add(self, **values: Any) -> Any:
         self.append(values)
@@ -187,7 +192,8 @@ class Message:
         return True
 
     def MergeFromString(self, data: bytes) -> int:
-        data, start = bytes(memoryview(data)), 0
+        data = bytes(memoryview(data))
+        start = 0
         for number, wire_type, content, end in proto.fields(data):
             field = self.DESCRIPTOR.fields_by_number.get(number)
             if field is not None and field.is_packed and wire_type == proto.DELIMITED:

@@ -3,7 +3,10 @@
 import struct
 from typing import Any, Dict, Iterator, List, Sequence, Tuple
 
-VARINT, FIXED64, DELIMITED, FIXED32 = 0, 1, 2, 5
+VARINT = 0
+FIXED64 = 1
+DELIMITED = 2
+FIXED32 = 5
 
 _ONE_BYTE = [bytes([number]) for number in range(0x80)]
 _two_bytes = struct.Struct("BB").pack
@@ -75,12 +78,14 @@ def read_varint(data: bytes, offset: int) -> Tuple[int, int]:
 
 def fields(data: bytes) -> Iterator[Tuple[int, int, Any, int]]:
     """Each field's number, wire type, content (an int for VARINT, else bytes) and end offset."""
-    offset, size = 0, len(data)
+    offset = 0
+    size = len(data)
     while offset < size:
         head, offset = data[offset], offset + 1
         if head >= 0x80:
             head, offset = read_varint(data, offset - 1)
-        field, wire_type = head >> 3, head & 7
+        field = head >> 3
+        wire_type = head & 7
         if not 0 < field < 1 << 29:
             raise DecodeError(f"{field} is not a field number")
         if wire_type == VARINT:

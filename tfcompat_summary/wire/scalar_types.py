@@ -20,7 +20,8 @@ class ScalarType(NamedTuple):
 
     def unpack(self, data: bytes) -> Iterator[Any]:
         """The values of a packed array."""
-        offset, size = 0, 8 if self.wire_type == proto.FIXED64 else 4
+        offset = 0
+        size = 8 if self.wire_type == proto.FIXED64 else 4
         if self.wire_type != proto.VARINT and len(data) % size:
             raise proto.DecodeError("an array of numbers ends within a number")
         while offset < len(data):
@@ -97,8 +98,10 @@ def enum(**numbers: int) -> ScalarType:
 
 DOUBLE = _real(proto.FIXED64, "<d", _double, repr)
 FLOAT = _real(proto.FIXED32, "<f", _float, _show_float)
-INT32, INT64 = _integer(-(2**31), 32), _integer(-(2**63), 64)
-UINT32, UINT64 = _integer(0, 32), _integer(0, 64)
+INT32 = _integer(-(2**31), 32)
+INT64 = _integer(-(2**63), 64)
+UINT32 = _integer(0, 32)
+UINT64 = _integer(0, 64)
 BOOL = ScalarType(proto.VARINT, False, bool, proto.varint, bool, lambda flag: str(flag).lower())
 BYTES = ScalarType(proto.DELIMITED, b"", _bytes, bytes, bytes, quoted)
 STRING = ScalarType(proto.DELIMITED, "", _string, str.encode, _string, quoted)

@@ -33,7 +33,8 @@ class AsDefault(Generic[_Writer]):
     """
 
     def __init__(self, writer: _Writer, step: Any) -> None:
-        self._writer, self._step = writer, step
+        self._writer = writer
+        self._step = step
         self._outer: List[Tuple[Any, Any]] = []
 
     def __enter__(self) -> _Writer:

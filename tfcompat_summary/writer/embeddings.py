@@ -19,10 +19,12 @@ def write_embedding(
         if run.options is None:
             return
         root = folders.at(run.logdir)
-        place, name = f"{step:05d}/{paths.safe_name(tag)}", f"{tag}:{step:05d}"
+        place = f"{step:05d}/{paths.safe_name(tag)}"
+        name = f"{tag}:{step:05d}"
         while folders.at(root.join(place)).size("tensors.tsv") is not None:
             run.warn(f"tag {tag!r}: a step has several embeddings; later ones get a +")
-            place, name = place + "+", name + "+"
+            place = place + "+"
+            name = name + "+"
         folder = folders.at(root.join(place))
         folder.make()
         for file_name, content in embedding.files.items():

@@ -50,7 +50,8 @@ def write_hparams(
 
 def _relative(logdir: str, name: paths.PathLike) -> str:
     """A sub-run's name, which may be given as its whole path."""
-    text, inside = os.fsdecode(name), paths.join(logdir, "")
+    text = os.fsdecode(name)
+    inside = paths.join(logdir, "")
     if text in (logdir, inside, "./"):
         return ITSELF
     return text[len(inside) :] if text.startswith(inside) else text
@@ -60,8 +61,11 @@ class _Trial:
     """Finds a place for one set of hyperparameters, the run or a sub-run, and writes it there."""
 
     def __init__(self, run: RunWriter, sub_runs: SubRuns, flat: hparams.Flat) -> None:
-        self._run, self._sub_runs, self._known = run, sub_runs, sub_runs.hparam_sets
-        self._identity, self._start = hparams.identity(flat), hparams.encode(flat)
+        self._run = run
+        self._sub_runs = sub_runs
+        self._known = sub_runs.hparam_sets
+        self._identity = hparams.identity(flat)
+        self._start = hparams.encode(flat)
 
     def start_anywhere(self) -> str:
         """Start in the first place that holds this very set, or none."""
@@ -85,7 +89,8 @@ class _Trial:
         return place
 
     def start_at(self, place: str) -> str:
-        holder, target = self._holder_of(place), self._sub_runs.get(self._run, place)
+        holder = self._holder_of(place)
+        target = self._sub_runs.get(self._run, place)
         if holder is None and self._purges_all() and self._stored_at(place) is not None:
             _write_before_all(target, self._start)
         elif holder not in (None, self._identity):

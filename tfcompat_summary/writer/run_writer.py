@@ -76,11 +76,15 @@ class RunWriter:
         parent: Optional["RunWriter"] = None,
     ) -> None:
         """A pickled copy has `tags` and `writer_id`. A sub-run has a `parent`."""
-        self.logdir, self.options, self.tags = logdir, options, tags or TagRegistry()
-        self.warn, self._steps = self.tags.warn, self.tags.steps
+        self.logdir = logdir
+        self.options = options
+        self.tags = tags or TagRegistry()
+        self.warn = self.tags.warn
+        self._steps = self.tags.steps
         self.default_step: Optional[int] = None
         self.default_time: Optional[float] = None
-        self._owner, self._pid = weakref.ref(owner), os.getpid()
+        self._owner = weakref.ref(owner)
+        self._pid = os.getpid()
         self._templates: Dict[str, _Template] = {}
         self._row_templates: Dict[Tuple[Any, ...], scalar.RowTemplate] = {}
         self._ops_never_run: Dict[object, str] = {}
@@ -101,7 +105,8 @@ class RunWriter:
             at_end(owner, self.end)
 
     def _join(self, options: Options, writer_id: str) -> EventLog:
-        backend, suffix = options.backend, options.filename_suffix
+        backend = options.backend
+        suffix = options.filename_suffix
         log = sharing.join(self, self.logdir, backend, suffix, writer_id, is_copy=self._is_pickled)
         log.flush_secs = min(log.flush_secs, _flush_secs(options))
         return log
@@ -143,7 +148,8 @@ class RunWriter:
     def sub_run(self, owner: object, path: str, tags: Optional[TagRegistry]) -> "RunWriter":
         """A writer below this one. Without `tags`, the folder is purged and resumed as this was."""
         assert self.options is not None
-        options, folder = self.options, folders.at(path)
+        options = self.options
+        folder = folders.at(path)
         if folder.is_local:  # Only our own back end can close a file and go on with it.
             options = options._replace(backend="python")
             folder.make()

@@ -40,7 +40,8 @@ class SubRuns:
         writer = self._writers.get(name)
         if writer is None:
             writer = parent.sub_run(self, self.path(parent, name), self._tags.get(name))
-            self._writers[name], self._tags[name] = writer, writer.tags
+            self._writers[name] = writer
+            self._tags[name] = writer.tags
         if not paths.is_remote(writer.logdir):  # A remote file is never open.
             self._open.pop(name, None)
             self._open[name] = writer

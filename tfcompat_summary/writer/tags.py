@@ -37,7 +37,8 @@ class TagRegistry:
         """Note tags whose values were encoded elsewhere, and may be of any kind."""
         for tag in tags:
             if tag not in self.steps:
-                self._kinds[tag], self.steps[tag] = _ANY_KIND, -1
+                self._kinds[tag] = _ANY_KIND
+                self.steps[tag] = -1
 
     def resume_from(self, logdir: str) -> None:
         """Take over the steps and kinds that earlier writers have left in the run."""

@@ -75,7 +75,9 @@ class CombinedLogger(TFSummaryLogger):
         self.logdir = make_new(os.path.join(logdir, paths.safe_name(self._name)))
         super().__init__(self.logdir, label, steps_key, backend=backend)
         self._table = CsvTable(os.path.join(self.logdir, "logs.csv"))
-        self._time_delta, self._print_fn, self._lock = time_delta, print_fn, ProcessLock()
+        self._time_delta = time_delta
+        self._print_fn = print_fn
+        self._lock = ProcessLock()
         self._printed_at = -math.inf
 
     @not_converted

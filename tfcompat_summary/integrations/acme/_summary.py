@@ -121,7 +121,8 @@ class TFSummaryLogger:
 
     def _take_step(self, row: Dict[str, Any]) -> int:
         """The row's step, taken out of it. A row without one follows the row before it."""
-        key, step = self._steps_key, self._next_step
+        key = self._steps_key
+        step = self._next_step
         if key in row:
             try:
                 step = to_step(key, row[key], self._warn)

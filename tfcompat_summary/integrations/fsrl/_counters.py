@@ -21,12 +21,15 @@ from ...tables.write.json_table import JsonTable
 from ._files import progress_tables
 from ._statistics import Statistics
 
-EPISODE, ENV_STEP, GRADIENT_STEPS = "update/episode", "update/env_step", "update/gradient_steps"
+EPISODE = "update/episode"
+ENV_STEP = "update/env_step"
+GRADIENT_STEPS = "update/gradient_steps"
 
 
 class Counters:
     def __init__(self, events_folder: str, progress_path: str) -> None:
-        self._folder, self._progress_path = events_folder, progress_path
+        self._folder = events_folder
+        self._progress_path = progress_path
         self._notes_path = os.path.join(events_folder, "counters.jsonl")
         self._notes: Optional[JsonTable] = None
 
@@ -53,7 +56,8 @@ class Counters:
 
     def _last_written_step(self) -> int:
         """Not the greatest: a run may have started again from an earlier step."""
-        step, tags = 0, {EPISODE, ENV_STEP, GRADIENT_STEPS}
+        step = 0
+        tags = {EPISODE, ENV_STEP, GRADIENT_STEPS}
         # Damage is not reported here, since reading the counters has already warned of it.
         for record in stream(runs.run_in(self._folder), DamageCollector()):
             if not record.purged and any(entry.tag in tags for entry in record.event.entries):

@@ -49,7 +49,8 @@ class TensorboardLogger:
         parent = local_path(log_dir or "runs")
         if name is None:
             name = os.path.basename(make_new(os.path.join(parent, time.strftime("%Y-%m-%d_exp"))))
-        self.name, self.log_dir = name, os.path.join(parent, name)
+        self.name = name
+        self.log_dir = os.path.join(parent, name)
         self.checkpoint_fn: Optional[Callable[[], Any]] = None
         self.summary_writer = SummaryWriter(os.path.join(self.log_dir, "tb"), backend=backend)
         progress_path = os.path.join(self.log_dir, self.log_fname)

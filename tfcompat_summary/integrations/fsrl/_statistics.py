@@ -22,12 +22,14 @@ class Statistics:
     """The mean and spread, by Welford's method, and the last value, which a counter needs."""
 
     def __init__(self) -> None:
-        self.count, self.mean = 0, 0.0
+        self.count = 0
+        self.mean = 0.0
         self.last: Number = 0
         self._squares = 0.0
 
     def add(self, x: Number) -> None:
-        self.count, self.last = self.count + 1, x
+        self.count = self.count + 1
+        self.last = x
         number = to_float("", x)
         distance = number - self.mean
         # With an infinity among the values, the distance would turn the mean into NaN.

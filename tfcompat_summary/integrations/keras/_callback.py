@@ -64,10 +64,13 @@ class TensorBoard(Hooks):
             if value is not None and value is not False:
                 warn(f"{name} is ignored, as it has been by Keras's own callback since Keras 2.3")
         self.log_dir = os.fspath(log_dir)
-        self.histogram_freq, self.write_images = histogram_freq, write_images
-        self.write_graph, self.write_steps_per_second = write_graph, write_steps_per_second
+        self.histogram_freq = histogram_freq
+        self.write_images = write_images
+        self.write_graph = write_graph
+        self.write_steps_per_second = write_steps_per_second
         self.update_freq: Any = 1 if update_freq == "batch" else update_freq
-        self.embeddings_freq, self.embeddings_metadata = embeddings_freq, embeddings_metadata
+        self.embeddings_freq = embeddings_freq
+        self.embeddings_metadata = embeddings_metadata
         self._writers: Dict[str, SummaryWriter] = {}
         self._is_fitting = False
         self._batches = self._batches_before_epoch = 0
@@ -84,7 +87,8 @@ class TensorBoard(Hooks):
 
     def on_train_begin(self, logs: Logs = None) -> None:
         """Write the model's layers."""
-        self._is_fitting, self._batches = True, 0
+        self._is_fitting = True
+        self._batches = 0
         writer = self._writer("train")
         is_static = getattr(self.model, "inputs", None) or type(self.model).__name__ == "Sequential"
         if not self.write_graph or not is_static:
@@ -104,7 +108,8 @@ class TensorBoard(Hooks):
 
     def on_epoch_begin(self, epoch: int, logs: Logs = None) -> None:
         """Start the epoch's clock."""
-        self._epoch_began, self._batches_before_epoch = time.perf_counter(), self._iterations()
+        self._epoch_began = time.perf_counter()
+        self._batches_before_epoch = self._iterations()
 
     def on_epoch_end(self, epoch: int, logs: Logs = None) -> None:
         """Write the `epoch_` metrics, and the weights if they are due."""
@@ -141,7 +146,8 @@ class TensorBoard(Hooks):
         self._writer("train").log({f"batch_{k}": v for k, v in metrics.items()}, self._batches)
 
     # Before Keras 2.3, only these are called.
-    on_batch_begin, on_batch_end = on_train_batch_begin, on_train_batch_end
+    on_batch_begin = on_train_batch_begin
+    on_batch_end = on_train_batch_end
 
     def on_test_end(self, logs: Logs = None) -> None:
         """Write the `evaluation_` metrics, against the optimizer's steps."""

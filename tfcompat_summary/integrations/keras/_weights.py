@@ -45,7 +45,8 @@ def write_embedding(
     writer: SummaryWriter, layer: Any, labels_path: Optional[str], epoch: int
 ) -> None:
     """The labels are in the projector's format: a line each, under a header if it has tabs."""
-    header, labels = None, None
+    header = None
+    labels = None
     if labels_path is not None:
         labels = [line.split("\t") for line in re.split(r"\r?\n", read_text(labels_path)) if line]
         header = labels.pop(0) if labels and len(labels[0]) > 1 else None

@@ -53,7 +53,8 @@ class AgentSummaries:
             raise ValueError("summary_spec takes 'steps' or 'seconds', not both")
         self._by_clock = given == ["seconds"]
         self._distance = to_float(given[0], spec[given[0]]) if given else 0
-        self._last_written, self._warn = -math.inf, WarnOnce()
+        self._last_written = -math.inf
+        self._warn = WarnOnce()
 
         self.recorder: Optional[MetaParameterRecorder] = None
         if self.labels & {"configuration", "print_configuration"}:
@@ -75,7 +76,8 @@ class AgentSummaries:
         if self.writer is None or "gradients" not in self.labels:
             tf = imported("tensorflow")
             return None if tf is None or eager_test(tf)() else tf.no_op()
-        run, gradients = run_writer_of(self.writer), by_tag(grads_and_vars, self._warn)
+        run = run_writer_of(self.writer)
+        gradients = by_tag(grads_and_vars, self._warn)
         if must_defer("gradients", gradients, step):
             return run.defer("gradients", self._write_if_due, run, gradients, step)
         return self._write_if_due(run, gradients, step)

@@ -59,7 +59,8 @@ class FileWriter:
 
     def get_logdir(self) -> str:
         """The folder as it was given, unless that would now lead somewhere else."""
-        given, actual = self._given_logdir, self.event_writer.logdir
+        given = self._given_logdir
+        actual = self.event_writer.logdir
         return given if os.path.abspath(given) == actual else actual
 
     def add_summary(self, summary: Any, global_step: Any = None) -> None:

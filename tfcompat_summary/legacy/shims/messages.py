@@ -106,7 +106,9 @@ class Value(_Message):
 
 
 class Summary(_Message):
-    Audio, Image, Value = Audio, Image, Value
+    Audio = Audio
+    Image = Image
+    Value = Value
 
     value = Field(1, Value, repeated=True)
 

@@ -14,7 +14,8 @@ class Logger:
     def __init__(
         self, logdir: Any, flush_secs: float = 2, is_dummy: bool = False, dummy_time: Any = None
     ) -> None:
-        self.logdir, self.is_dummy = logdir, is_dummy
+        self.logdir = logdir
+        self.is_dummy = is_dummy
         self._writer = SummaryWriter(logdir, flush_secs=flush_secs, write_to_disk=not is_dummy)
 
     def log_value(self, name: str, value: Any, step: Any = None) -> None:

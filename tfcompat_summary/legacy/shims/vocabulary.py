@@ -12,7 +12,9 @@ from typing import Any, Callable, Dict, Iterable, Iterator, List, Optional
 from ...pickles import pickled_as
 from ...values import Array
 
-_ACRONYM, _CAMEL_CASE_PART, _WORD = r"[A-Z]{2,}(?![a-z])", r"[A-Z][a-z]+(?=[A-Z])", r"[\w'-]+"
+_ACRONYM = r"[A-Z]{2,}(?![a-z])"
+_CAMEL_CASE_PART = r"[A-Z][a-z]+(?=[A-Z])"
+_WORD = r"[\w'-]+"
 _TOKEN = re.compile("|".join((_ACRONYM, _CAMEL_CASE_PART, _WORD)))
 _UNKNOWN = 0
 
@@ -27,7 +29,8 @@ class CategoricalVocabulary:
     """Numbers words from 1 in the order in which they come. Once frozen, a new word is 0."""
 
     def __init__(self, unknown_token: str = "<UNK>", support_reverse: bool = True) -> None:
-        self._unknown_token, self._freeze = unknown_token, False
+        self._unknown_token = unknown_token
+        self._freeze = False
         self._freq: Dict[str, int] = collections.Counter()
         self._number([])
 
@@ -71,7 +74,8 @@ class VocabularyProcessor:
         vocabulary: Optional[CategoricalVocabulary] = None,
         tokenizer_fn: Optional[Callable[[Iterable[str]], Iterable[Iterable[str]]]] = None,
     ) -> None:
-        self.max_document_length, self.min_frequency = max_document_length, min_frequency
+        self.max_document_length = max_document_length
+        self.min_frequency = min_frequency
         self.vocabulary_ = vocabulary or CategoricalVocabulary()
         self._tokenizer = tokenizer_fn or tokenizer
 
