@@ -55,7 +55,7 @@ def is_interruption(error: BaseException) -> bool:
         return True
     trace = error.__traceback__
     while trace is not None and trace.tb_next is not None:
-        # A handler is known by its last argument: the frame that it has interrupted.
+        # A signal handler is recognised by its last argument, which is the frame it interrupted.
         for value in trace.tb_next.tb_frame.f_locals.values():
             if (value[-1] if type(value) is tuple and value else value) is trace.tb_frame:
                 return True

@@ -13,17 +13,17 @@ from typing import Any, Callable, Dict
 
 from .errors import WarnOnce, describe, is_interruption
 
-Array = Any  # numpy.ndarray, which must not be imported just for a type
+Array = Any  # This means numpy.ndarray. numpy must not be imported just for a type.
 Number = Any  # bool, int, float, Decimal, Fraction or numpy.longdouble
 
-MAX_DEPTH = 32  # of nested rows and configs; it also stops cycles
+MAX_DEPTH = 32  # Rows and configs may be nested this deep. The limit also stops cycles.
 MIN_STEP = -(2**63)
 MAX_STEP = 2**63 - 1
 
-# Types whose values are always single numbers, each with its way to a Python number.
-# numpy's scalar types join as they are met.
+# Types whose values are always single numbers, each with the function that makes a Python number.
+# numpy's scalar types are added when they are first seen.
 NUMBER_TYPES: Dict[type, Callable[[Any], Number]] = {float: float, int: int, bool: bool}
-# For tensor types that have been met, the quick way to the one element of a tensor.
+# For each tensor type that has been seen, a fast function that returns a tensor's one element.
 _QUICK_ITEM: Dict[type, Callable[[Any], Any]] = {}
 _PYTHON_TYPE_OF_KIND = {"f": float, "i": int, "u": int, "b": bool}
 
@@ -57,7 +57,7 @@ def to_array(tag: str, value: Any) -> Array:
         raise ValueError(
             f"tag {tag!r}: this {type(value).__name__} is not an array ({describe(error)})"
         ) from error
-    if array.dtype.kind == "V" and np.can_cast(array.dtype, np.float32):  # bfloat16 and kin
+    if array.dtype.kind == "V" and np.can_cast(array.dtype, np.float32):  # such as bfloat16
         array = array.astype(np.float32)
     return array
 
@@ -153,7 +153,7 @@ def to_number(tag: str, value: Any, role: str = "value") -> Number:
                 _QUICK_ITEM[type(value)] = type(value).item
             return convert(array.item())
         item = array.item()
-        if array.dtype.kind in "mM":  # Times come out as bare integers of some unit.
+        if array.dtype.kind in "mM":  # Refuse times, for which `item` gives a bare integer.
             item = None
 
     if isinstance(value, str) and role == "value":  # torch takes "0.5".

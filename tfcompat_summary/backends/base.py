@@ -59,9 +59,9 @@ class EventFile(abc.ABC):
 
 
 class Backend(NamedTuple):
-    """A back end whose parts were found in this environment, and its way to one folder."""
+    """A back end that works in this environment, bound to one folder."""
 
     name: BackendName
     folder: Folder
     create: Callable[[Folder, str], EventFile]
-    """A new file in the folder, with a name that ends in the given suffix."""
+    """Makes a new file in the folder, with a name that ends in the given suffix."""

@@ -1,4 +1,4 @@
-"""From the name of a back end to those that can serve it, best first.
+"""Finds the back ends that can serve a name such as "auto", best first.
 
 Probes find out which writers TensorFlow has. Its version only sets their order.
 """
@@ -33,7 +33,7 @@ _import_failure: Optional[str] = None
 
 
 def requested(argument: Optional[str]) -> str:
-    """The name to go by: the argument, unless it leaves the choice to the environment."""
+    """The name that was asked for. For None and "auto", the environment variable decides."""
     name = argument
     origin = "backend"
     if name is None or name == "auto":

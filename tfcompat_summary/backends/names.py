@@ -41,4 +41,5 @@ def sorts_before_older_file(name: str, older_names: Iterable[str]) -> bool:
 
 
 def made_by_copy(name: str, writer_id: str) -> bool:
+    """Whether a copy of the writer made this file in another process."""
     return f".{writer_id}" in name and f".{os.getpid()}.{writer_id}" not in name

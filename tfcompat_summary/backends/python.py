@@ -36,8 +36,8 @@ class LocalFile(EventFile):
     def __init__(self, folder: Folder, suffix: str) -> None:
         self.folder = folder
         self.name = names.file_name(suffix)
-        # It is readable so that it can be put back, but a mounted store may refuse that.
-        self._also_read = "" if is_mounted_store(folder.path) else "+"
+        # Read access lets us restore a deleted file, but a mounted store may refuse it.
+        self._read_mode = "" if is_mounted_store(folder.path) else "+"
         self._open(folder.join(self.name), "x")
         try:
             self.write(event.file_version(time.time()))
@@ -56,7 +56,7 @@ class LocalFile(EventFile):
         return None if written == whole else self._disk.append(record, written)
 
     def _open(self, path: str, mode: str) -> None:
-        self._disk = self.disk = DiskFile(path, mode + self._also_read)
+        self._disk = self.disk = DiskFile(path, mode + self._read_mode)
         self._write = self._disk.write
 
     def write_all(self, events: Sequence[bytes]) -> None:

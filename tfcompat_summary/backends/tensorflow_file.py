@@ -23,7 +23,7 @@ class TensorFlowFile(EventFile):
     """A file that one of TensorFlow's writers writes. A subclass says how to drive that writer."""
 
     _has_python_locks = False
-    """Whether an exception from a signal handler can leave it locked, so that closing hangs."""
+    """Whether a signal handler's exception can leave the writer locked, so that closing hangs."""
 
     def __init__(self, api: Any, folder: Folder, suffix: str) -> None:
         """`api` is the part of TensorFlow that the subclass's `probe` has found."""
@@ -69,12 +69,13 @@ class TensorFlowFile(EventFile):
                 _abandoned.append(self._writer)
                 self._writer = None
                 raise
-            self._close_writer()  # If it were closed after the cut, it would append the rest.
+            self._close_writer()  # Closing flushes, so it must come before the file is cut back.
             if self.disk is not None:
                 self.disk.cut(self._size)
             raise
 
     def _confirm(self, count: int, expected: int) -> None:
+        """Raise unless the file has grown by `count` records, usually to the `expected` size."""
         if self.disk is not None:
             size = self.disk.size()
             # Two of the writers encode events anew, which can change their length.

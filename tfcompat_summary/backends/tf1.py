@@ -11,7 +11,7 @@ class FileWriterFile(TensorFlowFile):
     _has_python_locks = True
 
     def _make_writer(self, suffix: str) -> Any:
-        # The public name is avoided: there, patch() puts a writer that is built on this one.
+        # Under the public name, patch() puts our own FileWriter, which would call this back end.
         from tensorflow.python.summary.writer.writer import FileWriter
 
         with quirks.graph_mode(self._api):  # It refuses to be made in eager mode.

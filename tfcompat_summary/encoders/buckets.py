@@ -50,22 +50,22 @@ def count_by_bits(data: Array) -> Array:
 
 @functools.lru_cache(maxsize=None)
 def _tables(width: int) -> Tuple[Array, Array]:
-    """The addend for each 16 top bits, and the bucket of each class (a run of bit patterns)."""
+    """The addend for each 16 top bits, and the bucket of each class (a range of bit patterns)."""
     real = np.dtype(f"f{width}").type
-    whole = np.dtype(f"u{width}").type
-    shift = whole(8 * width - 16)
+    uint = np.dtype(f"u{width}").type
+    shift = uint(8 * width - 16)
     inner = edges()[1:-1]
     rounded = inner.astype(real)
     rounded = np.where(rounded < inner, np.nextafter(rounded, real(np.inf)), rounded)
     # Negative floats grow downward with their bits, and -0.0 belongs with +0.0.
-    minus_zero = np.array([-0.0], real).view(whole)
-    bits = rounded.view(whole) + (inner < 0).astype(whole)
-    starts = np.sort(np.concatenate([bits, minus_zero, minus_zero + whole(1)]))
+    minus_zero = np.array([-0.0], real).view(uint)
+    bits = rounded.view(uint) + (inner < 0).astype(uint)
+    starts = np.sort(np.concatenate([bits, minus_zero, minus_zero + uint(1)]))
 
-    cells = np.arange(2**16, dtype=whole) << shift
+    cells = np.arange(2**16, dtype=uint) << shift
     first_class = starts.searchsorted(cells, "right") - 1
     following = starts[np.minimum(first_class + 1, len(starts) - 1)]
     has_edge = (following > cells) & (following >> shift == cells >> shift)
-    carry = np.where(has_edge, (whole(1) << shift) - (following - cells), whole(0))
-    addends = (first_class.astype(whole) << shift) - cells + carry
+    carry = np.where(has_edge, (uint(1) << shift) - (following - cells), uint(0))
+    addends = (first_class.astype(uint) << shift) - cells + carry
     return addends, edges().searchsorted(starts.view(real).astype(np.float64), "right") - 1

@@ -97,7 +97,7 @@ class _TreeBuilder:
         if type(value) in NUMBER_TYPES or (hasattr(value, "shape") and hasattr(value, "dtype")):
             try:
                 array = to_array(self._tag, value)
-            except (TypeError, ValueError):  # such as a symbolic tensor, or a gym space
+            except (TypeError, ValueError):  # It may be a symbolic tensor, or a gym space.
                 return str(value)
             if array.size > MAX_ARRAY_SIZE:
                 return f"{array.dtype} array of shape {array.shape}"

@@ -10,7 +10,7 @@ from .value import Value, metadata, refusal
 KIND = "custom_scalars"
 TAG = "custom_scalars__config__"
 
-Charts = Dict[str, Dict[object, bytes]]  # by category and title, encoded
+Charts = Dict[str, Dict[object, bytes]]  # The encoded charts, by category and title.
 
 
 def merge(charts: Charts, layout: Mapping[str, Mapping[str, Any]]) -> Charts:

@@ -14,7 +14,7 @@ from .value import refusal
 CONFIG_NAME = "projector_config.pbtxt"
 
 _MAX_SPRITE_SIDE = 8192  # what the projector's WebGL accepts
-_BREAKS = r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]"
+_UNSAFE_IN_CELL = r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]"
 _TENSORS = "tensors.tsv"
 _LABELS = "metadata.tsv"
 _SPRITE = "sprite.png"
@@ -54,7 +54,7 @@ def encode(
     if images is None:
         return Embedding(files)
 
-    batch = pixels.arrange(tag, images, None, pixels.BATCH, warn)
+    batch = pixels.arrange(tag, images, given=None, usual=pixels.BATCH, warn=warn)
     count, _, height, width, _ = batch.shape
     if count != len(points):
         raise refusal(tag, f"{count} images for {len(points)} points")
@@ -69,30 +69,32 @@ def encode(
 
 
 def _labels(tag: str, labels: Any, header: Optional[Sequence[Any]], count: int) -> bytes:
-    rows = [_cells(tag, row) for row in _plain(tag, labels)]
+    rows = [_cells(tag, row) for row in _without_arrays(tag, labels)]
     if len(rows) != count:
         raise refusal(tag, f"{len(rows)} labels for {count} points")
     numbered = [f"label {n + 1}" for n in range(len(rows[0]))]
     names = numbered if header is None else _cells(tag, header)
     if not names or any(len(row) != len(names) for row in rows):
         raise refusal(tag, f"each point needs {len(names) or 1} label(s)")
-    # The projector takes the first line for a header exactly if it has several columns.
+    # The projector takes the first line for a header if and only if it has several columns.
     lines = ["\t".join(row) + "\n" for row in ([names] if len(names) > 1 else []) + rows]
     return "".join(lines).encode()
 
 
-def _plain(tag: str, value: Any) -> Any:
+def _without_arrays(tag: str, value: Any) -> Any:
     if hasattr(value, "shape"):
         return to_array(tag, value).tolist()
     return list(value) if isinstance(value, (tuple, range)) else value
 
 
 def _cells(tag: str, row: Any) -> List[str]:
-    row = _plain(tag, row)
-    items = [_plain(tag, item) for item in (row if isinstance(row, list) else [row])]
+    row = _without_arrays(tag, row)
+    items = [_without_arrays(tag, item) for item in (row if isinstance(row, list) else [row])]
     texts = [x.decode(errors="backslashreplace") if isinstance(x, bytes) else str(x) for x in items]
     # The projector skips blank lines, which would shift every label after them.
     return [
-        re.sub(_BREAKS, lambda m: printable(m.group()), text) if text.strip() else repr(text)
+        re.sub(_UNSAFE_IN_CELL, lambda m: printable(m.group()), text)
+        if text.strip()
+        else repr(text)
         for text in texts
     ]

@@ -11,7 +11,7 @@ from .value import Value
 
 KIND = "histogram"
 
-_SORT_UP_TO = 20_000
+_SORT_UP_TO = 20_000  # With more values, counting by bits is faster than sorting.
 
 
 def encode(
@@ -23,7 +23,7 @@ def encode(
         raise ValueError(f"tag {tag!r}: max_bins must be at least 1, but is {max_bins}")
     data, low, high = _finite(tag, values, warn)
     if not data.size:
-        return from_buckets(tag, (0.0, 0.0, 0.0, 0.0, 0.0), [0.0], [0.0])
+        return from_buckets(tag, statistics=[0.0] * 5, limits=[0.0], counts=[0.0])
 
     with np.errstate(all="ignore"):  # A diverged model's squares overflow, which is no error.
         counts, edges = _count(tag, data, bins)
@@ -95,6 +95,6 @@ def _trim(counts: Array, edges: Array, max_bins: Optional[int]) -> Tuple[Array, 
 
     used = counts.nonzero()[0]
     start, stop = (used[0], used[-1] + 1) if used.size else (0, 1)
-    stride = -((start - stop) // max_bins) if max_bins else 1
+    stride = -((start - stop) // max_bins) if max_bins else 1  # The division rounds up.
     starts = np.arange(start, stop, stride)
     return np.add.reduceat(counts[:stop], starts), np.append(edges[starts], edges[stop])

@@ -42,14 +42,15 @@ def flatten(hparams: Any) -> Flat:
             return {key: simple(item) for key, item in value.items()}
         exact = isinstance(value, int) and abs(value) <= 2**53  # A long seed would be rounded.
         is_simple = exact or value is None or isinstance(value, float)
-        return [value if is_simple else config_tables.show(value)]  # `flatten` drops a bare None.
+        # Each value is wrapped in a list, because `row.flatten` would drop a bare None.
+        return [value if is_simple else config_tables.show(value)]
 
     tree = {key: simple(value) for key, value in config.to_tree("hparams", hparams).items()}
     return {name: value for name, (value,) in row.flatten(tree).items()}
 
 
 def identity(flat: Flat) -> str:
-    """A text that is the same for a set and for what is read back of it, from any release."""
+    """A key for comparing sets. It stays the same when a set is read back, from any release."""
 
     def normal(value: Simple) -> Simple:
         if not _can_show(value):

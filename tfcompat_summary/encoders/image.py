@@ -62,7 +62,9 @@ def encode_with_boxes(
     if not 0 < to_float(tag, rescale, "rescale") < 1e4:
         raise refusal(tag, f"cannot rescale by {rescale}")
 
-    picture = _to_pillow(pixels.grid(pixels.arrange(tag, image, layout, pixels.IMAGE, warn), 8)[0])
+    picture = _to_pillow(
+        pixels.grid(pixels.arrange(tag, image, layout, pixels.IMAGE, warn), _GRID_COLUMNS)[0]
+    )
     size = [max(int(side * rescale), 1) for side in picture.size]
     check_size(tag, size[0] * size[1] * 3)
     picture = picture.resize(size, require("PIL.Image").LANCZOS)
@@ -130,9 +132,10 @@ def encode_video(tag: str, video: Any, fps: Any, layout: Optional[str], warn: Wa
     if rate > 50:
         warn(f"tag {tag!r}: browsers play a GIF at 50 frames a second at most")
     batch = pixels.arrange(tag, video, layout, (*pixels.VIDEO, "TCHW", "THWC"), warn)
+    # The videos form a near-square grid, whose sides are powers of two.
     rows = 2 ** ((len(batch).bit_length() - 1) // 2)
     frames = pixels.grid(batch, 2 ** (len(batch) - 1).bit_length() // rows, rows)
-    # Left to itself, older Pillow dithers to the 216 colours of the web.
+    # Without `quantize`, older Pillow dithers to the 216 colours of the web.
     first, *rest = [_to_pillow(frame).convert("RGB").quantize(256) for frame in frames]
     file = io.BytesIO()
     milliseconds = 10 * max(round(100 / rate), 2)

@@ -11,7 +11,7 @@ from ..wire.fields import Value
 
 # Past this size the cache is emptied, so that endless new tags cannot fill the memory.
 _MAX_BYTES = 2**20
-_BYTES_BESIDE_MESSAGE = 500  # The Python objects for a message are larger than a scalar.
+_OVERHEAD_BYTES = 500  # The memory that Python needs to hold a message, beside its content.
 
 _Pieces = Tuple[bytes, ...]
 
@@ -39,7 +39,7 @@ class KnownScalars:
         split = struct.Struct("<" + "4x".join(f"{size}s" for size in sizes)).unpack
         self._splitters[len(summary)] = split
         self._tags[split(summary)] = tags
-        self._size += len(summary) + _BYTES_BESIDE_MESSAGE
+        self._size += len(summary) + _OVERHEAD_BYTES
 
 
 def _sizes_between_floats(summary: bytes) -> Optional[List[int]]:

@@ -1,4 +1,4 @@
-"""A table's row, made fit for `SummaryWriter.log`. What it would refuse becomes text."""
+"""Prepares a table's row for `SummaryWriter.log`. Values that it would refuse become text."""
 
 from typing import Any, Mapping
 
@@ -9,10 +9,10 @@ from .row import flatten
 
 
 def for_tensorboard(row: Mapping[str, Any]) -> Mapping[str, Any]:
-    """A plain row, flat, with nothing in it that `SummaryWriter.log` would refuse."""
+    """Flatten a row of plain values, and convert those that `SummaryWriter.log` would refuse."""
     try:
         row = flatten(row)
-    except ValueError:  # "a/b" beside {"a": {"b": ...}}
+    except ValueError:  # The row has both "a/b" and {"a": {"b": ...}}.
         row = {key: to_json(v) if isinstance(v, dict) else v for key, v in row.items()}
     return {key: _showable(value) for key, value in row.items()}
 

@@ -18,7 +18,7 @@ def arrange(
 
     Without a `given` layout, the first of the `usual` ones that fits the shape is taken.
     """
-    if hasattr(value, "getbands"):  # a Pillow image, whose layout is known
+    if hasattr(value, "getbands"):  # It is a Pillow image, whose layout is known.
         is_plain = value.mode in ("L", "RGB", "RGBA", "F") or value.mode.startswith("I")
         value = value if is_plain else value.convert("RGBA")
         given = "HW" if len(value.getbands()) == 1 else "HWC"

@@ -6,7 +6,7 @@ from typing import Any, Callable, Dict
 
 from ..values import Array
 
-_COLOUR_TYPES = {1: 0, 2: 4, 3: 2, 4: 6}  # by the number of channels
+_COLOUR_TYPES = {1: 0, 2: 4, 3: 2, 4: 6}  # PNG's colour type for each number of channels.
 _SAMPLE_ROWS = 16
 _BAND_BYTES = 25_000
 
@@ -85,12 +85,12 @@ def _compress(rows: Array) -> bytes:
     sample = b"".join(band.tobytes() for band in bands)
     quick = len(deflate(sample, run_lengths))
     searched = len(deflate(sample, level=1))
-    # Noise has few zeros. A flat area outside the sample would be full of them.
+    # Noise is stored uncompressed. Many zeros would reveal a flat area that the sample missed.
     if min(quick, searched) >= len(sample) and (rows == 0).sum() < rows.size // 100:
         return deflate(rows, level=0)
-    if searched < len(sample) // 16:  # as in a drawing
+    if searched < len(sample) // 16:  # It repeats a lot, like a drawing.
         return deflate(rows)
     result = deflate(rows, run_lengths)
-    if len(result) > rows.size // 4 and searched > 0.9 * quick:  # as in a photo
+    if len(result) > rows.size // 4 and searched > 0.9 * quick:  # It is like a photo.
         return result
     return min(result, deflate(rows), key=len)

@@ -24,12 +24,12 @@ def encode(
         warn(f"tag {tag!r}: a value beyond the range of float32 is stored as infinity")
         content = proto.float32(fields.Value.SIMPLE_VALUE, math.copysign(math.inf, number))
     if display_name or description:
-        content += metadata("scalars", b"", display_name, description)
+        content += metadata("scalars", display_name=display_name, description=description)
     return Value(tag, KIND, content)
 
 
 # The fast path. Events for the same tags differ only in their floats, so all the rest is
-# encoded once. The tests hold both templates to the bytes that `encode` leads to.
+# encoded once. The tests check that both templates give the same bytes as `encode`.
 
 PACK_ERRORS = (OverflowError, struct.error)  # A number beyond float32 needs `encode`.
 

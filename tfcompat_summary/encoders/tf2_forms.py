@@ -89,12 +89,12 @@ def _count(tag: str, value: Any, role: str) -> int:
     return int(number)
 
 
-HISTOGRAM = TensorForm(histogram.KIND, "histograms", "float64", _buckets)
-IMAGES = TensorForm(image.KIND, "images", "string", _images)
+HISTOGRAM = TensorForm(histogram.KIND, plugin="histograms", dtype="float64", to_tensor=_buckets)
+IMAGES = TensorForm(image.KIND, plugin="images", dtype="string", to_tensor=_images)
 AUDIO = TensorForm(
     audio.KIND,
-    "audio",
-    "string",
-    _clips,
-    proto.integer(AudioPluginData.ENCODING, Encoding.WAV),
+    plugin="audio",
+    dtype="string",
+    to_tensor=_clips,
+    plugin_data=proto.integer(AudioPluginData.ENCODING, Encoding.WAV),
 )

@@ -43,6 +43,7 @@ def summary_field(values: Iterable[Value]) -> bytes:
 
 
 def refusal(tag: str, cause: str) -> ValueError:
+    """The error for a value that cannot be stored, which names its tag."""
     return ValueError(f"tag {tag!r}: {cause}")
 
 

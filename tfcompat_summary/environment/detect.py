@@ -44,7 +44,7 @@ def is_tensorflow(distribution: str) -> bool:
 
 
 def _installed() -> Tuple[Optional[str], Optional[str]]:
-    # Folder names take under 1 ms; importlib.metadata takes 65 and is absent before 3.8.
+    # Listing the folders takes under 1 ms. importlib.metadata takes 65 ms, and needs Python 3.8.
     for folder in sys.path:
         try:
             names = sorted(os.listdir(folder or "."))

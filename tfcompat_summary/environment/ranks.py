@@ -6,7 +6,7 @@ Importing mpi4py instead would start MPI, and importing a framework costs second
 import os
 from typing import NamedTuple, Optional, Tuple
 
-# The two that baselines reads, on which the logger's file names depend.
+# baselines reads only these two, and the logger's file names must match baselines'.
 _BASELINES_VARIABLES = ("PMI_RANK", "OMPI_COMM_WORLD_RANK")
 # Schedulers come last: `mpirun` in a Slurm job hands one SLURM_PROCID to many ranks.
 _SCHEDULER_VARIABLES = ("SLURM_PROCID", "TPU_WORKER_ID", "JOB_COMPLETION_INDEX")
@@ -17,7 +17,7 @@ _LEADING_JOBS = ("chief", "master", "worker")
 class Rank(NamedTuple):
     number: int
     is_evaluator: bool = False
-    """TensorFlow's evaluators stand beside the cluster, and are numbered on their own."""
+    """TensorFlow's evaluators are not part of the cluster, and are numbered separately."""
 
 
 def mpi_rank(default: int = 0) -> int:
@@ -27,7 +27,7 @@ def mpi_rank(default: int = 0) -> int:
 
 
 def current() -> Rank:
-    """This process's rank; 0 if it is alone. Of nested launchers, the usual inner one counts."""
+    """This process's rank, or 0 if it is alone. Of nested launchers, the inner one is used."""
     return _from_torch() or _from_tf_config() or Rank(_first_number(*_VARIABLES) or 0)
 
 
@@ -59,12 +59,12 @@ def _from_torch() -> Optional[Rank]:
     number = _first_number("RANK")
     if number is not None:
         return Rank(number)
-    # Lightning's launcher gives only the node, and the place on it.
+    # Lightning's launcher gives only the node's number, and the rank within the node.
     node = _first_number("NODE_RANK", "GROUP_RANK")
     local = _first_number("LOCAL_RANK") if node is not None else None
     if node is None or local is None:
         return None
-    # One of several nodes has at most half of the ranks, so this guess keeps the numbers apart.
+    # With two nodes or more, a node has at most half of the ranks. So no two get one number.
     per_node = _first_number("LOCAL_WORLD_SIZE") or (_first_number("WORLD_SIZE") or 0) // 2
     return Rank(node * per_node + local)
 

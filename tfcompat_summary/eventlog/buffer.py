@@ -20,19 +20,19 @@ MAX_BYTES = 64 * 2**20
 RETRY_SECONDS = 2.0
 
 _BATCH_BYTES = 4 * 2**20
-_BYTES_BESIDE_EVENT = 100  # The Python objects that hold an event are larger than a scalar.
+_OVERHEAD_BYTES = 100  # The memory that Python needs to hold an event, beside its content.
 _SECONDS_BETWEEN_SENDS = 1.0  # GCS and R2 allow an object one write a second.
 
 _GetLock = Callable[[], "threading.RLock"]
 
 
 class Buffer:
-    """For a local folder. The call that fills it writes the batch, and raises if that fails."""
+    """The buffer of a local folder. The call that fills it writes the batch, and may raise."""
 
     def __init__(self, max_events: float, max_seconds: float, lock: _GetLock) -> None:
         self._max_events = max_events
         self._max_seconds = max_seconds
-        self.lock = self._sending = lock
+        self.lock = self._send_lock = lock
         self._start_empty()
 
     def _start_empty(self) -> None:
@@ -57,11 +57,12 @@ class Buffer:
 
     def _hold(self, log: EventLog, event: bytes) -> None:
         self._pending.append((log, event))
-        self._bytes_added += len(event) + _BYTES_BESIDE_EVENT
+        self._bytes_added += len(event) + _OVERHEAD_BYTES
         if self._timer is None and not self._flush_after(self._max_seconds):
             self.flush()
 
     def _flush_after(self, seconds: float) -> bool:
+        """Restart the timer. Return False if no thread can be started, as at exit."""
         self._cancel_timer()
         timer = self._timer = processes.later(seconds, self._flush_quietly)
         return timer is not None
@@ -78,7 +79,7 @@ class Buffer:
     def flush(self) -> None:
         if self._pid != getpid():  # A forked child must not write its parent's events.
             return
-        with self._sending():
+        with self._send_lock():
             self._cancel_timer()
             # The events are taken out first, in case a signal handler flushes in the middle.
             batches: Dict[EventLog, List[bytes]] = {}
@@ -112,7 +113,7 @@ class RemoteBuffer(Buffer):
 
     def __init__(self, max_events: float, max_seconds: float) -> None:
         super().__init__(max_events, max_seconds, ProcessLock())
-        self._sending = ProcessLock()
+        self._send_lock = ProcessLock()
         self._has_ended = False
 
     def _start_empty(self) -> None:
@@ -128,11 +129,11 @@ class RemoteBuffer(Buffer):
                     return log.write(event)
                 self._start_empty()
             if self._timer is None:
-                _exit.watch(self)
+                _flush_at_exit.watch(self)
             self._make_room(len(event))
             is_urgent = not self._error and self._completes_batch(event)
             self._hold(log, event)
-            if self._has_ended or _exit.is_terminating:
+            if self._has_ended or _flush_at_exit.is_terminating:
                 self.flush()
             elif is_urgent and self._timer is not self._urgent_timer:
                 self._flush_after(max(self._last_send + _SECONDS_BETWEEN_SENDS - monotonic(), 0))
@@ -157,11 +158,11 @@ class RemoteBuffer(Buffer):
             self._last_send = monotonic()
 
     def end(self) -> bool:
-        """Nobody could catch an error here, so what fails is tried again until the program ends."""
+        """No caller could catch an error here, so a failed batch is retried until Python exits."""
         self._has_ended = True
         if not self._error:
             self._flush_quietly()
-        if _exit.has_begun:
+        if _flush_at_exit.has_begun:
             self.flush_or_give_up()
         return self._bytes_sent == self._bytes_added
 
@@ -175,7 +176,7 @@ class RemoteBuffer(Buffer):
             warn(f"{error}; the program ends, and {lost} events are lost")
 
 
-class _Exit:
+class _FlushAtExit:
     """Empties the remote buffers when the process ends."""
 
     def __init__(self) -> None:
@@ -203,8 +204,8 @@ class _Exit:
         self._flush()
 
 
-_exit = _Exit()
+_flush_at_exit = _FlushAtExit()
 
 
 def _size_in_memory(events: List[bytes]) -> int:
-    return sum(map(len, events)) + _BYTES_BESIDE_EVENT * len(events)
+    return sum(map(len, events)) + _OVERHEAD_BYTES * len(events)

@@ -3,7 +3,7 @@
 - Threads take turns. A forked child leaves its parent's file alone, and makes its own.
 - A failed write raises OSError, and the next one goes to a new file that sorts later.
 - A deleted file is noticed within a second of writing, and put back where possible.
-- A signal handler that interrupts a write leaves that file alone too, and gets a spare one.
+- A signal handler that logs in the middle of a write gets a spare file.
 - A write after the last user has left opens a new file.
 - On a mounted store, the file is closed soon after a write, because only that uploads it.
 """
@@ -107,7 +107,10 @@ class EventLog:
                 if file is None or is_batch or monotonic() >= self._next_check:
                     file = self._open()
                 try:
-                    file.write_all(event) if is_batch else file.write(event)
+                    if is_batch:
+                        file.write_all(event)
+                    else:
+                        file.write(event)
                 except BaseException as error:
                     self._after_failure(file, error, event if is_batch else (event,))
             finally:
@@ -160,7 +163,7 @@ class EventLog:
                 self.close_file()
 
     def leave(self, user: object) -> None:
-        """The last user to leave closes the file."""
+        """Remove a writer from `users`, and close the file if it was the last."""
         self.users.discard(user)
         if not self.users:
             self._release_file()
@@ -168,7 +171,8 @@ class EventLog:
     def _release_file(self) -> None:
         with self.lock():
             if not self._busy:
-                # At exit, remote drivers may have closed, and temporary folders are rightly gone.
+                # At exit a remote driver may be closed already, so only a local file is checked. It
+                # is not put back, since the program may have removed its temporary folder.
                 if self._is_local:
                     self._check(restore=False)
                 self.close_file()
@@ -191,7 +195,7 @@ class EventLog:
 
     def _open(self, restore: bool = True) -> EventFile:
         self._check(restore)
-        # A spare file sorts last, and would hide later writes here.
+        # A spare file sorts after ours, so TensorBoard would miss what we add. Start a new one.
         if self._spare is not None or (self._file is not None and not self._file.resume()):
             self.close_file()
         file = self._file = self._file or self._create()
@@ -210,7 +214,8 @@ class EventLog:
         warn(f"{file.folder.join(file.name)} was deleted or moved; what it held {outcome}")
 
     def close_file(self) -> None:
-        file, spare, self._file, self._spare = self._file, self._spare, None, None
+        file, self._file = self._file, None
+        spare, self._spare = self._spare, None
         if spare is not None:
             spare.close_file()
         if file is not None:
@@ -219,6 +224,7 @@ class EventLog:
     def _after_failure(
         self, file: EventFile, error: BaseException, events: Sequence[bytes]
     ) -> None:
+        """Write the events again if the file was deleted. Otherwise raise, naming the file."""
         if file.survives_failure:
             raise error
         try:
@@ -287,7 +293,7 @@ class DiscardingLog(EventLog):
 
 
 def _already_bound(lock: "threading.RLock") -> Any:
-    """The same lock for `with`, which would otherwise bind two methods at every write."""
+    """A faster form of `lock` for `with`: its two methods are bound once, not at every write."""
     return type("BoundLock", (), {"__enter__": lock.acquire, "__exit__": lock.__exit__})()
 
 

@@ -40,7 +40,7 @@ def join(
         else:
             log = _logs[place, candidates[0].name] = EventLog(candidates, suffix, writer_id)
             if is_copy:
-                log.users.add(_release)  # This function stands for `_kept` among the users.
+                log.users.add(_release)  # This extra user keeps the log open until it is released.
                 _kept[writer_id] = _kept.pop(writer_id, [])
                 _kept[writer_id].append(log)
         log.users.add(user)
@@ -50,6 +50,7 @@ def join(
 
 @atexit.register
 def _release(keep: int = 0) -> None:
+    """Let go of the kept logs, except those of the `keep` latest writers."""
     while len(_kept) > keep:
         for log in _kept.pop(next(iter(_kept)), ()):
             log.leave(_release)

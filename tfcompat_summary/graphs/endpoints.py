@@ -8,12 +8,12 @@ from ..errors import warn
 _TRAINING_SCOPES = ("gradients", "save", "report_uninitialized")
 _TRAINING_OPS = ("Apply", "Assign", "ResourceApply", "Scatter", "NoOp", "PyFunc", "Assert")
 _SHAPE_OPS = ("Shape", "ShapeN", "Size", "Rank")
-# The attribute that counts an op's results, where all of them matter.
+# Each result of these ops is an output. The attribute named here tells how many there are.
 _RESULT_COUNTS = {"Split": "num_split", "SplitV": "num_split", "Unpack": "num"}
 
 
 def inputs(graph_def: Any) -> List[Any]:
-    """The nodes that must be fed, or else those that can be."""
+    """The placeholders that must be fed. If there are none, those that have a default."""
     required = [node for node in graph_def.node if node.op == "Placeholder"]
     return required or [node for node in graph_def.node if node.op == "PlaceholderWithDefault"]
 
@@ -37,7 +37,7 @@ def outputs(graph_def: Any) -> List[str]:
         return seen
 
     fed = inputs(graph_def)
-    training = downstream(list(filter(_is_training, nodes)), bool)
+    training = downstream(list(filter(_is_training, nodes)), allowed=lambda node: True)
     live = downstream(fed, lambda node: node.name not in training and node.op not in _SHAPE_OPS)
     branches = {_scope(node) for node in nodes if node.op == "Merge"} - {""}
     ends = [

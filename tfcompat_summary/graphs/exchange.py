@@ -25,14 +25,14 @@ def _onnx_nodes(graph: proto.ParsedMessage) -> Iterator[Node]:
     fed = [x.text(fields.OnnxValueInfoProto.NAME) for x in graph.children(OnnxGraphProto.INPUT)]
     ops = {**dict.fromkeys(fed, "Placeholder"), **dict.fromkeys(weights, "Const")}
     yield from (Node(name, op, []) for name, op in ops.items())
-    makers: Dict[str, str] = {}
+    producers: Dict[str, str] = {}
     for node in graph.children(OnnxGraphProto.NODE):
         # An empty name stands for an optional tensor that is left out.
         inputs = [proto.decode_text(name) for name in node.all(OnnxNodeProto.INPUT) if name]
         results = [proto.decode_text(name) for name in node.all(OnnxNodeProto.OUTPUT) if name]
         name = results[0] if results else node.text(OnnxNodeProto.NAME)
-        makers.update(dict.fromkeys(results, name))
-        sources = [makers.get(tensor, tensor) for tensor in inputs]
+        producers.update(dict.fromkeys(results, name))
+        sources = [producers.get(tensor, tensor) for tensor in inputs]
         yield Node(name, node.text(OnnxNodeProto.OP_TYPE), sources)
 
 

@@ -117,7 +117,7 @@ def _check(tf: Any, graph_def: Any, names: FrozenGraph) -> None:
     nodes = [*graph_def.node, *(node for function in library for node in function.node_def)]
     called = {node.attr["f"].func.name for node in nodes if "f" in node.attr}
     lost = called - {function.signature.name for function in library}
-    if lost:  # as for an LSTM on 2.0
+    if lost:  # This happens to an LSTM on TensorFlow 2.0.
         raise ValueError(f"cannot freeze this model: TensorFlow loses its function {min(lost)}")
     calls = [node.name for node in nodes if "PyFunc" in node.op]
     if calls:

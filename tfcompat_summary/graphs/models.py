@@ -88,7 +88,7 @@ def _trace_function(tf: Any, function: Any, arguments: Sequence[Any]) -> Traced:
         raise ValueError(
             "tag 'graph': this tf.function needs example arguments in input_to_model"
         ) from error
-    return trace(concrete, None)
+    return trace(concrete, example=None)
 
 
 def _trace_keras(tf: Any, model: Model, example: Example) -> Traced:
@@ -96,8 +96,12 @@ def _trace_keras(tf: Any, model: Model, example: Example) -> Traced:
     if not quirks.eager_test(tf)() and inputs:
         # In graph mode the model is already in a graph, and Keras's session has its variables.
         session = quirks.v1(tf).keras.backend.get_session()
-        names = ([tensor.name for tensor in side] for side in (inputs, model.outputs))
-        return Traced(inputs[0].graph.as_graph_def(add_shapes=True), None, session, *names)
+        return Traced(
+            inputs[0].graph.as_graph_def(add_shapes=True),
+            session=session,
+            inputs=[tensor.name for tensor in inputs],
+            outputs=[tensor.name for tensor in model.outputs],
+        )
     if example is None:
         if not inputs:
             raise ValueError("tag 'graph': this Keras model needs an example in input_to_model")
@@ -105,7 +109,7 @@ def _trace_keras(tf: Any, model: Model, example: Example) -> Traced:
         def spec(tensor: Any) -> Any:
             return tf.TensorSpec(tensor.shape, tensor.dtype, tensor.name.partition(":")[0])
 
-        # `input` has the model's own structure, a dict say; a Sequential may lack it.
+        # `model.input` keeps the inputs' structure, such as a dict. A Sequential may lack it.
         is_single = len(inputs) == 1 and not isinstance(getattr(model, "input", None), dict)
         example = tf.nest.map_structure(spec, inputs[0] if is_single else model.input)
 

@@ -59,12 +59,14 @@ def torch_ops(torch: Any, model: Any, example: Any, strict: bool) -> Iterator[No
             module.training = was_training
     graph = traced.inlined_graph
     _, *inputs = graph.inputs()  # The first is the module itself.
-    makers = {value.unique(): f"input/{value.debugName()}" for value in inputs}
-    yield from (Node(name, "Placeholder", []) for name in makers.values())
+    producers = {value.unique(): f"input/{value.debugName()}" for value in inputs}
+    yield from (Node(name, "Placeholder", []) for name in producers.values())
     for number, op in enumerate(graph.nodes()):
-        sources = [makers[value.unique()] for value in op.inputs() if value.unique() in makers]
+        sources = [
+            producers[value.unique()] for value in op.inputs() if value.unique() in producers
+        ]
         if sources:
             scopes = op.scopeName().rpartition("/")[2].split(".")[1:]
             name = "/".join([type(model).__name__, *scopes, f"{op.kind().split(':')[-1]}_{number}"])
-            makers.update((value.unique(), name) for value in op.outputs())
+            producers.update((value.unique(), name) for value in op.outputs())
             yield Node(name, op.kind(), sources)

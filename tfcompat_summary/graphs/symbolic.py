@@ -9,7 +9,7 @@ from ..values import MAX_DEPTH, NUMBER_TYPES, is_tensorflow_value
 
 OP_NAME = "write_summary"
 
-_SLOT = object()  # It keeps the place of a tensor.
+_SLOT = object()  # This marks where a tensor was, until the op runs and gives its value.
 _MAIN_THREAD = threading.main_thread().ident
 
 _executing_eagerly: Optional[Callable[[], bool]] = None
@@ -24,7 +24,7 @@ def must_defer(tag: Any, value: Any, step: Any) -> bool:
             return False
         _executing_eagerly = quirks.eager_test(tf)
     if _executing_eagerly():
-        # Replicas run in threads of their own, and asking the strategy is slow.
+        # Asking the strategy is slow, so skip it in the main thread, where no replica runs.
         if threading.get_ident() != _MAIN_THREAD and type(value) not in NUMBER_TYPES:
             _refuse_in_replica(imported("tensorflow"), tag)
         return False

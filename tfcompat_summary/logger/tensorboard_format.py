@@ -5,7 +5,7 @@ import os
 from typing import Any, Dict, List, Mapping, Optional
 
 from ..encoders.lenient import for_tensorboard
-from ..encoders.literal import literal
+from ..encoders.markdown import literal
 from ..errors import program_is_failing, warn
 from ..pickles import pickled_as, released, without
 from ..system import paths

@@ -153,16 +153,18 @@ def flush(writer: Optional[SummaryWriter] = None, name: Optional[str] = None) ->
 
 def _write_scalar(run: RunWriter, tag: str, data: Any, step: Any, description: Any) -> None:
     if description:
-        run.write_values([scalars.encode(tag, data, run.warn, "", description)], step, None)
+        run.write_values(
+            [scalars.encode(tag, data, run.warn, description=description)], step, wall_time=None
+        )
     else:
-        run.write_scalar(tag, data, step, None)
+        run.write_scalar(tag, data, step, None)  # A keyword for the wall time would be slower.
 
 
 def _write_text(run: RunWriter, tag: str, data: Any, step: Any, description: Any) -> None:
     value = texts.encode(tag, data)
-    if description:  # Readers merge this metadata with that which the value has.
+    if description:  # protobuf merges this second metadata field into the value's own.
         value = value._replace(content=value.content + metadata("text", description=description))
-    run.write_values([value], step, None)
+    run.write_values([value], step, wall_time=None)
 
 
 def _write_form(
@@ -174,7 +176,7 @@ def _write_form(
     description: Any,
     *rest: Any,
 ) -> None:
-    run.write_values([form.encode(tag, data, description, run.warn, *rest)], step, None)
+    run.write_values([form.encode(tag, data, description, run.warn, *rest)], step, wall_time=None)
 
 
 _write_histogram = functools.partial(_write_form, tf2_forms.HISTOGRAM)

@@ -11,7 +11,7 @@ from ..values import check_tag, is_tensorflow_value, to_number
 from ..writer import run_writer_of
 from ..writer.defaults import current
 
-_V2_OPS = "_SUMMARY_V2"  # the collection that `tf.compat.v1.summary.all_v2_summary_ops` returns
+_V2_OPS = "_SUMMARY_V2"  # `tf.compat.v1.summary.all_v2_summary_ops` returns this collection.
 
 _warn = WarnOnce()
 
@@ -23,7 +23,7 @@ def condition() -> Any:
     given = current.condition
     if callable(given):
         given = given()
-    if type(given) is bool or (is_tensorflow_value(given) and _is_symbolic(given, 0)):
+    if type(given) is bool or (is_tensorflow_value(given) and _is_symbolic(given, step=0)):
         return given
     return given is None or bool(to_number("record_if", given, "condition"))
 

@@ -142,3 +142,20 @@ def saving(path: paths.PathLike) -> Iterator[IO[bytes]]:
     else:
         with replacing(os.path.realpath(resolved)) as draft:
             yield draft
+
+
+def make_new(wanted: str) -> str:
+    """Make the local folder `wanted`, or if that exists `wanted.2`, and so on, and return it.
+
+    Processes that race each get a different folder.
+    """
+    os.makedirs(os.path.dirname(wanted), exist_ok=True)
+    path = wanted
+    number = 1
+    while True:
+        try:
+            os.mkdir(path)
+            return path
+        except FileExistsError:
+            number += 1
+            path = f"{wanted}.{number}"

@@ -35,7 +35,7 @@ def _fastest_crc32c() -> Callable[[bytes], int]:
 
 
 def _extension_alone() -> Any:
-    """Load the extension without its package, which imports the slow pkg_resources up to 1.5."""
+    """Load the C extension directly. Up to version 1.5, its package imports slow pkg_resources."""
     package: Any = PathFinder.find_spec("google_crc32c")
     spec: Any = PathFinder.find_spec("google_crc32c._crc32c", package.submodule_search_locations)
     module = spec.loader.create_module(spec)

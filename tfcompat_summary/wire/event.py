@@ -56,7 +56,7 @@ def float_encoder(head: bytes) -> Callable[[float, int, float], bytes]:
 
 @functools.lru_cache(maxsize=256)
 def _packers(head_size: int) -> Tuple[Callable[..., bytes], ...]:
-    """One for each size of step, from one byte to four."""
+    """A `pack` function for each size of step, from one byte to four."""
     return tuple(struct.Struct(f"<BdB{size}B{head_size}sf").pack for size in range(1, 5))
 
 

@@ -89,8 +89,9 @@ class Message:
     DESCRIPTOR: ClassVar[Any]
     _values: Dict[Field, Any]
     _unset_children: Dict[Field, "Message"]
-    """Reading a message field makes an empty one, which counts as set once it is changed."""
+    """The empty messages made by reading an unset field. Each is set once it is changed."""
     _waiting_parent: Optional[Tuple["Message", Field]] = None
+    """If this is such an empty message, the message and the field that it belongs to."""
     _unknown = b""
     """Fields that the class does not know are kept as they came."""
 
@@ -154,7 +155,7 @@ class Message:
         def is_set(field: Field, value: Any) -> bool:
             if field.is_repeated:
                 return bool(value)
-            # Comparing the texts tells -0.0, which is written, from 0.0.
+            # protobuf writes -0.0 but not 0.0, and only their texts tell them apart.
             return field.is_message or bool(field.oneof or value) or repr(value) == "-0.0"
 
         pairs = [pair for pair in self._values.items() if is_set(*pair)]

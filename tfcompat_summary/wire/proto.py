@@ -81,7 +81,8 @@ def fields(data: bytes) -> Iterator[Tuple[int, int, Any, int]]:
     offset = 0
     size = len(data)
     while offset < size:
-        head, offset = data[offset], offset + 1
+        head = data[offset]
+        offset += 1
         if head >= 0x80:
             head, offset = read_varint(data, offset - 1)
         field = head >> 3

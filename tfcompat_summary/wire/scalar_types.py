@@ -12,10 +12,10 @@ class ScalarType(NamedTuple):
     wire_type: int
     default: Any
     check: Callable[[Any], Any]
-    """It gives the value as it is stored, or raises TypeError or ValueError."""
+    """Returns the value as it is stored, or raises TypeError or ValueError."""
     encode: Callable[[Any], bytes]
     decode: Callable[[Any], Any]
-    """It takes the content that `proto.fields` gives."""
+    """Takes the content that `proto.fields` yields."""
     show: Callable[[Any], str] = repr
 
     def unpack(self, data: bytes) -> Iterator[Any]:
@@ -29,7 +29,8 @@ class ScalarType(NamedTuple):
             if self.wire_type == proto.VARINT:
                 content, offset = proto.read_varint(data, offset)
             else:
-                content, offset = data[offset : offset + size], offset + size
+                content = data[offset : offset + size]
+                offset += size
             yield self.decode(content)
 
 
@@ -98,10 +99,21 @@ def enum(**numbers: int) -> ScalarType:
 
 DOUBLE = _real(proto.FIXED64, "<d", _double, repr)
 FLOAT = _real(proto.FIXED32, "<f", _float, _show_float)
-INT32 = _integer(-(2**31), 32)
-INT64 = _integer(-(2**63), 64)
-UINT32 = _integer(0, 32)
-UINT64 = _integer(0, 64)
-BOOL = ScalarType(proto.VARINT, False, bool, proto.varint, bool, lambda flag: str(flag).lower())
-BYTES = ScalarType(proto.DELIMITED, b"", _bytes, bytes, bytes, quoted)
-STRING = ScalarType(proto.DELIMITED, "", _string, str.encode, _string, quoted)
+INT32 = _integer(least=-(2**31), bits=32)
+INT64 = _integer(least=-(2**63), bits=64)
+UINT32 = _integer(least=0, bits=32)
+UINT64 = _integer(least=0, bits=64)
+BOOL = ScalarType(
+    proto.VARINT,
+    default=False,
+    check=bool,
+    encode=proto.varint,
+    decode=bool,
+    show=lambda flag: str(flag).lower(),
+)
+BYTES = ScalarType(
+    proto.DELIMITED, default=b"", check=_bytes, encode=bytes, decode=bytes, show=quoted
+)
+STRING = ScalarType(
+    proto.DELIMITED, default="", check=_string, encode=str.encode, decode=_string, show=quoted
+)

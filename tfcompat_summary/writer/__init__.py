@@ -1,4 +1,4 @@
-"""`SummaryWriter` is the public front. `RunWriter`, on which every front stands, does the work."""
+"""`SummaryWriter` is the public class. `RunWriter` does the work, for it and every other API."""
 
 from .run_writer import RunWriter
 from .summary_writer import SummaryWriter, run_writer_of

@@ -12,7 +12,7 @@ class _Defaults(threading.local):
     writer: Any = None
     step: Any = None  # It may be a variable, which is read at each write.
     condition: Any = True
-    scope = ""  # Only the stand-in for TensorFlow sets it. The real one keeps its own.
+    scope = ""  # The name scope of the stand-in for TensorFlow. The real one tracks its own.
 
 
 current = _Defaults()

@@ -12,7 +12,7 @@ _MAX_FOLDERS = 200  # A run's folder may be the top of a large tree.
 
 @functools.lru_cache(maxsize=None)
 def load_reader() -> Tuple[Any, Any, Any]:
-    """The modules are kept, because a `__del__` that writes at exit can import nothing."""
+    """Import the reader and cache it, because a `__del__` that writes at exit cannot import."""
     from ..reader import events, last, runs
 
     return events, last, runs

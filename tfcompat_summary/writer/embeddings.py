@@ -12,7 +12,7 @@ def write_embedding(
     run: RunWriter, tag: str, step: Any, points: Any, labels: Any, images: Any, header: Any
 ) -> None:
     embedding = encode(check_tag(tag), points, labels, images, header, run.warn)
-    key = f"\0embedding {tag}"  # This is no tag of the event file, but it counts steps like one.
+    key = f"\0embedding {tag}"  # No real tag looks like this. It only counts the steps.
     with run.lock():
         step = run.next_step([key]) if step is None else step
         step = run.tags.steps[key] = to_step(tag, step, run.warn)
@@ -23,8 +23,8 @@ def write_embedding(
         name = f"{tag}:{step:05d}"
         while folders.at(root.join(place)).size("tensors.tsv") is not None:
             run.warn(f"tag {tag!r}: a step has several embeddings; later ones get a +")
-            place = place + "+"
-            name = name + "+"
+            place += "+"
+            name += "+"
         folder = folders.at(root.join(place))
         folder.make()
         for file_name, content in embedding.files.items():

@@ -1,7 +1,7 @@
 """Where hyperparameters go. TensorBoard shows one set for a run, so others need sub-runs.
 
-The first set takes the run itself, and the next few take numbered sub-runs. Any other set names
-its sub-run by its own digest, which takes neither a search nor an agreement among processes.
+The first set goes into the run itself, and the next nine into numbered sub-runs. Any later set
+goes into a sub-run that is named after its digest, so no search and no lock is needed to find it.
 """
 
 import os
@@ -44,12 +44,12 @@ def write_hparams(
             # With --logdir at the run itself, TensorBoard finds its metrics only if a sub-run
             # with hyperparameters has the same tags. That one is kept out of the table.
             echo = sub_runs.get(run, trial.start_at(HPARAMS_ECHO))
-            echo.write_values([hparams.UNLISTED], 0, None)
+            echo.write_values([hparams.UNLISTED], step=0, wall_time=None)
             echo.write_values(values, step, run.default_time)
 
 
 def _relative(logdir: str, name: paths.PathLike) -> str:
-    """A sub-run's name, which may be given as its whole path."""
+    """The sub-run's name below `logdir`. The caller may have given its whole path."""
     text = os.fsdecode(name)
     inside = paths.join(logdir, "")
     if text in (logdir, inside, "./"):
@@ -68,16 +68,17 @@ class _Trial:
         self._start = hparams.encode(flat)
 
     def start_anywhere(self) -> str:
-        """Start in the first place that holds this very set, or none."""
+        """Write the set into the first place that already holds it or is free, and return that."""
         for place in _PLACES_IN_TURN:
             if self._known.get(place) == self._identity:
                 return self.start_at(place)
         if not all(place in self._known for place in _PLACES_IN_TURN):
             with locks.exclusive(self._run.logdir) as is_locked:
                 # Without a lock, only the writer that opened the run can take a free place safely.
-                fitting = [self._identity] + [None] * (is_locked or not self._run.is_copy())
+                may_take_free = is_locked or not self._run.is_copy()
                 for place in _PLACES_IN_TURN:
-                    if self._holder_of(place) in fitting:
+                    holder = self._holder_of(place)
+                    if holder == self._identity or (holder is None and may_take_free):
                         self.start_at(place)
                         if is_locked:
                             self._sub_runs.get(self._run, place).flush()
@@ -85,7 +86,7 @@ class _Trial:
         import hashlib
 
         place = f"hparams-{hashlib.sha256(self._identity.encode()).hexdigest()[:16]}"
-        self._sub_runs.get(self._run, place).write_values([self._start], None, None)
+        self._sub_runs.get(self._run, place).write_values([self._start], step=None, wall_time=None)
         return place
 
     def start_at(self, place: str) -> str:
@@ -98,12 +99,12 @@ class _Trial:
                 f"{target.logdir} already holds other hyperparameters, and TensorBoard goes on "
                 "showing those. Give each trial its own name, or start afresh with purge_step=0"
             )
-        target.write_values([self._start], None, None)
+        target.write_values([self._start], step=None, wall_time=None)
         self._known.setdefault(place, self._identity)
         return place
 
     def _holder_of(self, place: str) -> Optional[str]:
-        """The identity of the set that has taken a place. Once taken, a place stays so."""
+        """The identity of the set in a place, or None. A place keeps its set, so this is cached."""
         if place not in self._known:
             stored = self._stored_at(place, self._run.writer_id if self._purges_all() else "")
             if stored is not None:
@@ -121,7 +122,7 @@ class _Trial:
 
 
 def _write_before_all(run: RunWriter, start: Value) -> None:
-    """TensorBoard keeps the first set that it reads, purged or not. So this one must come first."""
+    """Write the set into a file that sorts first, as TensorBoard keeps even a purged first set."""
     events = event.file_version(time.time()), event.encode(time.time(), 0, summary_field([start]))
     folders.at(run.logdir).write(
         names.name_that_sorts_first(run.writer_id), b"".join(map(frame, events))

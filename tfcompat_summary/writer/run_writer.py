@@ -1,12 +1,12 @@
 """The internal writer: it resolves tags, stamps events and sends them to the event log.
 
-Forks and pickled copies multiply a writer, so each piece of state has one home:
+Forks and pickles make copies of a writer, so each piece of state is kept in one of three places:
 
-- The run, on disk: whether a folder has been purged, and which hyperparameters have taken it.
-  Copies share `writer_id`, which their files bear. They ask the disk, under a lock, and remember
-  only answers that cannot change.
-- The process: open files, their locks, buffers and timers. A copy starts with none of them.
-- The writer: its options, and each tag's last step and kind. A copy takes these along.
+- On disk: whether a folder has been purged, and which hyperparameters it holds. All copies put
+  the same `writer_id` into their files' names. They look at the disk under a lock, and cache only
+  answers that cannot change.
+- In the process: open files, their locks, buffers and timers. A copy starts with none of them.
+- In the writer: its options, and each tag's last step and kind. A copy takes these along.
 """
 
 import functools
@@ -61,9 +61,15 @@ class Options(NamedTuple):
 
 
 class RunWriter:
-    """Writes one run for a front, its `owner`, and ends when that is collected or Python exits.
+    """Writes one run on behalf of a public object, such as a SummaryWriter.
 
-    Without `options`, it checks each value and stores nothing.
+    Args:
+        owner: That object. This writer ends when it is collected, or when Python exits.
+        logdir: The run's absolute path or URL.
+        options: If None, each value is checked and nothing is stored.
+        tags: The steps and kinds to go on from.
+        writer_id: For a pickled copy or a sub-run, the id of the writer that it came from.
+        parent: For a sub-run, the writer whose buffer it shares.
     """
 
     def __init__(
@@ -75,7 +81,6 @@ class RunWriter:
         writer_id: Optional[str] = None,
         parent: Optional["RunWriter"] = None,
     ) -> None:
-        """A pickled copy has `tags` and `writer_id`. A sub-run has a `parent`."""
         self.logdir = logdir
         self.options = options
         self.tags = tags or TagRegistry()
@@ -92,7 +97,7 @@ class RunWriter:
         self._is_pickled: bool = parent._is_pickled if parent else writer_id is not None  # noqa: SLF001
         self._is_sub_run = parent is not None
         if options is None:
-            self._log: EventLog = DiscardingLog([python.load(os.curdir)], "", "")
+            self._log: EventLog = DiscardingLog([python.load(os.curdir)], suffix="", writer_id="")
             self._buffer: Optional[Buffer] = None
         else:
             self._log = self._join(options, writer_id or os.urandom(4).hex())
@@ -112,12 +117,12 @@ class RunWriter:
         return log
 
     def _new_buffer(self, options: Options) -> Optional[Buffer]:
-        most = options.max_queue
+        limit = options.max_queue
         if paths.is_remote(self.logdir):
             if options.buffered is None or options.buffered:
-                return RemoteBuffer(math.inf if most is None else most, _flush_secs(options))
+                return RemoteBuffer(math.inf if limit is None else limit, _flush_secs(options))
         elif options.buffered and not self._is_pickled:  # Workers are often ended without notice.
-            return Buffer(1000 if most is None else most, _flush_secs(options), self._log.lock)
+            return Buffer(1000 if limit is None else limit, _flush_secs(options), self._log.lock)
         return None
 
     def open(self) -> None:
@@ -138,7 +143,8 @@ class RunWriter:
         except BaseException:
             self._log.leave(self)
             raise
-        # Finalizers run last first, and this one may need the session that a driver has just made.
+        # Finalizers run in reverse order. Ours is registered after the file is opened, so that it
+        # runs before the one that closes a remote driver's session.
         at_end(self._owner(), self.end)
         self._warn_if_empty = True
         if options.resume:
@@ -146,7 +152,10 @@ class RunWriter:
             self.tags.resume_from(self.logdir)
 
     def sub_run(self, owner: object, path: str, tags: Optional[TagRegistry]) -> "RunWriter":
-        """A writer below this one. Without `tags`, the folder is purged and resumed as this was."""
+        """A writer for a folder below this one.
+
+        `tags` is None when the sub-run is first used. Our `purge_step` and `resume` then apply.
+        """
         assert self.options is not None
         options = self.options
         folder = folders.at(path)
@@ -181,6 +190,7 @@ class RunWriter:
         return cls(owner, state["logdir"], options, tags, state["writer_id"])
 
     def is_copy(self) -> bool:
+        """Whether this writer was unpickled, or inherited by a forked child."""
         return self._is_pickled or self._pid != os.getpid()
 
     @property
@@ -221,7 +231,7 @@ class RunWriter:
         self._leave()
 
     def end(self) -> None:
-        """As `close`, but a deleted file is not put back, and later writes are not buffered."""
+        """Close at exit or on collection. A deleted file stays deleted, and buffering stops."""
         if self._owner() is not None and self in self._log.users:
             earlier.load_reader()  # A `__del__` may still call `add_hparams`.
         if self._buffer is None or self._buffer.end():
@@ -231,19 +241,19 @@ class RunWriter:
         is_empty, self._warn_if_empty = self._warn_if_empty, False
         self._log.leave(self)
         if self._is_pickled and self._is_sub_run and not paths.is_remote(self.logdir):
-            self._log.suspend()  # The log is kept for the next copy, but not its descriptor.
+            self._log.suspend()  # The log stays for the next copy, but its file need not be open.
         tags = ", ".join(map(repr, sorted(set(self._ops_never_run.values()))))
         self._ops_never_run.clear()
         # A forked child leaves the warnings to its parent.
         if self.options is None or self._pid != os.getpid() or program_is_failing():
             return
-        who = f"the SummaryWriter for {self.logdir}"
+        subject = f"the SummaryWriter for {self.logdir}"
         if tags:
-            warn(f"{who} ends, and its ops for {tags} never ran; give them to session.run")
+            warn(f"{subject} ends, and its ops for {tags} never ran; give them to session.run")
         elif is_empty and not (
             self._log.copies_wrote() or earlier.copies_wrote_below(self.logdir, self.writer_id)
         ):
-            warn(f"{who} ends with nothing written")
+            warn(f"{subject} ends with nothing written")
 
     def defer(self, tag: str, function: Callable[..., Any], *arguments: Any) -> Any:
         """An op that calls `function(*arguments)` each time it runs, with arrays for tensors."""
@@ -261,16 +271,22 @@ class RunWriter:
 
     @quirks.not_converted
     def write_or_defer(
-        self, encode: Callable[..., Value], tag: str, value: Any, step: Any, when: Any, *rest: Any
+        self,
+        encode: Callable[..., Value],
+        tag: str,
+        value: Any,
+        step: Any,
+        wall_time: Any,
+        *rest: Any,
     ) -> Any:
         """Write `encode(tag, value, *rest)`, or in a graph return an op that does."""
         if must_defer(tag, value, step):
-            return self.defer(tag, self.write_or_defer, encode, tag, value, step, when, *rest)
-        return self.write_values([encode(tag, value, *rest)], step, when)
+            return self.defer(tag, self.write_or_defer, encode, tag, value, step, wall_time, *rest)
+        return self.write_values([encode(tag, value, *rest)], step, wall_time)
 
     @quirks.not_converted
     def write_scalar(self, tag: str, value: Any, step: Any, wall_time: Any) -> Any:
-        """As `write_or_defer` for one number, but faster: the tag's bytes are encoded once."""
+        """The fast path of `write_or_defer` for one number. The tag's bytes are encoded once."""
         # The first test spares programs without TensorFlow a function call for each point.
         if "tensorflow" in modules and must_defer(tag, value, step):
             return self.defer(tag, self.write_scalar, tag, value, step, wall_time)
@@ -343,33 +359,37 @@ class RunWriter:
         check_size(values[0].tag, len(content))
         self._stamp_and_send([value.tag for value in values], content, step, wall_time)
 
-    def write_serialized(self, tags: Sequence[str], content: bytes, step: Any, when: Any) -> None:
+    def write_serialized(
+        self, tags: Sequence[str], content: bytes, step: Any, wall_time: Any
+    ) -> None:
         """Write the content of an event that another library has encoded."""
         self.tags.adopt(tags)
-        check_size(_first(tags), len(content))
-        self._stamp_and_send(tags, content, step, when)
+        check_size(_tag_for_errors(tags), len(content))
+        self._stamp_and_send(tags, content, step, wall_time)
 
     def write_graph(self, graph_def: bytes) -> None:
         content = proto.nested(fields.Event.GRAPH_DEF, graph_def)
         check_size("graph", len(content))
-        self._stamp_and_send([], content, 0, None)
+        self._stamp_and_send([], content, step=0, wall_time=None)
 
     def next_step(self, tags: Sequence[str]) -> int:
-        """The step for a call that gives none. Hold the lock until it is used."""
+        """The step for a call that gives none. The caller holds the lock until it has written."""
         if self.default_step is not None:
             return self.default_step
         return max([self._steps.get(tag, -1) for tag in tags] or [-1]) + 1
 
-    def _stamp_and_send(self, tags: Sequence[str], content: bytes, step: Any, when: Any) -> None:
+    def _stamp_and_send(
+        self, tags: Sequence[str], content: bytes, step: Any, wall_time: Any
+    ) -> None:
         if step is None:
             with self.lock():  # Two threads must not take the same step, or swap theirs.
-                return self._stamp_and_send(tags, content, self.next_step(tags), when)
+                return self._stamp_and_send(tags, content, self.next_step(tags), wall_time)
         if type(step) is not int or not MIN_STEP <= step <= MAX_STEP:
-            step = to_step(_first(tags), step, self.warn)
-        if when is None:
+            step = to_step(_tag_for_errors(tags), step, self.warn)
+        if wall_time is None:
             seconds = time.time() if self.default_time is None else self.default_time
         else:
-            seconds = to_wall_time(_first(tags), when)
+            seconds = to_wall_time(_tag_for_errors(tags), wall_time)
         self._send(event.encode(seconds, step, content))
         self._warn_if_empty = False
         steps = self._steps
@@ -382,5 +402,5 @@ def _flush_secs(options: Options) -> float:
     return 10 if options.flush_secs is None else options.flush_secs
 
 
-def _first(tags: Sequence[str]) -> str:
+def _tag_for_errors(tags: Sequence[str]) -> str:
     return tags[0] if tags else "(none)"

@@ -1,4 +1,4 @@
-"""Runs in folders below a writer's own, of which only a few have their file open."""
+"""The runs in folders below a writer's own. Only the most recently used keep their file open."""
 
 from typing import Any, Dict, List, Mapping
 
@@ -9,7 +9,7 @@ from ..wire.run_folder import HPARAMS_ECHO
 from .run_writer import RunWriter
 from .tags import TagRegistry
 
-ITSELF = "."
+ITSELF = "."  # As the name of a sub-run, this means the parent run.
 
 _MAX_OPEN = 32
 
@@ -33,7 +33,7 @@ class SubRuns:
         return paths.resolve(paths.join(parent.logdir, relative))
 
     def get(self, parent: RunWriter, name: str) -> RunWriter:
-        """The writer of the sub-run `name`. Hold the parent's lock."""
+        """The writer of the sub-run `name`. The caller holds the parent's lock."""
         if parent.options is None or name == ITSELF:
             return parent
         parent.allow_empty()

@@ -16,7 +16,6 @@ from ..environment.quirks import not_converted
 from ..environment.ranks import place
 from ..errors import warn
 from ..graphs import models
-from ..graphs.gradients import by_tag
 from ..pickles import pickled_as, released
 from ..system import paths
 from ..system.paths import PathLike
@@ -24,7 +23,7 @@ from ..values import to_step, to_wall_time
 from .arguments import ArrayLike, Image, Message, Ranks, Row, Scalar, Seconds, Step, Text
 from .defaults import AsDefault, set_default
 from .embeddings import write_embedding
-from .gradients import write_gradients
+from .gradients import by_tag, write_gradients
 from .hparam_sets import write_hparams
 from .run_writer import Options, RunWriter
 from .sub_runs import SubRuns
@@ -104,8 +103,15 @@ class SummaryWriter:
         folder = paths.resolve(logdir or log_dir or os.path.join("runs", dated))
         sub_run, writes = place(ranks)
         self.logdir = self.log_dir = paths.join(folder, sub_run) if sub_run else folder
-        requested = choice.requested(backend)
-        options = Options(requested, suffix, purge_step, resume, buffered, max_queue, flush_secs)
+        options = Options(
+            backend=choice.requested(backend),
+            filename_suffix=suffix,
+            purge_step=purge_step,
+            resume=resume,
+            buffered=buffered,
+            max_queue=max_queue,
+            flush_secs=flush_secs,
+        )
         stores = write_to_disk and writes
         self._run_writer = RunWriter(self, self.logdir, options if stores else None)
         self._run_writer.open()
@@ -135,15 +141,19 @@ class SummaryWriter:
     ) -> Iterator[_Self]:
         """Within a `with` block, the step and the time of calls that give none, in any thread."""
         run = self._run_writer
-        outer = run.default_step, run.default_time
-        run.default_step, run.default_time = (
-            outer[0] if global_step is None else to_step("use_metadata", global_step, run.warn),
-            outer[1] if walltime is None else to_wall_time("use_metadata", walltime),
-        )
+        step = outer_step = run.default_step
+        seconds = outer_seconds = run.default_time
+        if global_step is not None:
+            step = to_step("use_metadata", global_step, run.warn)
+        if walltime is not None:
+            seconds = to_wall_time("use_metadata", walltime)
+        run.default_step = step
+        run.default_time = seconds
         try:
             yield self
         finally:
-            run.default_step, run.default_time = outer
+            run.default_step = outer_step
+            run.default_time = outer_seconds
 
     @not_converted
     def as_default(self: _Self, step: Step = None) -> AsDefault[_Self]:
@@ -212,7 +222,7 @@ class SummaryWriter:
         """
         if not (display_name or summary_description):
             return self._run_writer.write_scalar(tag, scalar_value, global_step, walltime)
-        # In torch these two positions hold the flags.
+        # A call written for torch passes `new_style` and `double_precision` in these positions.
         labels = [x if isinstance(x, str) else "" for x in (display_name, summary_description)]
         run = self._run_writer
         return run.write_or_defer(
@@ -383,7 +393,9 @@ class SummaryWriter:
             ValueError: A shape does not fit, a corner is not finite, or `rescale` is out of range.
         """
         if isinstance(rescale, str):  # tensorboardX has no rescale in this position.
-            rescale, dataformats, labels = 1, rescale, dataformats if labels is None else labels
+            labels = dataformats if labels is None else labels
+            dataformats = rescale
+            rescale = 1
         value = image.encode_with_boxes(
             tag, img_tensor, box_tensor, labels, rescale, dataformats, self._run_writer.warn
         )
@@ -503,7 +515,7 @@ class SummaryWriter:
         weights: Optional[ArrayLike] = None,
         walltime: Seconds = None,
     ) -> None:
-        """Write a curve that is already counted, and so settles `num_thresholds` and `weights`.
+        """Write a curve that is already counted. `num_thresholds` and `weights` are ignored.
 
         Args:
             precision, recall: Like the four counts, of shape (N,): one for each threshold.
@@ -634,7 +646,8 @@ class SummaryWriter:
         if isinstance(hparam_domain_discrete, str):  # tensorboardX has the name in this position.
             name = hparam_domain_discrete
         if run_name is not None and not isinstance(run_name, (str, os.PathLike)):
-            global_step, run_name = run_name, None  # tensorboardX has the step in this position.
+            global_step = run_name  # tensorboardX has the step in this position.
+            run_name = None
         run = self._run_writer
         write_hparams(run, self._sub_runs, hparam_dict, metric_dict, run_name or name, global_step)
 
@@ -665,7 +678,9 @@ class SummaryWriter:
         """
         with self._run_writer.lock():
             charts = custom_scalars.merge(self._charts, layout)
-            self._run_writer.write_values([custom_scalars.encode(charts)], None, None)
+            self._run_writer.write_values(
+                [custom_scalars.encode(charts)], step=None, wall_time=None
+            )
             self._charts = charts
 
     def add_custom_scalars_multilinechart(
@@ -720,5 +735,5 @@ class SummaryWriter:
 
 
 def run_writer_of(writer: SummaryWriter) -> RunWriter:
-    """The internal writer, for the package's other fronts. A method would be public API."""
+    """The internal writer, for the rest of this package. A method would be public API."""
     return writer._run_writer  # noqa: SLF001

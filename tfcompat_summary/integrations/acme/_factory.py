@@ -12,12 +12,12 @@ from ...environment.quirks import not_converted
 from ...logger.formats import fit, show
 from ...pickles import pickled_as
 from ...system import paths
+from ...system.folders import make_new
 from ...system.processes import ProcessLock
 from ...system.terminal import emit, printable
 from ...tables.plain import plain_row
 from ...tables.write.csv_table import CsvTable
 from ...tables.write.growing import local_path
-from .._folders import make_new
 from ._summary import TFSummaryLogger
 
 

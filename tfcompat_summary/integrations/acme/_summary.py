@@ -21,7 +21,7 @@ _USUAL_LABEL = r"(?i)(actor|learner|evaluator|(environment|train|eval)_loop)([_-
 _SURE_PATH = r"[/\\~]|\.\.?([/\\]|$)|[A-Za-z]:[/\\]|[\w+.-]+://"
 _USUAL_FOLDER = r"(logs?|logdir|runs?|results|tb|tensorboard|tmp)([/\\]|$)"
 
-_counting = ProcessLock()  # A graph runs its ops in several threads.
+_step_lock = ProcessLock()  # A graph runs its ops in several threads.
 
 
 @pickled_as("integrations.acme")
@@ -60,13 +60,13 @@ class TFSummaryLogger:
 
     @not_converted
     def write(self, values: Mapping[str, Any]) -> Any:
-        """Write numbers as scalars, vectors as histograms and the rest as text; None is a gap.
+        """Write numbers as scalars, vectors as histograms and the rest as text; None is left out.
 
         In a `tf.function`, or given the tensors of a graph, this returns an op, as
         `SummaryWriter.log` does. Each run of the op writes a row and takes a step.
         """
         flat = self._flatten(values)
-        if not must_defer(self.label, flat, 0):
+        if not must_defer(self.label, flat, step=0):
             return self._write(flat)
         name = f"{self.label}/{next(iter(flat), '')}"
         return run_writer_of(self.summary).defer(name, self._write, flat)
@@ -89,7 +89,7 @@ class TFSummaryLogger:
         vars(self).update(released.acme_logger(state), _warn=WarnOnce())
 
     def _flatten(self, row: Mapping[Any, Any]) -> Dict[str, Any]:
-        """Keys like `eval/acc`, with duplicates renamed. Only the outermost Nones stay."""
+        """Join nested keys as in `eval/acc`, and rename duplicates. A nested None is dropped."""
         flat: Dict[str, Any] = {}
         for path, value in rows.leaves(row):
             usual = self._renamed.get(path) or _joined(path)
@@ -103,7 +103,7 @@ class TFSummaryLogger:
     def _write(self, flat: Mapping[str, Any]) -> None:
         """Write a flat row whose values are all known."""
         present = {key: value for key, value in flat.items() if value is not None}
-        with _counting():
+        with _step_lock():
             step = self._take_step(present)
             row = {self._tag(key): value for key, value in present.items()}
         try:
@@ -120,7 +120,7 @@ class TFSummaryLogger:
             self.summary.add_text(tag, str(value), step, verbatim=True)
 
     def _take_step(self, row: Dict[str, Any]) -> int:
-        """The row's step, taken out of it. A row without one follows the row before it."""
+        """Remove the row's step from it, and return that. By default it is the last step plus 1."""
         key = self._steps_key
         step = self._next_step
         if key in row:
@@ -142,7 +142,7 @@ class TFSummaryLogger:
     def _tag(self, key: str) -> str:
         if key not in self._tags:
             usual = f"{self.label}/{key.title().replace('_', '')}"
-            tag = rows.unique_key(usual, self._tags.values())  # as for `loss_1` and `loss1`
+            tag = rows.unique_key(usual, self._tags.values())  # `loss_1` and `loss1` collide.
             if tag != usual:
                 warn(f"tag {usual!r} is taken by another key, so {key!r} goes to {tag!r}")
             self._tags[key] = tag
@@ -162,7 +162,10 @@ def _joined(path: rows.KeyPath) -> str:
 
 
 def _likeness_to_a_folder(argument: Any) -> int:
-    """A score from 0 to 3, by the name alone. An earlier swapped call may have made the folder."""
+    """How much the argument looks like a folder, from 0 to 3.
+
+    The disk is not asked, because an earlier swapped call may have made a folder of the label.
+    """
     if hasattr(argument, "__fspath__") or re.match(_SURE_PATH, str(argument)):
         return 3
     if re.match(_USUAL_FOLDER, str(argument)):

@@ -1,8 +1,8 @@
 """A run's counters, as exactly as its files hold them.
 
-The event file says where the run has got to, but of a counter it has only the epoch's mean,
-as a float32. The exact value is in our notes beside it; in a run that FSRL wrote, the exact
-mean is in `progress.txt`. Either counts only where it agrees with the event file.
+The event file tells how far the run has got, but it holds only each epoch's mean of a counter,
+as a float32. We note the exact value in `counters.jsonl`. In a run that FSRL wrote, the exact
+mean is in `progress.txt`. A value from either file is used only if it agrees with the event file.
 """
 
 import contextlib
@@ -55,7 +55,7 @@ class Counters:
         return self._exact(EPISODE, points[0]), env_step, self._exact(GRADIENT_STEPS, points[1])
 
     def _last_written_step(self) -> int:
-        """Not the greatest: a run may have started again from an earlier step."""
+        """The step that was written last. After a restart, it need not be the greatest."""
         step = 0
         tags = {EPISODE, ENV_STEP, GRADIENT_STEPS}
         # Damage is not reported here, since reading the counters has already warned of it.
@@ -71,7 +71,7 @@ class Counters:
             raise ValueError(f"{self._folder}: tag {tag!r} ends in {point.value}, not in a count")
         exact = [*self._in_notes(tag, point)]
         for path in () if exact else progress_tables(self._progress_path):
-            with contextlib.suppress(ValueError):  # It may have been set aside for being no text.
+            with contextlib.suppress(ValueError):  # A table that was set aside may be binary.
                 exact += _in_table(path, tag, point)
         if not exact and point.value >= 2**24:
             warn(f"{tag!r} is restored only as a float32; {self._progress_path} does not tell more")
@@ -83,7 +83,7 @@ class Counters:
         try:
             for _, row in json_lines.read(self._notes_path):
                 if row["step"] == point.step and tag in row and _agrees(row[tag]["mean"], point):
-                    yield +row[tag]["last"]
+                    yield +row[tag]["last"]  # The plus raises TypeError unless it is a number.
         except (KeyError, TypeError, ValueError, struct.error) as error:
             warn(f"{self._notes_path} is damaged, so {tag!r} may come out as a mean ({error})")
 

@@ -17,10 +17,10 @@ STEPS = "Steps"
 
 def open_progress(path: str) -> CsvTable:
     if os.path.isfile(path) and os.path.getsize(path):
-        fault = _why_not_to_continue(path)
-        if fault:
+        reason = _why_not_to_continue(path)
+        if reason:
             kept = earlier_runs.set_aside([path])[path]
-            warn(f"{path} {fault}, so it is kept as {kept}")
+            warn(f"{path} {reason}, so it is kept as {kept}")
     return CsvTable(path, "\t", sort_columns=False)
 
 
@@ -29,24 +29,24 @@ def _why_not_to_continue(path: str) -> Optional[str]:
         header = file.readline()
         if not re.fullmatch(rb"Steps(\t.*)?\r?\n", header) or header.count(b'"') % 2:
             return "does not start with FSRL's header"
-        # FSRL writes a late key without a column. A new column would claim that cell.
+        # FSRL writes a late key's cells without a heading. They would end up under our next column.
         if any(row.count(b"\t") > header.count(b"\t") for row in file):
             return "has a row that is wider than its header"
     return None
 
 
 def progress_tables(path: str) -> List[str]:
-    """Those that were set aside, oldest first, and then the present one."""
+    """The tables that were set aside, oldest first, and then the one at `path`."""
     numbered = (earlier_runs.with_infix(path, f".{number}") for number in itertools.count(1))
     return list(filter(os.path.isfile, [*itertools.takewhile(os.path.lexists, numbered), path]))
 
 
 def save_config(path: str, text: str) -> None:
-    """An earlier, different configuration stays under another name."""
+    """Write the configuration. If the file holds a different one, rename that first."""
     if os.path.isfile(path):
         with open(path, "rb") as file:
             earlier = file.read()
-        if earlier != text.encode():  # Once it is closed: Windows cannot rename an open file.
+        if earlier != text.encode():  # Windows can rename the file only once it is closed.
             earlier_runs.set_aside([path])
     with replacing(path) as draft:
         draft.write(text.encode())

@@ -11,13 +11,13 @@ from ...encoders.config import to_tree
 from ...errors import WarnOnce
 from ...pickles import pickled_as, released, without
 from ...system import paths
+from ...system.folders import make_new
 from ...system.terminal import emit, printable
 from ...tables.read.layouts import LOGGER
 from ...tables.rows import unique_key
 from ...tables.write.growing import local_path
 from ...values import check_tag, to_step
 from ...writer import SummaryWriter, run_writer_of
-from .._folders import make_new
 from . import _files, _yaml
 from ._counters import ENV_STEP, Counters
 from ._statistics import Statistics, one_number

@@ -1,4 +1,4 @@
-"""The callback: what it writes, and when."""
+"""The callback, which decides what is written at each of Keras's hooks."""
 
 import os
 import time
@@ -13,14 +13,49 @@ from ...system import paths
 from ...values import to_number
 from ...writer import SummaryWriter, run_writer_of
 from . import _weights
-from ._hooks import Hooks, Logs
+
+Logs = Optional[Mapping[str, Any]]
 
 _OLD_ARGUMENTS = {"batch_size", "embeddings_data", "embeddings_layer_names", "write_grads"}
 _NOT_METRICS = ("batch", "size")  # Up to TensorFlow 2.1, a batch's logs hold these.
 
 
+class _Hooks:
+    """What Keras asks of every callback.
+
+    Inheriting from Keras's class would tie the callback to one Keras, and a program may have three:
+    `keras`, `tf.keras` and `tf_keras`. None of them checks a callback's class.
+    """
+
+    model: Any = None
+    params: Any = None
+
+    def set_params(self, params: Mapping[str, Any]) -> None:
+        """Keras calls this with the numbers of epochs and steps."""
+        self.params = params
+
+    def _at_phase(self, logs: Logs = None) -> None:
+        """A hook that does nothing, for subclasses to override."""
+
+    def _at_batch(self, batch: int, logs: Logs = None) -> None:
+        """A hook that does nothing, for subclasses to override."""
+
+    on_test_begin = on_predict_begin = on_predict_end = _at_phase
+    on_test_batch_begin = on_test_batch_end = _at_batch
+    on_predict_batch_begin = on_predict_batch_end = _at_batch
+
+    def _wants_batches(self) -> bool:
+        """Whether Keras 2 should call the batch hooks, which slow it down."""
+        return True
+
+    def _implements_train_batch_hooks(self) -> bool:
+        return self._wants_batches()
+
+    _implements_test_batch_hooks = _implements_predict_batch_hooks = _implements_train_batch_hooks
+
+
 @pickled_as("integrations.keras")
-class TensorBoard(Hooks):
+class TensorBoard(_Hooks):
     """Writes the runs `train` and `validation` under `log_dir`, with the tags of Keras's own.
 
     In a distributed run, only rank 0 writes.
@@ -99,7 +134,9 @@ class TensorBoard(Hooks):
             warn(f"write_graph: the model cannot describe its layers ({describe(error)})")
             return
         content = tensor.of_strings([layers], ()) + metadata("graph_keras_model", b"1")
-        run_writer_of(writer).write_values([Value("keras", tensor.KIND, content)], 0, None)
+        run_writer_of(writer).write_values(
+            [Value("keras", tensor.KIND, content)], step=0, wall_time=None
+        )
 
     def on_train_end(self, logs: Logs = None) -> None:
         """Release the files."""
@@ -116,9 +153,8 @@ class TensorBoard(Hooks):
         metrics = {**(logs or {}), **self._learning_rate()}
         if self.write_steps_per_second:
             seconds = time.perf_counter() - self._epoch_began
-            metrics["steps_per_second"] = (
-                self._iterations() - self._batches_before_epoch
-            ) / seconds
+            batches = self._iterations() - self._batches_before_epoch
+            metrics["steps_per_second"] = batches / seconds
         train = {f"epoch_{k}": v for k, v in metrics.items() if not k.startswith("val_")}
         validation = {f"epoch_{k[4:]}": v for k, v in metrics.items() if k.startswith("val_")}
         writer = self._writer("train")
@@ -174,7 +210,7 @@ class TensorBoard(Hooks):
     def _iterations(self) -> int:
         """The optimizer's count of steps, or in a TF 1 graph our own."""
         count = getattr(getattr(self.model, "optimizer", None), "iterations", None)
-        if count is None or must_defer("iterations", count, 0):
+        if count is None or must_defer("iterations", count, step=0):
             return self._batches
         return int(to_number("iterations", count))
 
@@ -184,15 +220,14 @@ class TensorBoard(Hooks):
         rate = getattr(optimizer, "learning_rate", None)
         if hasattr(self.model, "stateless_call"):  # Keras 3 always writes it.
             parts = {f"learning_rate_{o.name}": o for o in getattr(optimizer, "optimizers", ())}
-            return {tag: part.learning_rate for tag, part in parts.items()} or {
-                "learning_rate": rate
-            }
-        # Keras 2 writes only a schedule, which its newer optimizers keep to themselves.
+            rates = {tag: part.learning_rate for tag, part in parts.items()}
+            return rates or {"learning_rate": rate}
+        # Keras 2 writes only a schedule, which its newer optimizers hold in `_learning_rate`.
         schedule = getattr(optimizer, "_learning_rate", rate)
         rate = schedule(optimizer.iterations) if callable(schedule) else None
-        return (
-            {} if rate is None or must_defer("learning_rate", rate, 0) else {"learning_rate": rate}
-        )
+        if rate is None or must_defer("learning_rate", rate, step=0):
+            return {}
+        return {"learning_rate": rate}
 
     def _labels_path(self, layer: Any) -> Optional[str]:
         given = self.embeddings_metadata

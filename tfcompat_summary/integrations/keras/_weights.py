@@ -21,19 +21,22 @@ def write_weights(writer: SummaryWriter, model: Any, epoch: int, with_images: bo
             images = _as_images(to_real_array(name, array), layer) if with_images else None
             if images is not None:
                 values.append(IMAGES.encode(f"{name}/image", images, "", run.warn, _MAX_IMAGES))
-            run.write_values(values, epoch, None)
+            run.write_values(values, epoch, wall_time=None)
 
 
 def _as_images(weight: Array, layer: Any) -> Optional[Array]:
-    """A vector is one row, a matrix lies on its long side, and a third axis counts the images."""
+    """The weight as NHWC images, or None if it has no such form.
+
+    A vector becomes one row, a matrix one wide image, and a third axis counts the images.
+    """
     array = weight.squeeze().astype(float).clip(0, 1)
     if array.ndim == 1:
         return array[None, None, :, None]
     if array.ndim == 2:
         return (array.T if array.shape[0] > array.shape[1] else array)[None, ..., None]
     if array.ndim == 3:
-        is_first = getattr(layer, "data_format", None) == "channels_first"
-        return (array if is_first else array.transpose(2, 0, 1))[..., None]
+        channels_first = getattr(layer, "data_format", None) == "channels_first"
+        return (array if channels_first else array.transpose(2, 0, 1))[..., None]
     return array if array.ndim == 4 and array.shape[-1] in (1, 3, 4) else None
 
 
@@ -44,10 +47,12 @@ def embedding_layers(model: Any) -> List[Any]:
 def write_embedding(
     writer: SummaryWriter, layer: Any, labels_path: Optional[str], epoch: int
 ) -> None:
-    """The labels are in the projector's format: a line each, under a header if it has tabs."""
+    """The file has one label a line. If it has several columns, its first line is a header."""
     header = None
     labels = None
     if labels_path is not None:
         labels = [line.split("\t") for line in re.split(r"\r?\n", read_text(labels_path)) if line]
         header = labels.pop(0) if labels and len(labels[0]) > 1 else None
-    writer.add_embedding(layer.get_weights()[0], labels, None, epoch, layer.name, header)
+    writer.add_embedding(
+        layer.get_weights()[0], labels, global_step=epoch, tag=layer.name, metadata_header=header
+    )

@@ -26,9 +26,9 @@ def constructor_arguments(frame: FrameType) -> Tuple[str, Dict[str, Any]]:
 
 
 def _arguments(frame: FrameType, inner: Dict[str, Any]) -> Tuple[Any, Dict[str, Any]]:
-    """A method's object, or None for a function; and its other arguments.
+    """The frame's `self` (None for a function), and its other arguments by name.
 
-    Its `*args` are left out if they are empty, or all went on to be arguments in `inner`.
+    Its `*args` are left out if they are empty, or if all of them were passed on and are in `inner`.
     """
     names, rest, keywords, values = inspect.getargvalues(frame)
     arguments = {name: values[name] for name in names if name in values}
@@ -42,7 +42,7 @@ def _arguments(frame: FrameType, inner: Dict[str, Any]) -> Tuple[Any, Dict[str, 
 
 
 def _ids(values: Iterable[Any]) -> Set[int]:
-    """Of the values, and of the items of those that may be another constructor's `*args`."""
+    """The id of each value. A tuple may be another constructor's `*args`, so its items count."""
     return {id(x) for value in values for x in (value if type(value) is tuple else [value])}
 
 

@@ -6,7 +6,7 @@ from typing import Any, Dict, List, Mapping, Optional
 
 from ...encoders import config_tables, text
 from ...encoders.config import to_tree
-from ...encoders.literal import literal
+from ...encoders.markdown import literal
 from ...encoders.value import summary_field
 from ...environment.optional import require
 from ...pickles import pickled_as
@@ -16,7 +16,7 @@ from ...writer import SummaryWriter
 from ...writer.arguments import ArrayLike, Step
 from ._frames import constructor_arguments
 
-_MARKDOWN = 0  # the `format_type` for TensorBoard; any other is plain text
+_MARKDOWN = 0  # This is the `format_type` for TensorBoard. Any other means plain text.
 
 
 @pickled_as("integrations.tensorforce")

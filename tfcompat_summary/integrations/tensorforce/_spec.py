@@ -1,4 +1,4 @@
-"""What a `summary_spec` asks for."""
+"""Writes the summaries that the labels of a `summary_spec` ask for."""
 
 import math
 import sys
@@ -10,13 +10,12 @@ from ...backends.base import BackendName
 from ...environment.optional import imported
 from ...environment.quirks import eager_test, not_converted
 from ...errors import WarnOnce
-from ...graphs.gradients import by_tag
 from ...graphs.symbolic import must_defer
 from ...pickles import pickled_as, released, serve_lost_names, without
 from ...values import to_float, to_step
 from ...writer import RunWriter, SummaryWriter, run_writer_of
 from ...writer.arguments import Scalar
-from ...writer.gradients import write_gradients
+from ...writer.gradients import by_tag, write_gradients
 from ._recorder import MetaParameterRecorder
 
 
@@ -88,7 +87,7 @@ class AgentSummaries:
         # Steps go back when a model is restored.
         if not 0 <= now - self._last_written < self._distance:
             self._last_written = now
-            write_gradients(run, gradients, step, None)
+            write_gradients(run, gradients, step, wall_time=None)
 
     def close(self) -> None:
         """Release the event file, if there is one."""

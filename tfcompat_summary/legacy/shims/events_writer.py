@@ -1,4 +1,4 @@
-"""An `EventsWriter` for where there is no TensorFlow to borrow it from."""
+"""A stand-in for TensorFlow's C++ `EventsWriter`, for when TensorFlow is not installed."""
 
 import os
 from types import SimpleNamespace
@@ -7,7 +7,7 @@ from typing import Any, Optional
 from ...pickles import pickled_as
 from ...writer import SummaryWriter, run_writer_of
 
-# The status of every call, since a failure raises.
+# Every call returns this status, because a failure raises an exception.
 _SUCCESS = SimpleNamespace(ok=lambda: True)
 
 

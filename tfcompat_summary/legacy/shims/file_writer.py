@@ -1,6 +1,6 @@
 """`tf.summary.FileWriter` and `FileWriterCache`, on top of SummaryWriter.
 
-Messages are recognised by their names, so TensorFlow's and tensorboard's both serve.
+A message is recognised by its name, so it may be TensorFlow's, tensorboard's or ours.
 """
 
 import os
@@ -125,7 +125,7 @@ class FileWriter:
             self.add_meta_graph(create_meta_graph_def(graph_def=graph_def, graph=graph))
         else:
             content = proto.nested(MetaGraphDef.GRAPH_DEF, graph.SerializeToString())
-            self._add_field(Event.META_GRAPH_DEF, content, None)
+            self._add_field(Event.META_GRAPH_DEF, content, step=None)
 
 
 class FileWriterCache:

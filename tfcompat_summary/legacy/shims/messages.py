@@ -1,4 +1,4 @@
-"""TensorFlow's messages for summaries, where there is no protobuf. It serves as each `_pb2`."""
+"""TensorFlow's messages for summaries, without protobuf. This stands in for each `_pb2` module."""
 
 from ...pickles import pickled_as
 from ...wire import dtypes
@@ -23,6 +23,8 @@ _DATA_TYPE = enum(**{f"DT_{name}": n for name, n in vars(dtypes).items() if type
 
 
 class _Message(Message):
+    """Gives each message the public name under which it is pickled."""
+
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         pickled_as("stand_ins.tensorflow")(cls)

@@ -1,4 +1,4 @@
-"""The package `tensorboard_logger`."""
+"""A stand-in for the package `tensorboard_logger`."""
 
 from typing import Any, List
 
@@ -6,7 +6,7 @@ from ...pickles import pickled_as
 from ...values import to_real_array
 from .writers import SummaryWriter
 
-_default: List["Logger"] = []
+_default: List["Logger"] = []  # This holds the default logger, once it is configured.
 
 
 @pickled_as("stand_ins.tensorboard_logger")
@@ -27,8 +27,17 @@ class Logger:
             self._writer.add_histogram(name, value, step, bins=10)
             return
         edges, counts = (to_real_array(name, part) for part in value)
-        statistics = edges.min(), edges.max(), counts.sum(), 0, 0
-        self._writer.add_histogram_raw(name, *statistics, edges[1:], counts, step)
+        self._writer.add_histogram_raw(
+            name,
+            min=edges.min(),
+            max=edges.max(),
+            num=counts.sum(),
+            sum=0,
+            sum_squares=0,
+            bucket_limits=edges[1:],
+            bucket_counts=counts,
+            global_step=step,
+        )
 
     def log_images(self, name: str, images: Any, step: Any = None) -> None:
         """Each image goes under `<name>/<index>`, stretched to full contrast unless it is uint8."""

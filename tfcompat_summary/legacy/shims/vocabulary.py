@@ -32,9 +32,9 @@ class CategoricalVocabulary:
         self._unknown_token = unknown_token
         self._freeze = False
         self._freq: Dict[str, int] = collections.Counter()
-        self._number([])
+        self._renumber([])
 
-    def _number(self, words: Iterable[str]) -> None:
+    def _renumber(self, words: Iterable[str]) -> None:
         self._reverse_mapping = [self._unknown_token, *words]
         self._mapping = {word: number for number, word in enumerate(self._reverse_mapping)}
 
@@ -59,7 +59,7 @@ class CategoricalVocabulary:
         limit = max_frequency if max_frequency > 0 else float("inf")
         kept = {word: n for word, n in self._freq.items() if min_frequency < n < limit}
         self._freq = collections.Counter(kept)
-        self._number(sorted(kept, key=lambda word: (-kept[word], word)))
+        self._renumber(sorted(kept, key=lambda word: (-kept[word], word)))
 
     def reverse(self, class_id: int) -> str:
         return self._reverse_mapping[class_id]
@@ -111,7 +111,7 @@ class VocabularyProcessor:
 
 
 def _learn(vocabulary: CategoricalVocabulary, words: Iterable[str], drop_up_to: int) -> None:
-    """Close the vocabulary on `words`, less those that come at most `drop_up_to` times."""
+    """Add the words, drop those that come at most `drop_up_to` times, and admit no more."""
     # A Counter keeps the order of first appearance, which gives the words their numbers.
     for word, count in collections.Counter(words).items():
         vocabulary.add(word, count)

@@ -1,4 +1,4 @@
-"""The writers of tensorboardX and torch, with the tags and steps that those give."""
+"""Stand-ins for the writers of tensorboardX and torch, which choose tags and steps as those do."""
 
 from typing import Any
 
@@ -32,4 +32,10 @@ class FileWriter(SummaryWriter):
         filename_suffix: str = "",
         log_dir: Any = None,
     ) -> None:
-        super().__init__(logdir, "", None, max_queue, flush_secs, filename_suffix, log_dir=log_dir)
+        super().__init__(
+            logdir,
+            max_queue=max_queue,
+            flush_secs=flush_secs,
+            filename_suffix=filename_suffix,
+            log_dir=log_dir,
+        )
