@@ -10,8 +10,8 @@ from ..reader.runs import listing
 from ..values import Array
 from .curves import Curve
 
-# Runs that each log at steps of their own would otherwise take memory by the square of their
-# number. A grid is never coarser than this, nor than its longest run.
+# A grid is thinned to this many steps, or to as many as its longest run has. Otherwise runs that
+# each log at their own steps would need memory that grows with the square of their number.
 _GRID_SIZE = 10_000
 
 
@@ -19,14 +19,17 @@ class Aligner:
     """Aligns group after group, and gathers what the user should know into a few warnings."""
 
     def __init__(self, tag: str, smoothing: float, by_time: bool) -> None:
-        self._tag, self._smoothing, self._by_time = tag, smoothing, by_time
+        self._tag = tag
+        self._smoothing = smoothing
+        self._by_time = by_time
         self._unit = "second" if by_time else "step"
         self._runs_by_note: Dict[str, List[str]] = {}
 
     def align(self, curves: List[Curve]) -> Tuple[Array, Array]:
         """The steps that all of the curves cover, and a row of values for each curve."""
         lines = [self._line(curve) for curve in curves]
-        start, stop = max(x[0] for x, _ in lines), min(x[-1] for x, _ in lines)
+        start = max(x[0] for x, _ in lines)
+        stop = min(x[-1] for x, _ in lines)
         if start > stop:
             for curve, (x, _) in zip(curves, lines):
                 note = f"these runs share no {self._unit}, so their group is empty"
@@ -61,7 +64,8 @@ class Aligner:
             self._note(
                 f"steps of {self._tag!r} repeat or go back, and the later points count", curve.run
             )
-        x, y = steps[kept], values[kept]
+        x = steps[kept]
+        y = values[kept]
         if not np.isfinite(y).all():
             first = x[~np.isfinite(y)][0]
             self._note(f"{self._tag!r} is NaN or infinite", f"{curve.run} (first at step {first})")
@@ -69,12 +73,14 @@ class Aligner:
         if self._by_time:
             seconds = times[kept] - times[kept][0]
             kept = _last_of_repeats(seconds)  # A clock may stand still, or be set back.
-            x, y = seconds[kept], y[kept]
+            x = seconds[kept]
+            y = y[kept]
         return x, y
 
     def _note_short_runs(self, curves: List[Curve], axes: List[Array]) -> None:
-        """Runs rarely end at the very same step, so a shortfall of less than a gap is ignored."""
-        start, stop = min(x[0] for x in axes), max(x[-1] for x in axes)
+        """Note the runs that began late or ended early by more than the gap between two points."""
+        start = min(x[0] for x in axes)
+        stop = max(x[-1] for x in axes)
         if all(x[0] == start and x[-1] == stop for x in axes):
             return
         gap = max((np.diff(x).max() for x in axes if len(x) > 1), default=0)
@@ -97,7 +103,9 @@ def _last_of_repeats(x: Array) -> Array:
 
 def _smoothed(values: Array, weight: float) -> Array:
     """TensorBoard's smoothing: a moving average without its bias, which skips NaN and infinity."""
-    smoothed, average, total_weight = [], 0.0, 0.0
+    smoothed = []
+    average = 0.0
+    total_weight = 0.0
     for value in values.tolist():
         if math.isfinite(value):
             average = weight * average + (1 - weight) * value

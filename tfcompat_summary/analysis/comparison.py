@@ -28,7 +28,9 @@ class Comparison(Dict[str, Group]):
 
     def __init__(self, groups: Dict[str, Group], tag: str, axis: str, grouping: str) -> None:
         super().__init__(groups)
-        self.tag, self.axis, self.grouping = tag, axis, grouping
+        self.tag = tag
+        self.axis = axis
+        self.grouping = grouping
 
     def plot(self, axes: Any = None, *, spread: str = "std") -> Any:
         """Draw each group's curve and band, and return the matplotlib figure.
@@ -83,7 +85,8 @@ def compare(
     reader = CurveReader(tag, TableOptions(step_key, decimal, encoding))
     members, grouping = group(reader.read(places, as_list(runs or ())), as_list(by or ()))
 
-    aligner, groups = Aligner(tag, smoothing, by_time=axis == "time"), {}
+    aligner = Aligner(tag, smoothing, by_time=axis == "time")
+    groups = {}
     for name, (hparams, curves) in members.items():
         groups[name] = Group(hparams, [curve.run for curve in curves], *aligner.align(curves))
     aligner.report()

@@ -35,7 +35,8 @@ class CurveReader:
     """Reads `tag` from runs and tables. Event files are preferred to the table beside them."""
 
     def __init__(self, tag: str, options: TableOptions) -> None:
-        self._tag, self._options = tag, options
+        self._tag = tag
+        self._options = options
         self._points: Dict[str, Scalars] = {}
         self._hparams: Dict[str, Hparams] = {}
         self._runs: Set[str] = set()
@@ -56,9 +57,11 @@ class CurveReader:
             raise ValueError(f"no run matches; there are {listing(sorted(self._runs))}")
         if not names:
             raise ValueError(f"no run has the scalar {self._tag!r}; {near(self._tag, self._tags)}")
-        self._name_runs_without_tag(patterns)
+        self._warn_of_runs_without_tag(patterns)
         owners = Owners(self._hparams)
-        return [self._curve(name, owners) for name in names if not self._is_result(name, owners)]
+        return [
+            self._curve(name, owners) for name in names if not self._repeats_parent(name, owners)
+        ]
 
     def _read_folder(self, root: str, prefix: str, patterns: Sequence[str]) -> None:
         runs = {prefixed(prefix, name): run for name, run in search(root).items()}
@@ -75,14 +78,14 @@ class CurveReader:
                 self._points[name] = self._at_steps(data.scalars, chosen[name].folder.path)
         self._hparams.update(recorded(runs, hparam_records))
         # A table in or above a run that has the tag only repeats that run, or sums several up.
-        above = self._above_curves()
+        above = self._folders_above_curves()
         for name, folder in _folders(root, prefix or ".", set(self._points)):
             if name not in above and matches(name, patterns):
                 for files in tables_in(folder):
                     if name not in self._points:
                         self._read_table(name, files)
 
-    def _above_curves(self) -> Set[str]:
+    def _folders_above_curves(self) -> Set[str]:
         return {folder for name in self._points for folder in ancestors(name)}
 
     def _is_wanted(self, tag: str) -> bool:
@@ -90,8 +93,9 @@ class CurveReader:
         return tag in (self._tag, self._options.step_key)
 
     def _at_steps(self, by_tag: Dict[str, Scalars], folder: str) -> Scalars:
-        """The tag's points; with a `step_key`, each at the value that this had at its step."""
-        points, step_key = by_tag[self._tag], self._options.step_key
+        """The tag's points. With a `step_key`, that scalar's values replace their steps."""
+        points = by_tag[self._tag]
+        step_key = self._options.step_key
         if step_key is None:
             return points
         if step_key not in by_tag:
@@ -128,18 +132,18 @@ class CurveReader:
         part = posixpath.relpath(name, owner) if owner and owner in ancestors(name) else ""
         return Curve(name, self._points[name], owners.hparams(name), part)
 
-    def _is_result(self, name: str, owners: Owners) -> bool:
+    def _repeats_parent(self, name: str, owners: Owners) -> bool:
         """Whether it only repeats its parent's last value, as torch's `add_hparams` does."""
         parent = next(ancestors(name), None)
         if parent not in self._points or name not in self._hparams:
             return False
         return len(self._points[name].steps) == 1 and owners.hparams(parent) == self._hparams[name]
 
-    def _name_runs_without_tag(self, patterns: Sequence[str]) -> None:
-        """The other parts of a run that has the tag, such as its sub-runs, are not named."""
+    def _warn_of_runs_without_tag(self, patterns: Sequence[str]) -> None:
+        """Warn of runs that lack the tag, unless a parent, a sub-run or a Keras twin has it."""
         lacking = [
             name
-            for name in sorted(self._runs - self._above_curves() - self._points.keys())
+            for name in sorted(self._runs - self._folders_above_curves() - self._points.keys())
             if matches(name, patterns) and self._points.keys().isdisjoint(_relatives(name))
         ]
         if lacking:
@@ -151,7 +155,7 @@ def _is_table(path: str) -> bool:
 
 
 def _short_names(files: List[str]) -> List[str]:
-    """Tables' names without a file name that all share, or else without their endings."""
+    """Run names for tables: their folders if all files have one name, or else their stems."""
     have_one_name = len(set(map(posixpath.basename, files))) == 1
     split = posixpath.split if have_one_name else posixpath.splitext
     names = [split(file)[0] or "." for file in files]
@@ -166,7 +170,7 @@ def _folders(
         return
     try:
         entries = [entry for entry in os.scandir(path) if not is_event_file(entry.name)]
-    except OSError:  # It is a file or a URL, or the search for runs has said that it is unreadable.
+    except OSError:  # It is a file or a URL, or it is unreadable, which `search` has reported.
         return
     place = os.path.realpath(path) if entries else None
     if place is None or place in above:  # A link may lead back to a folder above.

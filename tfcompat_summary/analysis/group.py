@@ -30,7 +30,10 @@ class Group:
     """
 
     def __init__(self, hparams: Hparams, runs: List[str], steps: Array, values: Array) -> None:
-        self.hparams, self.runs, self.steps, self.values = hparams, runs, steps, values
+        self.hparams = hparams
+        self.runs = runs
+        self.steps = steps
+        self.values = values
 
     @property
     def mean(self) -> Array:
@@ -53,7 +56,9 @@ class Group:
         """
         if spread not in SPREADS:
             raise ValueError(f"spread must be one of {', '.join(SPREADS)}, not {spread!r}")
-        mean, width, count = self.mean, self.std, len(self.runs)
+        mean = self.mean
+        width = self.std
+        count = len(self.runs)
         with np.errstate(all="ignore"):
             if spread == "quartiles" and self.steps.size:
                 median, low, high = np.percentile(self.values, [50, 25, 75], axis=0)

@@ -7,20 +7,20 @@ from ..reader.selection import near
 from .curves import Curve
 from .hparams import Hparams, differing, label, show
 
-Members = Tuple[Hparams, List[Curve]]  # What tells a group from the others, and its runs.
+Members = Tuple[Hparams, List[Curve]]  # A group's distinguishing values, and its runs.
 
 _SEED_KEY = re.compile(r"(?<![a-zA-Z])(?i:(random|rng|manual)?seeds?|random_state)(?![a-z])|Seed")
-# These say how much data seeds a run, as `seed_steps` does in reinforcement learning.
+# These keys mention a seed but hold an amount, as `seed_steps` does in reinforcement learning.
 _AMOUNT_KEY = re.compile(
     r"(?i)seed[^/.]*(step|frame|episode|epoch|iter|sample|size|length|ratio|frac|fraction)s?$"
 )
-# Such a key names its run or the run's folder, if every run has a value of its own.
+# Such a key is only a label, and is not grouped by, if every run has a different value for it.
 _LABEL_KEY = re.compile(
     r"(?i)(.*[/.])?((run|exp|experiment|job|trial)[_-]?(name|id)|timestamp|date|start_time|"
     r"(log|logging|out|output|save|run|results?|checkpoint|ckpt|work)[_-]?(dir|path|folder))"
 )
 _NAMED_SEED = re.compile(r"(?i)(^|[-_/., ]+)(seed[-_= ]?|s)\d+(?=$|[-_/., ])|seed[-_= ]?\d+")
-# A number at the end of a name, or of a run of Keras, unless it ends one like 0.01 or 1e-3.
+# A number that ends a name or precedes Keras's /train, but not the end of 0.01 or 1e-3.
 _LAST_NUMBER = re.compile(
     r"(?i)((^|[-_/ ]+)(run|rep|trial)[-_= ]?|^|(?<!\de)-|[_/ ])\d+(?=(/train|/validation)?$)"
 )
@@ -28,7 +28,8 @@ _LAST_NUMBER = re.compile(
 
 def group(curves: List[Curve], by: Sequence[str]) -> Tuple[Dict[str, Members], str]:
     """The groups by name, in order, and how they were formed, in words."""
-    keys, stems = list(by), _stems([curve.run for curve in curves])
+    keys = list(by)
+    stems = _stems([curve.run for curve in curves])
     described = [curve for curve in curves if curve.hparams]
     known = {key for curve in described for key in curve.hparams}
     if keys == ["run"] and "run" not in known:
@@ -44,7 +45,8 @@ def group(curves: List[Curve], by: Sequence[str]) -> Tuple[Dict[str, Members], s
     elif len(described) == len(curves) and _each_has_own_seed(curves, set_aside):
         how = f"one group, as the hyperparameters are the same{aside}"
     else:
-        described, how = [], "grouped by name, less any seed or trailing number"
+        described = []
+        how = "grouped by name, less any seed or trailing number"
 
     parts = _stems([curve.part for curve in described])
     groups: Dict[str, Members] = {}
@@ -79,7 +81,7 @@ def _each_has_own_seed(curves: List[Curve], keys: List[str]) -> bool:
 
 
 def _stems(names: List[str]) -> Dict[str, str]:
-    """Each name less its seed. A bare number counts as one only if no name spells a seed out."""
+    """Each name without its seed. A last number counts as a seed only if no name marks one."""
     plain = {name: re.sub(r"(^|/)tb$|^\.$", "", name) for name in names}
     seed = _NAMED_SEED if any(map(_NAMED_SEED.search, plain.values())) else _LAST_NUMBER
     return {name: seed.sub("", stem).strip("-_/., ") for name, stem in plain.items()}

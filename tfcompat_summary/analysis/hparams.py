@@ -46,7 +46,7 @@ def _decoded(records: List[bytes]) -> Iterator[Any]:
 
 
 def _exact(value: Any) -> Any:
-    """The file holds every number as a float."""
+    """A whole number as an int, because the file holds every number as a float."""
     is_whole = isinstance(value, float) and value.is_integer() and abs(value) <= 2**53
     return int(value) if is_whole else value
 
@@ -68,7 +68,7 @@ class Owners:
             self._sub_runs.setdefault(next(ancestors(name)), []).append(name)
 
     def owner(self, name: str) -> Optional[str]:
-        """The run itself; else its sub-run, where torch puts them; else the nearest run above."""
+        """The run with this one's hyperparameters: itself, a sub-run (torch's way) or a parent."""
         if name in self._by_run:
             return name
         below = self._sub_runs.get(name, [])

@@ -25,7 +25,8 @@ def draw(groups: Mapping[str, Group], tag: str, axis: str, spread: str, axes: An
     lines = []
     for index, group in enumerate(groups.values()):
         centre, low, high = group.band(spread)
-        colour, dashes = _COLOURS[index % len(_COLOURS)], _DASHES[index % len(_DASHES)]
+        colour = _COLOURS[index % len(_COLOURS)]
+        dashes = _DASHES[index % len(_DASHES)]
         style = {"color": colour, "linestyle": dashes, "linewidth": 1.4}
         lines += axes.plot(group.steps, centre, marker="o" if centre.size == 1 else "", **style)
         axes.fill_between(group.steps, low, high, color=colour, alpha=0.18, linewidth=0)
@@ -53,5 +54,5 @@ def _label(name: str, runs: int) -> str:
 
 
 def _literal(text: str) -> str:
-    """matplotlib takes text between dollars for a formula."""
+    """Escape dollar signs, since matplotlib takes the text between two for a formula."""
     return printable(text).replace("$", r"\$")

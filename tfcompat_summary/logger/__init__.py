@@ -194,7 +194,8 @@ class ProfileKV:
 
     @also_spelled("n", "name")
     def __init__(self, n: str) -> None:
-        self._name, self.n = n, f"wait_{n}"
+        self._name = n
+        self.n = f"wait_{n}"
 
     def __enter__(self) -> None:
         self._scope = profile_kv(self._name)

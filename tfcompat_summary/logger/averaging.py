@@ -33,7 +33,7 @@ def weighted(key: str, value: Any) -> Tuple[Any, Any]:
 
 
 def join_by_item(mean: Array, counts: Any, new: Array, weights: Any) -> Array:
-    """The means of earlier values and new ones. An item that has had none is NaN."""
+    """Update each item's mean with a new value. An item that has had no value yet is NaN."""
     import numpy as np
 
     totals = np.maximum(counts + weights, 1)
@@ -61,7 +61,7 @@ def over_ranks(comm: Any, row: Dict[Any, Any], counts: Mapping[Any, int]) -> Dic
     """On rank 0, each key's mean over the ranks that have it; elsewhere, the rank's own row.
 
     A value from `logkv_mean` weighs as much as the values that went into it. Vectors and
-    mappings are averaged item by item. What has no mean is taken from the lowest rank.
+    mappings are averaged item by item. A value that has no mean is taken from the lowest rank.
     """
     plain = zip(row, plain_row(row).values())  # Tensors may not survive pickling.
     gathered = comm.gather({key: (value, counts.get(key) or 1) for key, value in plain}, root=0)

@@ -20,7 +20,8 @@ LOG_OUTPUT_FORMATS = ["stdout", "log", "csv"]
 
 FormatNames = Union[None, str, Iterable[str]]
 
-_ARGUMENT, _DEFAULT = "the argument", "the default"
+_ARGUMENT = "the argument"
+_DEFAULT = "the default"
 
 
 class _Setting(NamedTuple):
@@ -94,7 +95,7 @@ ScopedConfigure = scoped_configure
 def get_current() -> Logger:
     """The current Logger, configured from the environment if there is none yet."""
     if Logger.CURRENT is None:
-        Logger.DEFAULT = _start(None, None, lazy=True)
+        Logger.DEFAULT = _start(dir=None, format_strs=None, lazy=True)
         return Logger.DEFAULT
     return Logger.CURRENT
 
@@ -118,16 +119,19 @@ def _start(
     replaces: Iterable[Optional[Logger]] = (),
     lazy: bool = False,
 ) -> Logger:
+    """Make a new current Logger. It is `lazy` if the program has not called `configure`."""
     # Some launchers set neither of baselines' variables, and only the communicator knows.
     rank = ranks.mpi_rank(default=getattr(comm, "rank", 0))
-    folder, formats = _choose_folder(dir), _choose_formats(format_strs, rank)
+    folder = _choose_folder(dir)
+    formats = _choose_formats(format_strs, rank)
     suffix += f"-rank{rank:03d}" if rank else ""
     os.makedirs(folder.value, exist_ok=True)
     for old in replaces:
         _close_if_in_the_way(old, folder.value, suffix)
 
     place = formats.value, folder.value, suffix
-    # An earlier run is set aside only for a row, so that it can still be resumed after a message.
+    # An unconfigured logger renames an earlier run's files only at its first row. So a program may
+    # log a message, and still call `configure(resume=True)` afterwards.
     waits = lazy and files.holds_ended_run(*place)
     opened = files.open_for_messages(*place) if waits else files.open_run(*place, resume, lazy)
     logger = Logger.CURRENT = Logger(folder.value, list(opened.outputs), comm)
@@ -145,7 +149,8 @@ def _start(
                 output.close()
         run = files.open_run(*place, resume=False, lazy=True)
         users_own = [output for output in waiting.output_formats if output not in opened.outputs]
-        waiting.output_formats[:], state.suffix = run.outputs + users_own, run.suffix
+        waiting.output_formats[:] = run.outputs + users_own
+        state.suffix = run.suffix
         _say(waiting, run.notes, to_stderr)
 
     state.open_files = open_files if waits else None
@@ -153,16 +158,18 @@ def _start(
 
 
 def _close_if_in_the_way(old: Optional[Logger], folder: str, suffix: str) -> None:
+    """Close an earlier logger of this process if it writes the files that the new one wants."""
     if old is None or (old.dir, state_of(old).suffix) != (folder, suffix):
         return
-    state_of(old).expects_rows, state_of(old).suffix = False, None
+    state_of(old).expects_rows = False
+    state_of(old).suffix = None
     if old is Logger.DEFAULT:
         Logger.DEFAULT = None
     if old is Logger.CURRENT:
         Logger.CURRENT = None
     for output in old.output_formats:
         if isinstance(output, TensorBoardOutputFormat):
-            run_writer_of(output.writer).end()  # Unlike close, it puts no deleted file back.
+            run_writer_of(output.writer).end()  # Unlike close, this restores no deleted file.
     old.close()
 
 
@@ -182,11 +189,14 @@ def _choose_folder(argument: Optional[paths.PathLike]) -> _Setting:
 def _choose_formats(argument: FormatNames, rank: int) -> _Setting:
     variable = "OPENAI_LOG_FORMAT_MPI" if rank else "OPENAI_LOG_FORMAT"
     if argument is not None:
-        names, origin = argument, _ARGUMENT
+        names = argument
+        origin = _ARGUMENT
     elif variable in os.environ:
-        names, origin = os.environ[variable], f"the environment, {variable}"
+        names = os.environ[variable]
+        origin = f"the environment, {variable}"
     else:  # Users assign to the package's attribute, so it is read from there.
-        names, origin = ["log"] if rank else sys.modules[__package__].LOG_OUTPUT_FORMATS, _DEFAULT
+        names = ["log"] if rank else sys.modules[__package__].LOG_OUTPUT_FORMATS
+        origin = _DEFAULT
     return _Setting(_known(names.split(",") if isinstance(names, str) else names, origin), origin)
 
 

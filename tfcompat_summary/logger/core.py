@@ -10,7 +10,11 @@ from ..pickles import pickled_as, released, serve_lost_names, without
 from ..system.processes import ProcessLock, at_end
 from . import averaging
 
-DEBUG, INFO, WARN, ERROR, DISABLED = 10, 20, 30, 40, 50
+DEBUG = 10
+INFO = 20
+WARN = 30
+ERROR = 40
+DISABLED = 50
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -44,7 +48,7 @@ class Logger:
     def __init__(self, dir: Optional[str], output_formats: List[Any], comm: Any = None) -> None:
         self.name2val: DefaultDict[Any, Any] = collections.defaultdict(float)
         self.name2cnt: DefaultDict[Any, int] = collections.defaultdict(int)
-        self._item_counts: Dict[Any, Any] = {}  # for the keys that have had masked arrays
+        self._item_counts: Dict[Any, Any] = {}  # Only keys that have had masked arrays are here.
         self.level = INFO
         self.dir = dir
         self.output_formats = output_formats
@@ -75,7 +79,8 @@ class Logger:
                 self._item_counts[key] = counts + weight
             elif calls:
                 number = self.name2val[key] * (calls / (calls + 1)) + number / (calls + 1)
-            self.name2val[key], self.name2cnt[key] = number, calls + 1
+            self.name2val[key] = number
+            self.name2cnt[key] = calls + 1
 
     def dumpkvs(self) -> Dict[Any, Any]:
         """Write the row to every format, return it, and begin the next."""
@@ -141,7 +146,7 @@ class Logger:
 
 
 def state_of(logger: Logger) -> "RunState":
-    """The state, for the rest of this package. An attribute would be public API."""
+    """The logger's internal state. This is a function so that it stays out of the public API."""
     return logger._state  # noqa: SLF001
 
 
@@ -161,10 +166,12 @@ class RunState:
 
     def __init__(self, pending: Dict[Any, Any], folder: Optional[str]) -> None:
         self.lock = ProcessLock()
-        self.suffix: Optional[str] = None  # It ends the file names, if `configure` chose them.
-        self.open_files: Optional[Callable[[Logger], None]] = None  # It is set until they are open.
+        self.suffix: Optional[str] = None  # The file names' suffix, if `configure` chose them.
+        # This is set while opening the files is put off until the first row.
+        self.open_files: Optional[Callable[[Logger], None]] = None
         self.expects_rows = False
-        self._pending, self._pid = pending, os.getpid()
+        self._pending = pending
+        self._pid = os.getpid()
         self._who = "the logger" if folder is None else f"the logger for {folder}"
 
     def ensure_open(self, logger: Logger) -> None:

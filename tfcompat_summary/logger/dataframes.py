@@ -1,4 +1,4 @@
-"""The logger's files as pandas DataFrames."""
+"""The logger's files as pandas DataFrames. Readers are imported late, so programs start quickly."""
 
 from typing import Any
 
@@ -6,7 +6,6 @@ from ..environment.optional import require
 from ..errors import warn
 from ..system import paths
 from ..tables import cells, json_lines
-from ..tables.read import delimited
 from ..tables.text_files import read_text
 
 _MAX_CELLS = 10**9
@@ -19,6 +18,8 @@ def read_json(fname: paths.PathLike) -> Any:
 
 def read_csv(fname: paths.PathLike) -> Any:
     """A `progress.csv` or a monitor file, with text as it was logged and NaN for gaps."""
+    from ..tables.read import delimited
+
     pandas = require("pandas")
     path = paths.resolve(fname)
     grid = delimited.parse(read_text(path), path)

@@ -32,6 +32,7 @@ class Opened(NamedTuple):
 
 
 def open_one(name: str, folder: str, suffix: str) -> Any:
+    """Open one format, after renaming the file of an ended run."""
     targets = _targets([name], folder, suffix)
     if not earlier_runs.is_live(targets):
         earlier_runs.set_aside(targets)
@@ -39,9 +40,12 @@ def open_one(name: str, folder: str, suffix: str) -> Any:
 
 
 def open_run(names: List[str], folder: str, suffix: str, resume: bool, lazy: bool) -> Opened:
-    notes, wanted_suffix = [], suffix
+    """Open the formats. An ended run is renamed or resumed, and a live one is left alone."""
+    notes = []
+    wanted_suffix = suffix
     with locks.one_at_a_time(folder):
-        # Where locks cannot tell, an unconfigured logger takes the files for its live parent's.
+        # On a file system without locks, an unconfigured logger assumes that the files are in use,
+        # since it is most likely a child of the process that opened them.
         while earlier_runs.is_live(_targets(names, folder, suffix), if_unknown=lazy):
             suffix += f"-pid{os.getpid()}"
         if suffix != wanted_suffix:
@@ -63,9 +67,9 @@ def open_run(names: List[str], folder: str, suffix: str, resume: bool, lazy: boo
 
 
 def open_for_messages(names: List[str], folder: str, suffix: str) -> Opened:
-    """Only the formats that take messages, going on in the earlier run's log."""
+    """Open only the formats that take messages. They append to the earlier run's log."""
     outputs = [_open(name, folder, suffix, resume=True) for name in names if name in _FOR_MESSAGES]
-    return Opened(outputs, suffix, [])
+    return Opened(outputs, suffix, notes=[])
 
 
 def holds_ended_run(names: List[str], folder: str, suffix: str) -> bool:

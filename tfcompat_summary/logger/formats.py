@@ -91,7 +91,8 @@ class AbslOutputFormat(KVWriter, SeqWriter):
     """Each row as one line of `absl.logging`, and each message at its own level."""
 
     def __init__(self) -> None:
-        self._logging, self._flags = require("absl.logging"), require("absl.flags").FLAGS
+        self._logging = require("absl.logging")
+        self._flags = require("absl.flags").FLAGS
         self._warn = WarnOnce()
 
     def writekvs(self, kvs: Mapping[Any, Any]) -> None:
@@ -109,7 +110,8 @@ class AbslOutputFormat(KVWriter, SeqWriter):
 
     def writeseq(self, seq: Iterable[str]) -> None:
         """Log a message at its own level; absl gets a DEBUG message as INFO."""
-        level, to = getattr(seq, "level", INFO), self._logging
+        level = getattr(seq, "level", INFO)
+        to = self._logging
         write = to.error if level >= ERROR else to.warning if level >= WARN else to.info
         write("%s", " ".join(seq))
 
@@ -138,7 +140,7 @@ class TableFormat(KVWriter):
 
 
 def table_of(output: TableFormat) -> Union[CsvTable, JsonTable]:
-    """The table, for the rest of this package. An attribute would be public API."""
+    """The format's table. This is a function so that it stays out of the public API."""
     return output._table  # noqa: SLF001
 
 

@@ -25,18 +25,20 @@ def install(name: str = BASELINES_LOGGER) -> None:
 
 def install_with(journal: Journal, name: str = BASELINES_LOGGER) -> None:
     """As `install`, in a way that `journal` can undo."""
-    ours, old = sys.modules[__package__], sys.modules.get(name)
+    ours = sys.modules[__package__]
+    old = sys.modules.get(name)
     if old is not None and old is not ours:
         running = getattr(getattr(old, "Logger", None), "CURRENT", None)
         if running is not None:
             _adopt_run(running)
-        # A run that was taken over stays ours, so the old functions must keep leading to it.
+        # Once we have taken over a run's files, undoing the patch must not undo the redirection.
         has_files = getattr(running, "dir", None) is not None
         aliases.redirect(old, ours, Journal() if has_files else journal)
     aliases.alias(name, ours, journal)
 
 
 def _adopt_run(running: Any) -> None:
+    """Take over the formats and the pending row of the old module's logger."""
     if Logger.CURRENT is None and running.dir is not None:
         outputs = [_own_tensorboard(output) for output in running.output_formats]
         Logger.CURRENT = Logger(running.dir, outputs, getattr(running, "comm", None))

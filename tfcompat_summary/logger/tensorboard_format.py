@@ -33,16 +33,19 @@ class TensorBoardOutputFormat(KVWriter):
         tags = self._run.tags
         self.step = max((tags.scalar_steps() or tags.steps).values(), default=0) + 1
         self.step_key = os.environ.get("TFCOMPAT_SUMMARY_STEP_KEY", "").strip() or None
-        self._mark: Optional[InUseLock] = None if paths.is_remote(self.dir) else InUseLock(self.dir)
+        self._in_use: Optional[InUseLock] = (
+            None if paths.is_remote(self.dir) else InUseLock(self.dir)
+        )
         self._final_warnings: List[str] = []
         at_end(self, functools.partial(_warn_of, self._final_warnings))
 
     def writekvs(self, kvs: Mapping[Any, Any]) -> None:
         """Write the row as one event, and count a step."""
         row = _showable(kvs)
-        if self._mark is not None:
-            self._mark.renew()
-        step, self.step = self._step_of(row), self.step + 1
+        if self._in_use is not None:
+            self._in_use.renew()
+        step = self._step_of(row)
+        self.step = self.step + 1
         self.writer.log(row, step)
         if self.step_key is None or self.step_key in self._run.tags.steps:
             self._final_warnings.clear()
@@ -61,15 +64,15 @@ class TensorBoardOutputFormat(KVWriter):
                 return to_step(key, row[key], self._run.warn)
             except (TypeError, ValueError) as error:
                 self._run.warn(f"{error}; such rows keep the last step", "bad step")
-        # The key is written like any other, so its tag knows the last step, after a resume too.
+        # The step key is also written as a scalar, so its last step is known, even after a resume.
         return self._run.tags.steps.get(key, 0)
 
     def close(self) -> None:
         """Close the writer, and stop showing the folder as in use."""
         self.writer.close()
-        if self._mark is not None:
-            self._mark.close()
-            self._mark = None
+        if self._in_use is not None:
+            self._in_use.close()
+            self._in_use = None
         _warn_of(self._final_warnings)
 
     def __getstate__(self) -> Dict[str, Any]:
@@ -82,7 +85,7 @@ class TensorBoardOutputFormat(KVWriter):
 
 
 def next_step(output: TensorBoardOutputFormat, pending: Mapping[Any, Any]) -> int:
-    """The step that this row would get. A method would be public API."""
+    """The step that this row would get. As a function, it stays out of the public API."""
     return output._step_of(_showable(pending) if output.step_key else {})  # noqa: SLF001
 
 

@@ -3,5 +3,6 @@
     runs ──► records ──► event_index ──► stream ──► events, last, tally   (one by one, no numpy)
                     └──► fast/ ────────► series, scalars, tally           (in bulk)
 
-Every checksum is checked. What is whole is recovered, and damage goes to a ReadWatcher.
+Every checksum is checked. Whole records are recovered, and damage is reported to a ReadWatcher.
+Both paths ask `restarts` which points are purged.
 """

@@ -7,12 +7,14 @@ from .damage import CUT_OFF, DamageCollector
 from .event_index import EventIndex, may_restart
 from .records import RecordFile
 
-_FIRST_WINDOW, _MAX_WINDOW = 2**12, 2**22
+_FIRST_WINDOW = 2**12
+_MAX_WINDOW = 2**22
 
 
 def last_wall_time(file: RecordFile) -> float:
     """When the file got its last value. Damage is left for the real read to report."""
-    watcher, file.watcher = file.watcher, DamageCollector()
+    watcher = file.watcher
+    file.watcher = DamageCollector()
     events = backwards(file, tag=None)
     try:
         return next((event.wall_time for _, event in events if event.entries), -math.inf)
@@ -26,7 +28,8 @@ def backwards(file: RecordFile, tag: Optional[str]) -> Iterator[Tuple[int, Event
     The file is read in growing windows from its end. Without a tag, any value counts.
     """
     watcher = file.watcher
-    stop, window = file.size, _FIRST_WINDOW
+    stop = file.size
+    window = _FIRST_WINDOW
     while stop > 0:
         start = 0 if window >= stop else file.next_record(stop - window, stop)
         if start is None:  # The window lies within one large record.
@@ -42,7 +45,8 @@ def backwards(file: RecordFile, tag: Optional[str]) -> Iterator[Tuple[int, Event
         for damage in collector.damages:
             watcher.damaged(damage)
         yield from reversed(events)
-        stop, window = start, min(window * 4, _MAX_WINDOW)
+        stop = start
+        window = min(window * 4, _MAX_WINDOW)
 
 
 def _between(
@@ -51,7 +55,9 @@ def _between(
     """The events for `backwards` in one window, and the end of the window's last whole record."""
     # A tag that was not valid UTF-8 has escapes in its name, which are not in the file.
     needle = (tag or "").partition("\\")[0].encode("utf-8", "ignore")
-    file.offset, events, end = start, [], start
+    file.offset = start
+    events = []
+    end = start
     for offset, payload in file.records(stop):
         end = file.offset
         event = file.index(offset, payload) if needle in payload or may_restart(payload) else None

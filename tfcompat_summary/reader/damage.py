@@ -5,7 +5,10 @@ from typing import List, NamedTuple
 from ..errors import DamagedFileError, warn
 from ..tables.text_files import LFS_ADVICE, is_lfs_pointer
 
-CUT_OFF, CORRUPT, MALFORMED, TOO_LARGE = "cut off", "corrupt", "malformed", "too large"
+CUT_OFF = "cut off"
+CORRUPT = "corrupt"
+MALFORMED = "malformed"
+TOO_LARGE = "too large"
 
 _EXPLANATIONS = {
     CUT_OFF: "its last record is unfinished, and all before it is whole",
@@ -30,10 +33,11 @@ class Damage(NamedTuple):
 
 
 class ReadWatcher:
-    """Is told of a read's damage and progress. It warns about damage, or raises if strict."""
+    """Receives reports of damage and progress. It warns about damage, or raises if it is strict."""
 
     def __init__(self, strict: bool = False) -> None:
-        self.strict, self._count = strict, 0
+        self.strict = strict
+        self._count = 0
 
     def damaged(self, damage: Damage) -> None:
         if self.strict:

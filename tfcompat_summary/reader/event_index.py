@@ -1,6 +1,6 @@
 """An event's index: its time, step, tags and scalars, and where in the payload each lies.
 
-This is the plain path. The positions let `fast/` read all values of one form from one example.
+This is the plain path. With the positions in one example, `fast/` reads all values like it.
 """
 
 import struct
@@ -14,7 +14,7 @@ from .tensors import StoredTensor
 SCALAR = "scalar"
 
 _KIND_OF_FIELD = {Value.IMAGE: "image", Value.HISTO: "histogram", Value.AUDIO: "audio"}
-# The kinds of tensor values. Scalars are told by their content, not by their plugin.
+# The kinds of tensor values. Scalars are recognised by their content, not by their plugin.
 KIND_OF_PLUGIN = {"histograms": "histogram", "images": "image", "pr_curves": "pr_curve"}
 KIND_OF_PLUGIN.update({n: n for n in ("audio", "text", "hparams", "mesh", "custom_scalars")})
 VALUE_KINDS = (SCALAR, *KIND_OF_PLUGIN.values(), "tensor")
@@ -62,7 +62,7 @@ class KindsByTag:
             self.of(tag, kind)
 
     def of(self, tag: str, kind: str) -> str:
-        """The kind of this tag's next value, whose entry says `kind`."""
+        """The true kind of a value. A bare "tensor" gets the kind that its tag had before."""
         if kind not in (SCALAR, "tensor"):
             self._by_tag[tag] = kind
         return self._by_tag.get(tag, kind) if kind == "tensor" else kind
@@ -81,13 +81,20 @@ def plugin_name(metadata: bytes) -> str:
 def index_event(payload: bytes) -> EventIndex:
     """Find the parts of an event. Raises DecodeError if `payload` is not one."""
     data: bytes = memoryview(payload) if len(payload) > 4096 else payload  # type: ignore[assignment]
-    wall_time, wall_time_at, step, step_at, restarts = 0.0, _NOWHERE, 0, _NOWHERE, False
-    entries, start = [], 0
+    wall_time = 0.0
+    wall_time_at = _NOWHERE
+    step = 0
+    step_at = _NOWHERE
+    restarts = False
+    entries = []
+    start = 0
     for field, wire_type, content, end in proto.fields(data):
         if field == Event.WALL_TIME and wire_type == FIXED64:
-            wall_time, wall_time_at = struct.unpack("<d", content)[0], range(end - 8, end)
+            wall_time = struct.unpack("<d", content)[0]
+            wall_time_at = range(end - 8, end)
         elif field == Event.STEP and wire_type == VARINT:
-            step, step_at = content, range(proto.read_varint(data, start)[1], end)
+            step = content
+            step_at = range(proto.read_varint(data, start)[1], end)
         elif field == Event.SUMMARY and wire_type == DELIMITED:
             base = end - len(content)
             for inner, inner_type, value, value_end in proto.fields(content):
@@ -108,11 +115,15 @@ def may_restart(payload: bytes) -> bool:
 def index_value(data: bytes, base: int = 0) -> Entry:
     """Find the parts of a Summary.Value that lies at `base` in its event."""
     tag_at = name_at = number_at = _NOWHERE
-    kind, number, plugin = "tensor", float("nan"), ""
+    kind = "tensor"
+    number = float("nan")
+    plugin = ""
     tensor: Optional[bytes] = None
     for field, wire_type, content, end in proto.fields(data):
         if field == Value.SIMPLE_VALUE and wire_type == FIXED32:
-            kind, number, tensor = SCALAR, struct.unpack("<f", content)[0], None
+            kind = SCALAR
+            number = struct.unpack("<f", content)[0]
+            tensor = None
             number_at = range(base + end - 4, base + end)
         elif wire_type != DELIMITED:
             continue
@@ -123,9 +134,11 @@ def index_value(data: bytes, base: int = 0) -> Entry:
         elif field == Value.METADATA:
             plugin = plugin_name(content)
         elif field == Value.TENSOR:
-            tensor, tensor_at = content, base + end - len(content)
+            tensor = content
+            tensor_at = base + end - len(content)
         elif field in _KIND_OF_FIELD:
-            kind, tensor = _KIND_OF_FIELD[field], None
+            kind = _KIND_OF_FIELD[field]
+            tensor = None
 
     if tensor is not None or kind == "tensor":
         kind = KIND_OF_PLUGIN.get(plugin, "tensor")
@@ -133,9 +146,12 @@ def index_value(data: bytes, base: int = 0) -> Entry:
     if tensor is not None and plugin in ("", "scalars"):
         scalar = StoredTensor(tensor).number()
         if scalar is not None:
-            kind, number, number_at = SCALAR, scalar, _float_in(tensor, tensor_at)
+            kind = SCALAR
+            number = scalar
+            number_at = _float_in(tensor, tensor_at)
     if kind != SCALAR:
-        number, number_at = float("nan"), _NOWHERE
+        number = float("nan")
+        number_at = _NOWHERE
     tag_at = tag_at or name_at
     tag = proto.decode_text(data[tag_at.start - base : tag_at.stop - base]) if tag_at else ""
     return Entry(tag, tag_at, kind, number, number_at, range(base, base + len(data)))

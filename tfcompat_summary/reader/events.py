@@ -69,7 +69,8 @@ def read_events(
     those of `read_scalars`. Memory does not grow with the run.
     """
     # A wrong argument fails here, before the iteration.
-    run, wanted = runs.only_run(path), TagFilter(tags)
+    run = runs.only_run(path)
+    wanted = TagFilter(tags)
     kept_kinds = KINDS if kinds is None else as_list(kinds)
     for kind in kept_kinds:
         if kind not in KINDS:
@@ -89,7 +90,7 @@ def events_of(
     watcher: ReadWatcher,
     include_purged: bool,
 ) -> Iterator[Event]:
-    for pattern in wanted.patterns:  # Settle first which patterns are a tag's exact name.
+    for pattern in wanted.patterns:  # A pattern that is also a tag's name counts only as a name.
         if first_value(run, pattern) is not None:
             wanted(pattern)
     plugins: Dict[str, str] = {}
@@ -113,7 +114,7 @@ def values_of(run: runs.Run, tag: str) -> Iterator[Any]:
         for offset, payload in _records_with(file, tag.encode(errors="replace")):
             with contextlib.suppress(proto.DecodeError):
                 record = Record(file, offset, payload, index_event(payload), purged=False)
-                for _, _, value in _decode(record, lambda other: other == tag, KINDS, {}):
+                for _, _, value in _decode(record, lambda other: other == tag, KINDS, plugins={}):
                     yield value
 
 
@@ -124,7 +125,8 @@ def _records_with(file: RecordFile, name: bytes) -> Iterator[Tuple[int, bytes]]:
         index = block.find(name, max(file.offset - start, 0))
         while index >= 0:
             hit = start + index
-            # If the name is not its event's first tag, go on from the last record that was read.
+            # Look for the record's start just before the hit. If the name is not its event's first
+            # tag there is none, and reading goes on from the last record that was read.
             near = max(hit - _MAX_BYTES_BEFORE_TAG, file.offset)
             file.offset = file.next_record(near, hit) or file.offset
             yield from (record for record in file.records(hit) if name in record[1])

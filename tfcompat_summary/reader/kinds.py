@@ -143,7 +143,8 @@ def _hparams(value: proto.ParsedMessage) -> List[Any]:
     """A dict for a session's start; for the plugin's other records, their bytes."""
     plugin_data = value.child(Value.METADATA).child(fields.SummaryMetadata.PLUGIN_DATA)
     content = plugin_data.raw(fields.PluginData.CONTENT)
-    data, start = proto.ParsedMessage(content), fields.HParamsPluginData.SESSION_START_INFO
+    data = proto.ParsedMessage(content)
+    start = fields.HParamsPluginData.SESSION_START_INFO
     if start not in data:
         return [content]
     both = fields.SessionStartInfo.HPARAMS, fields.SessionStartInfo.UNSHOWN_HPARAMS
@@ -154,7 +155,8 @@ def _hparams(value: proto.ParsedMessage) -> List[Any]:
 @functools.lru_cache(maxsize=1024)  # The runs of a sweep share most of their entries.
 def _hparam(data: bytes) -> Tuple[str, Union[bool, float, str, None]]:
     entry = proto.ParsedMessage(data)
-    key, value = entry.text(fields.HparamsEntry.KEY), entry.child(fields.HparamsEntry.VALUE)
+    key = entry.text(fields.HparamsEntry.KEY)
+    value = entry.child(fields.HparamsEntry.VALUE)
     if ProtobufValue.NUMBER_VALUE in value:
         return key, value.real(ProtobufValue.NUMBER_VALUE)
     if ProtobufValue.STRING_VALUE in value:

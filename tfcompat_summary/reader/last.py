@@ -36,6 +36,7 @@ def last_scalar(folder: str, tag: str) -> Optional[Point]:
 
 
 def holds_values(run: runs.Run) -> bool:
+    """Whether any of the run's files has a value, purged or not."""
     return any(last_wall_time(file) != -math.inf for file in run.files(DamageCollector()))
 
 

@@ -19,13 +19,14 @@ from .fast.record_scanner import whole_stretch
 from .runs import Run
 from .series import CurveNumbers, Scalars, cut, read_series
 
-_MAX_SMALL_RUN, _BLOCK_SIZE = 2**18, 2**21
+_MAX_SMALL_RUN = 2**18
+_BLOCK_SIZE = 2**21
 
 
 class RunData(NamedTuple):
     scalars: Dict[str, Scalars]
     hparams: Optional[List[bytes]]
-    """The events that hold any, if this read has collected them; otherwise None."""
+    """The events that hold hyperparameters, or None if this read did not collect them."""
 
 
 def read_many(
@@ -42,13 +43,13 @@ def read_many(
             if index not in together:
                 by_key = read_series(runs[name], wanted, watcher, include_purged)
                 together[index] = RunData(
-                    {tag: series for (tag, _), series in by_key.items()}, None
+                    scalars={tag: series for (tag, _), series in by_key.items()}, hparams=None
                 )
             yield name, together[index]
 
 
 def _batches(runs: Mapping[str, Run]) -> Iterator[Dict[str, List[bytes]]]:
-    """The contents of the runs' files, by run. A run that is not small and local has none."""
+    """The contents of the runs' files, by run. A large or remote run gets an empty list."""
     batch: Dict[str, List[bytes]] = {}
     size = 0
     for name, run in runs.items():
@@ -56,12 +57,14 @@ def _batches(runs: Mapping[str, Run]) -> Iterator[Dict[str, List[bytes]]]:
         size += sum(map(len, batch[name]))
         if size >= _BLOCK_SIZE:
             yield batch
-            batch, size = {}, 0
+            batch = {}
+            size = 0
     yield batch
 
 
 def _contents_if_small(run: Run) -> List[bytes]:
-    contents, room = [], _MAX_SMALL_RUN
+    contents = []
+    room = _MAX_SMALL_RUN
     for name in run.names:
         with io.FileIO(run.folder.join(name)) as file:
             room -= file.seek(0, io.SEEK_END)
@@ -75,8 +78,9 @@ def _contents_if_small(run: Run) -> List[bytes]:
 def _read_together(
     contents: List[List[bytes]], wanted: Callable[[str], bool]
 ) -> Dict[int, RunData]:
-    """The runs by their index, less those that need the full reader, as for damage or a restart."""
-    stretch, reader = whole_stretch([file for run in contents for file in run]), EntryReader()
+    """The runs by their index. Those with damage or a restart are left for `read_series`."""
+    stretch = whole_stretch([file for run in contents for file in run])
+    reader = EntryReader()
     if stretch is None:
         return {}
     try:
@@ -108,7 +112,8 @@ def _scalars_by_run(
     """Each run's scalars, with its tags in the order of their first values."""
     numbers = curves.of(block.entries)
     order = groups(numbers + 1)[0][np.count_nonzero(numbers < 0) :]
-    numbers, rows = numbers.take(order), block.entries.records.take(order)
+    numbers = numbers.take(order)
+    rows = block.entries.records.take(order)
     values = block.entries.numbers.take(order)
     columns = Scalars(block.steps.take(rows), values, block.wall_times.take(rows))
 
@@ -117,7 +122,8 @@ def _scalars_by_run(
     changes = (numbers[1:] != numbers[:-1]) | (owners[1:] != owners[:-1])
     starts = np.flatnonzero(np.append(len(rows) > 0, changes))
     by_position = order[starts].argsort()
-    starts, stops = starts[by_position], np.append(starts[1:], len(rows))[by_position]
+    stops = np.append(starts[1:], len(rows))[by_position]
+    starts = starts[by_position]
     by_run: List[Dict[str, Scalars]] = [{} for _ in row_ends]
     pieces = cut(columns, starts.tolist(), stops.tolist())
     for owner, number, series in zip(owners[starts].tolist(), numbers[starts].tolist(), pieces):

@@ -20,7 +20,7 @@ from .event_index import EventIndex, index_event
 MAX_RECORD_SIZE = 256 * 2**20
 
 _BLOCK = 2**20
-# The upper half of a length, then its checksum, which is not zero for any length in reach.
+# In a header, the upper half of the length is zero, and the checksum that follows is not.
 _HEADER_MIDDLE = re.compile(rb"\0\0\0\0(?!\0\0\0\0)")
 
 
@@ -28,15 +28,17 @@ class RecordFile:
     """An event file, as long as it was when it was opened."""
 
     def __init__(self, folder: folders.Folder, name: str, watcher: ReadWatcher) -> None:
-        self.path, self.watcher = folder.join(name), watcher
-        self._folder, self._name = folder, name
+        self.path = folder.join(name)
+        self.watcher = watcher
+        self._folder = folder
+        self._name = name
         self._file = folder.open(name)
         self.size = self._file.seek(0, os.SEEK_END)
         self.offset = 0
         """The offset at which `records` continues."""
         # This limits the bytes read for candidate records whose checksum then fails.
         # Without it, a file of nothing but headers would take quadratic time.
-        self._budget = 4 * self.size + 2**26
+        self._search_budget = 4 * self.size + 2**26
 
     def __enter__(self) -> "RecordFile":
         return self
@@ -101,14 +103,15 @@ class RecordFile:
         return payload if len(payload) == length and stored == masked_crc(payload) else None
 
     def _proves_whole(self, offset: int, length: int) -> bool:
-        if offset + length + OVERHEAD > self.size or length > max(self._budget, 4096):
+        if offset + length + OVERHEAD > self.size or length > max(self._search_budget, 4096):
             return False
         if self.payload_at(offset, length) is not None:
             return True
-        self._budget -= length
+        self._search_budget -= length
         return False
 
     def _skip_damage(self, start: int, length: Optional[int]) -> None:
+        """Move on to the next whole record, and report what was skipped."""
         end = start + OVERHEAD + (length or 0)
         kind = damage.CORRUPT
         if length is not None and (end == self.size or self.is_header(end)):
@@ -128,6 +131,7 @@ class RecordFile:
         return offset < self.size and self.length_at(offset) is not None
 
     def _is_live(self) -> bool:
+        """Whether a writer may yet finish the last record."""
         if self._folder.is_local and os.path.exists(self.path):
             self._file.close()  # On macOS and Windows, our own handle would look like a writer's.
             has_writer = is_being_written(self.path)

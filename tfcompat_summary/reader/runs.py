@@ -53,7 +53,7 @@ def search(path: paths.PathLike, max_depth: int = 64) -> Dict[str, Run]:
         names = folder.names()
         run = _run_among(folder, names)
         others = sorted(set(names) - {*run.names, HPARAMS_ECHO})
-        # Only a folder with more in it can be above another, and most runs have no more.
+        # Resolving links is slow, and a folder of only event files cannot be part of a loop.
         place = os.path.realpath(path) if others and folder.is_local else path
         if place in ancestors:  # A link leads back to a folder above.
             return
@@ -73,7 +73,7 @@ def search(path: paths.PathLike, max_depth: int = 64) -> Dict[str, Run]:
 
 
 def all_runs(path: paths.PathLike) -> Dict[str, Run]:
-    """As `search`, with an error that says what is there if no run is."""
+    """Like `search`, but without any run it raises an error that lists what is there."""
     runs = search(path)
     if not runs:
         root = paths.resolve(path)

@@ -12,7 +12,7 @@ from .many_runs import read_many
 from .selection import Names, TagFilter
 from .series import Scalars
 
-DataFrame = Any  # pandas.DataFrame, which must not be imported just for a type
+DataFrame = Any  # pandas is too slow to import just for a type.
 
 
 def read_scalars(

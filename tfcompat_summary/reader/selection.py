@@ -18,12 +18,12 @@ def as_list(names: Union[str, Iterable[str]]) -> List[str]:
 
 
 def matches(name: str, patterns: Sequence[str]) -> bool:
-    """Whether any pattern fits, or there is none. A name with brackets also matches itself."""
+    """Whether `name` equals or fits a pattern. With no patterns, every name matches."""
     return not patterns or name in patterns or any(fnmatchcase(name, p) for p in patterns)
 
 
 def near(name: str, known: Iterable[str]) -> str:
-    """The end of a message about a name that is not among the known ones."""
+    """The words that end an error about an unknown name: the nearest known names, or all."""
     import difflib
 
     names = sorted(known)
@@ -37,8 +37,8 @@ def near(name: str, known: Iterable[str]) -> str:
 class TagFilter:
     """Tells whether a tag is wanted; with None, all are.
 
-    A pattern stops being one as soon as a tag of exactly that name, such as `q[0]`, is seen.
-    So ask again about the tags that were gathered before the end of a run.
+    Once a tag is seen that equals a pattern, such as `q[0]`, that pattern matches only that tag.
+    So an answer can change: at the end of a run, ask again about the tags that were kept.
     """
 
     def __init__(self, names: Names) -> None:
@@ -63,7 +63,7 @@ class TagFilter:
 
 
 def prefixes(places: Sequence[paths.PathLike]) -> Dict[str, str]:
-    """Each resolved path, with the start of its runs' names. Only several paths need one."""
+    """Each resolved path, with the prefix that tells its runs from those of the other paths."""
     roots = list(dict.fromkeys(map(paths.resolve, places)))
     parts = [root.replace(os.sep, "/").split("/") for root in roots]
     shared = len(list(itertools.takewhile(lambda same: len(set(same)) == 1, zip(*parts))))

@@ -16,9 +16,10 @@ from .fast.purging import BlockPurge
 from .restarts import Place, Restart
 from .runs import Run
 
-_UNWANTED, _UNSEEN = -1, -2
+_UNWANTED = -1
+_UNSEEN = -2
 
-Key = Tuple[str, str]  # a tag and a kind
+Key = Tuple[str, str]  # A tag and a kind.
 
 
 @pickled_as()
@@ -45,7 +46,9 @@ class CurveNumbers:
     def __init__(
         self, reader: EntryReader, wanted: Callable[[str], bool], only_scalars: bool
     ) -> None:
-        self._reader, self._wanted, self._only_scalars = reader, wanted, only_scalars
+        self._reader = reader
+        self._wanted = wanted
+        self._only_scalars = only_scalars
         self._numbers = np.zeros(0, np.int32)
         self.keys: List[Key] = []
 
@@ -79,7 +82,7 @@ class _Chunk(NamedTuple):
     curves: Array
     values: Array
     rows: Array
-    """These have an item for each point. A row is an index into the two below."""
+    """These three have an item for each point. A row indexes `steps` and `wall_times`."""
     steps: Array
     wall_times: Array
 
@@ -88,9 +91,12 @@ class _Chunk(NamedTuple):
         is_wanted = curves >= 0
         entries = block.entries.only(is_wanted)
         curves = curves if entries is block.entries else curves[is_wanted]
-        values, rows, stamps = entries.numbers, entries.records, [block.steps, block.wall_times]
+        values = entries.numbers
+        rows = entries.records
+        stamps = [block.steps, block.wall_times]
         if len(rows) < len(block.steps):
-            rows, stamps = np.arange(len(rows)), [column.take(rows) for column in stamps]
+            stamps = [column.take(rows) for column in stamps]
+            rows = np.arange(len(rows))
         with np.errstate(all="ignore"):
             singles = values.astype(np.float32)
         values = singles if (singles == values).all() else values
@@ -153,7 +159,7 @@ def _sorted_by_curve(chunks: List[_Chunk], count: int) -> Tuple[Array, Scalars]:
 
 
 def _join_bare_tensors(keys: List[Key], chunks: Dict[Place, _Chunk]) -> List[Key]:
-    """Move tensors without a kind to the curve of their tag's kind. Returns the keys left."""
+    """Merge each tag's tensors that lack metadata into its other curve. Return the keys left."""
     kinds = KindsByTag(reversed(keys))
     joined: Dict[Key, int] = {}
     full_keys = ((tag, kinds.of(tag, kind)) for tag, kind in keys)

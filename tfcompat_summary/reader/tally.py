@@ -27,7 +27,9 @@ def tally_plainly(run: Run, watcher: ReadWatcher) -> Totals:
     for path, records in itertools.groupby(stream(run, watcher), lambda record: record.file.path):
         last: Dict[str, LastValue] = {}
         for record in records:
-            step, time, entries = record.event.step, record.event.wall_time, record.event.entries
+            step = record.event.step
+            time = record.event.wall_time
+            entries = record.event.entries
             # A rerun puts its hyperparameters into a file of their own.
             has_values = any(entry.kind != "hparams" for entry in entries)
             total.add_times(path, time, time if has_values else -math.inf, math.isfinite(time))
@@ -38,6 +40,7 @@ def tally_plainly(run: Run, watcher: ReadWatcher) -> Totals:
                 total.add_form(entry.tag, entry.has_valid_tag, entry.kind, len(entry.number_at))
                 if entry.kind == SCALAR and step < steps.get(entry.tag, step):
                     total.falls.setdefault(entry.tag, (steps[entry.tag], step))
-                steps[entry.tag], last[entry.tag] = step, LastValue(step, entry.kind, time)
+                steps[entry.tag] = step
+                last[entry.tag] = LastValue(step, entry.kind, time)
         total.end_file(last)
     return total

@@ -50,7 +50,7 @@ class StoredTensor:
             raise proto.DecodeError("a tensor does not fill its shape") from None
 
     def _content(self) -> Tuple[str, bytes]:
-        """The elements as packed bytes, from whichever field holds them, and their type code."""
+        """The elements' `struct` code, and their packed bytes, from whichever field holds them."""
         code, field = dtypes.NUMERIC[self.dtype]
         width = struct.calcsize(f"<{code}")
         content = self.message.raw(TensorProto.TENSOR_CONTENT)
@@ -68,6 +68,7 @@ class StoredTensor:
             raise proto.DecodeError("a tensor does not fill its shape")
         if self.dtype == dtypes.BFLOAT16:
             wide = bytearray(2 * len(content))
-            wide[2::4], wide[3::4] = content[::2], content[1::2]
+            wide[2::4] = content[::2]
+            wide[3::4] = content[1::2]
             return "f", bytes(wide)
         return code, content

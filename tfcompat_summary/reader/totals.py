@@ -15,14 +15,14 @@ class LastValue(NamedTuple):
 
 
 class Totals:
-    """Purged values count only towards the times of their files."""
+    """The counts and faults of a run. Purged values are left out of all but `spans`."""
 
     def __init__(self) -> None:
         self.values = self.graphs = 0
         self.last: Dict[str, LastValue] = {}
         """Each tag's last value, by the rule of `last_step`."""
         self.falls: Dict[str, Tuple[int, int]] = {}
-        """The two steps between which a scalar first doubles back."""
+        """For each scalar whose steps go back, the steps before and after the first such fall."""
         self.spans: Dict[str, Tuple[float, float]] = {}
         """By file, the wall times of its first event and of its latest value."""
         self.files_with_bad_times: Set[str] = set()
@@ -45,7 +45,7 @@ class Totals:
             self.scalars_not_float32.add(tag)
 
     def end_file(self, last_in_file: Dict[str, LastValue]) -> None:
-        """Between files that were written side by side, as by forks, the wall time decides."""
+        """Keep each tag's later value by wall time, since forks write files side by side."""
         for tag, last in last_in_file.items():
             if not self.last.get(tag, last).wall_time > last.wall_time:
                 self.last[tag] = last

@@ -38,6 +38,7 @@ class DiskFile(io.FileIO):
                 self.truncate(size)
 
     def in_place(self) -> bool:
+        """Whether the file is still at its path."""
         try:
             at_path = os.stat(self.name)
         except (FileNotFoundError, NotADirectoryError):
@@ -47,7 +48,7 @@ class DiskFile(io.FileIO):
         return ours.st_nlink > 0 or os.path.samestat(at_path, ours)
 
     def restore(self) -> bool:
-        """Write a deleted file again. One that was only moved is left where it is now."""
+        """Put a deleted file back, and return whether that was done. A moved one is left."""
         try:
             if os.fstat(self.fileno()).st_nlink > 0:
                 return False

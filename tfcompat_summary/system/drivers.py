@@ -62,7 +62,7 @@ def of_fsspec(url: str) -> Tuple[Driver, str]:
             f"without TensorFlow, {url} needs fsspec and a file system for it ({describe(error)})"
         ) from error
 
-    def afresh(ask: Callable[[str], Any], path: str) -> Any:
+    def uncached(ask: Callable[[str], Any], path: str) -> Any:
         fs.invalidate_cache(root)
         return ask(path)
 
@@ -75,8 +75,8 @@ def of_fsspec(url: str) -> Tuple[Driver, str]:
         make=(lambda _: None)
         if schemes[-1] in _HAS_BUCKETS
         else partial(fs.makedirs, exist_ok=True),
-        list=partial(afresh, partial(fs.ls, detail=False)),
-        size=partial(afresh, fs.size),
+        list=partial(uncached, partial(fs.ls, detail=False)),
+        size=partial(uncached, fs.size),
         is_folder=fs.isdir,
         remove=fs.rm,
         read=lambda path, start, stop: fs.cat_file(path, start=start, end=stop),

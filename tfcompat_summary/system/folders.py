@@ -15,12 +15,15 @@ _REMOTE_BLOCK = 4 * 2**20
 
 
 class Folder:
-    """Every failure is an OSError, whatever the driver raises."""
+    """The files of one folder. Every failure is an OSError, whatever the driver raises."""
 
     def __init__(self, path: str, driver: Driver = drivers.LOCAL, root: str = "") -> None:
         """`root` is the path as the driver wants it, if that differs."""
-        self.path, self._driver, self._root = path, driver, root or path
-        self.is_local, self.can_append = driver is drivers.LOCAL, driver.can_append
+        self.path = path
+        self._driver = driver
+        self._root = root or path
+        self.is_local = driver is drivers.LOCAL
+        self.can_append = driver.can_append
 
     def join(self, name: str) -> str:
         return paths.join(self.path, name)
@@ -77,8 +80,10 @@ class _RemoteReader(io.RawIOBase):
     """Reads by ranges. A driver's own file fails when a live writer sends the object again."""
 
     def __init__(self, driver: Driver, path: str) -> None:
-        self._driver, self._path = driver, path
-        self._size, self._position = int(driver.size(path)), 0
+        self._driver = driver
+        self._path = path
+        self._size = int(driver.size(path))
+        self._position = 0
 
     def readable(self) -> bool:
         return True
@@ -91,7 +96,8 @@ class _RemoteReader(io.RawIOBase):
         return self._position
 
     def readinto(self, buffer: Any) -> int:
-        start, stop = self._position, min(self._position + len(buffer), self._size)
+        start = self._position
+        stop = min(self._position + len(buffer), self._size)
         data = self._driver.read(self._path, start, stop) if start < stop else b""
         buffer[: len(data)] = data
         self._position += len(data)
@@ -128,10 +134,14 @@ def split(path: str) -> Tuple[Folder, str]:
 
 @contextlib.contextmanager
 def saving(path: paths.PathLike) -> Iterator[IO[bytes]]:
-    """A file that appears at a user's path or URL only once it is whole. A device is written to."""
+    """A file that appears at a user's path or URL only once it is whole.
+
+    A device or a pipe cannot be replaced, so it is written to directly.
+    """
     resolved = paths.resolve(path)
     if paths.is_remote(resolved):
-        (folder, name), content = split(resolved), io.BytesIO()
+        (folder, name) = split(resolved)
+        content = io.BytesIO()
         folder.make()
         folder.names()  # A store that cannot be reached fails before the work, not after it.
         yield content

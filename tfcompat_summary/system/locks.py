@@ -33,7 +33,7 @@ class _Descriptor:
 
 
 class InUseLock(_Descriptor):
-    """Shows a file or folder as in use. A forked child holds it only once it calls `renew`."""
+    """Shows a file or folder as in use. A forked child must call `renew` to hold the lock too."""
 
     def __init__(self, path: str) -> None:
         self._path = os.devnull if sys.platform == "win32" else path  # Windows needs no lock.
@@ -41,7 +41,7 @@ class InUseLock(_Descriptor):
 
     def _take(self) -> None:
         super().__init__(os.open(self._path, os.O_RDONLY | getattr(os, "O_NONBLOCK", 0)))
-        _marks.add(self)
+        _in_use_locks.add(self)
         if sys.platform != "win32":
             with contextlib.suppress(OSError):  # Some cluster file systems have no locks.
                 fcntl.flock(self._fd, fcntl.LOCK_SH)
@@ -52,15 +52,15 @@ class InUseLock(_Descriptor):
                 self._take()
 
 
-def _drop_marks() -> None:
-    """Drop a child's marks, or a worker that outlives its parent keeps the run from resuming."""
-    for mark in list(_marks):
-        mark.close()
+def _release_inherited_locks() -> None:
+    """Otherwise a forked worker that outlives its parent would keep the run from resuming."""
+    for lock in list(_in_use_locks):
+        lock.close()
 
 
-_marks: "weakref.WeakSet[InUseLock]" = weakref.WeakSet()
+_in_use_locks: "weakref.WeakSet[InUseLock]" = weakref.WeakSet()
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_drop_marks)  # novermin
+    os.register_at_fork(after_in_child=_release_inherited_locks)  # novermin
 
 
 def in_use(path: str) -> Optional[bool]:
@@ -105,18 +105,21 @@ class ForkSharedLock(_Descriptor):
 
 @contextlib.contextmanager
 def one_at_a_time(folder: str) -> Iterator[None]:
-    """Keep other processes that ask the same out of `folder`, for a few seconds at most."""
+    """Lock `folder` against other callers of this function. Give up waiting after five seconds."""
     with contextlib.ExitStack() as stack:
         if sys.platform != "win32":
             fd = os.open(folder, os.O_RDONLY)
             stack.callback(os.close, fd)
-            _lock_soon(fd)  # A live logger may have marked this folder.
+            _lock_soon(fd)  # The wait is limited, as a live logger may hold an InUseLock here.
         yield
 
 
 @contextlib.contextmanager
 def exclusive(folder: str) -> Iterator[bool]:
-    """As `one_at_a_time`, but no InUseLock delays it. It yields False where it cannot lock."""
+    """Like `one_at_a_time`, but lock a file in `folder`, so that no InUseLock delays it.
+
+    It yields whether it got the lock, which some file systems do not have.
+    """
     path = os.path.join(folder, ".lock")
     can_lock = sys.platform != "win32" and not (is_remote(folder) or is_mounted_store(folder))
     while can_lock:
@@ -136,7 +139,7 @@ def exclusive(folder: str) -> Iterator[bool]:
 
 
 def _unlock(fd: int) -> None:
-    """Closing would not do, as a child that was forked meanwhile has the file open too."""
+    """Unlock explicitly. Closing is not enough if a forked child has the file open too."""
     if sys.platform != "win32":
         fcntl.flock(fd, fcntl.LOCK_UN)
 
@@ -149,7 +152,7 @@ def _is_at(fd: int, path: str) -> bool:
 
 
 def _lock_soon(fd: int) -> bool:
-    """Wait a few seconds at most for the only lock on a file, and tell whether it was got."""
+    """Wait up to five seconds for an exclusive lock, and return whether it was taken."""
     if sys.platform != "win32":
         for _ in range(2500):
             try:

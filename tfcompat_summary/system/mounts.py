@@ -22,7 +22,7 @@ def is_mounted_store(path: str) -> bool:
         path = os.path.dirname(path)
     with contextlib.suppress(OSError):
         device = os.stat(path).st_dev
-        return not os.major(device) and _is_store(os.minor(device))  # Disks have a major number.
+        return not os.major(device) and _is_store(os.minor(device))  # FUSE has major number 0.
     return False
 
 

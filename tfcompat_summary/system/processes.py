@@ -45,9 +45,9 @@ def at_end(owner: object, action: Callable[[], None]) -> None:
 
 
 class _Ending:
-    """An action that stays due at exit until it has finished.
+    """Runs an action once, and makes the program's exit wait until it has finished.
 
-    The owner's finalizer is forgotten as it begins, and the exit may then cut its thread short.
+    Python forgets a finalizer as soon as it starts, so the exit could otherwise cut it short.
     """
 
     def __init__(self, action: Callable[[], None]) -> None:
@@ -59,11 +59,12 @@ class _Ending:
         self._at_worker_exit = util and util.Finalize(None, self.run, (True,), exitpriority=-100)
 
     def run(self, wait: bool = False) -> None:
-        """The collector does not wait, as its thread may hold a lock that the action needs."""
+        """Only the exit waits: the garbage collector's thread may hold a lock that is needed."""
         lock = self._lock()
         if not lock.acquire(wait):
             return
-        action, self._action = self._action, None
+        action = self._action
+        self._action = None
         try:
             if action is not None:
                 action()
@@ -75,9 +76,10 @@ class _Ending:
 
 
 def _outside_helper_threads(action: Callable[[], None]) -> None:
-    """The collector may interrupt a timer, TensorFlow's writing thread or a driver's thread.
+    """Run `action`, in a new thread if the garbage collector has called from a daemon thread.
 
-    A write may be waiting for that very thread, while it holds a lock that `action` needs.
+    That may be a timer, TensorFlow's writing thread or a driver's thread. A write may be waiting
+    for that very thread while it holds a lock that `action` needs, which would be a deadlock.
     """
     current = threading.current_thread()
     if not current.daemon or current is threading.main_thread():
@@ -95,9 +97,9 @@ def before_drivers_close(action: Callable[[], None]) -> None:
 
     They close their sessions in finalizers, and look up host names in thread pools.
     """
-    import concurrent.futures.thread  # noqa: F401 (its own hook must be older, to run later)
+    import concurrent.futures.thread  # noqa: F401 (its exit hook must run after ours)
 
-    with contextlib.suppress(AttributeError, RuntimeError):  # before 3.9, or already exiting
+    with contextlib.suppress(AttributeError, RuntimeError):  # Before 3.9, or already exiting.
         threading._register_atexit(action)  # type: ignore[attr-defined]  # noqa: SLF001
     at_end(sys, action)
 

@@ -1,4 +1,4 @@
-"""A last action for a process that SIGTERM ends."""
+"""Runs a last action before SIGTERM ends the process."""
 
 import os
 import signal
@@ -50,7 +50,7 @@ def _wake_main_thread_at_sigterm(handler: object) -> None:
 
     if signal.getsignal(signal.SIGURG) == signal.SIG_DFL:
         signal.signal(signal.SIGURG, lambda *_: None)
-    programs_own = signal.set_wakeup_fd(writing_end)
-    if programs_own != -1:
-        signal.set_wakeup_fd(programs_own)
+    programs_wakeup_fd = signal.set_wakeup_fd(writing_end)
+    if programs_wakeup_fd != -1:
+        signal.set_wakeup_fd(programs_wakeup_fd)
     threading.Thread(target=wake_main_thread, daemon=True).start()

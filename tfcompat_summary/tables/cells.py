@@ -1,7 +1,7 @@
 """Values as CSV cells, and back.
 
 Text that a spreadsheet would run as a formula gets an apostrophe in front, which
-`decode` takes off again. Text that spells a number counts as one, as in baselines.
+`decode` takes off again. Text that spells a number is read as a number, as in baselines.
 """
 
 import re
@@ -13,8 +13,8 @@ from .plain import to_json
 # Text with leading zeros, such as "007", is a name and not a number.
 _NUMBER = r"(?ai) *[-+]?(((0|[1-9]\d*)(\.\d*)?|\.\d+)(e[-+]?\d+)?|inf|nan) *"
 _FORMULA = r"'*([\t\r]|\s*[-=+@])"
-# baselines has pandas take an unquoted # for a comment. Semicolons, tabs and bars are quoted
-# because other programs split on them.
+# baselines reads with pandas, which is told to take an unquoted # for a comment. Semicolons, tabs
+# and bars are quoted because other programs split on them.
 _NEEDS_QUOTES = r'[,"\r\n#;\t|]|^\ufeff'
 _BOOLS = {"True": True, "False": False, "TRUE": True, "FALSE": False}
 
@@ -24,6 +24,7 @@ def spells_number(text: str) -> bool:
 
 
 def _needs_guard(text: str) -> bool:
+    """Whether a spreadsheet would run `text` as a formula."""
     return re.match(_FORMULA, text) is not None and not (text[0] == "-" and spells_number(text))
 
 
@@ -40,6 +41,7 @@ def encode(value: Any) -> str:
 
 
 def decode_text(cell: str) -> str:
+    """The cell without the apostrophe that `encode` may have put in front."""
     return cell[1:] if cell.startswith("'") and _needs_guard(cell[1:]) else cell
 
 

@@ -1,4 +1,4 @@
-"""Splits text into CSV records with `csv`, free of its limits on long cells and on NUL."""
+"""Splits text into records with the `csv` module, but accepts NUL and cells of any length."""
 
 import csv
 import io
@@ -11,7 +11,8 @@ from ..system.processes import ProcessLock
 # A spreadsheet's error value, such as #DIV/0!, does not start a comment.
 starts_comment = re.compile(r"#(?!N/A|[A-Z]+(?:/0)?[!?])").match
 
-# Hides a character that csv refuses, as it does NUL before Python 3.11. No decoded text holds it.
+# This stands in for a character that csv would refuse, such as NUL before Python 3.11.
+# It is a lone surrogate, so no decoded text contains it.
 _PLACEHOLDER = "\ud800"
 _field_limit_lock = ProcessLock()
 
@@ -26,9 +27,11 @@ class Line(NamedTuple):
 
 def records(text: str, delimiter: str, path: str) -> Iterator[Line]:
     """The records of `text`, without blank lines. `path` is for messages."""
-    lines, number = io.StringIO(text, newline=""), 1
+    lines = io.StringIO(text, newline="")
+    number = 1
     for line in lines:
-        is_comment, spanned = bool(starts_comment(line)), [line]
+        is_comment = bool(starts_comment(line))
+        spanned = [line]
         if is_comment or '"' not in line:
             cells = line.rstrip("\r\n").split(delimiter)
         else:

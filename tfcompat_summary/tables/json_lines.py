@@ -21,12 +21,15 @@ def documents(text: str, path: str) -> Iterator[Tuple[int, Any]]:
     """Each JSON value in `text`, with the number of the line on which it starts."""
     text = io.StringIO(text, newline=None).read()  # Each line end becomes \n.
     decode = json.JSONDecoder().raw_decode
-    line, start, end = 1, 0, 0
+    line = 1
+    start = 0
+    end = 0
     while end < len(text):
         if text[end].isspace():
             end += 1
             continue
-        line, start = line + text.count("\n", start, end), end
+        line = line + text.count("\n", start, end)
+        start = end
         try:
             value, end = decode(text, start)
         except (ValueError, RecursionError) as error:

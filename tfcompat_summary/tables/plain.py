@@ -17,9 +17,10 @@ from .rows import joined, unique_key
 
 
 def plain_row(row: Mapping[Any, Any]) -> Mapping[str, Any]:
+    """The row with text keys and plain values. A row of only numbers is returned, not copied."""
     if set(map(type, row)) <= {str} and NUMBER_TYPES.keys() >= set(map(type, row.values())):
         return row
-    return _plain_mapping(row, 0)
+    return _plain_mapping(row, depth=0)
 
 
 def _plain_mapping(row: Mapping[Any, Any], depth: int) -> Dict[str, Any]:
@@ -64,6 +65,7 @@ def _plain(key: str, value: Any, depth: int) -> Any:
 
 
 def _storable(text: str) -> str:
+    """`text` with lone surrogates as escapes, because UTF-8 cannot hold them."""
     return str.encode(text, "utf-8", "backslashreplace").decode()
 
 

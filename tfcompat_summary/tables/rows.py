@@ -29,7 +29,7 @@ def joined(path: KeyPath) -> str:
 
 
 def unique_key(name: str, taken: Container[str]) -> str:
-    """`name`, with as many apostrophes after it as make it differ from those that are taken."""
+    """`name`, with apostrophes added until it is not among the `taken` ones."""
     while name in taken:
         name += "'"
     return name

@@ -30,7 +30,7 @@ class Block(NamedTuple):
     wall_times: Array
     starts: Array
     stops: Array
-    """These have a row for each record. A payload that is not held in `data` is empty."""
+    """These five have a row for each record. If `data` lacks a payload, its span is empty."""
     data: bytes
     unusual: Dict[int, EventIndex]
     """The events that were read by the plain path, by their row."""
@@ -38,20 +38,21 @@ class Block(NamedTuple):
 
     def payload(self, row: int, file: RecordFile) -> bytes:
         """A record's payload. One that is not held is read again."""
-        offset, held = int(self.offsets[row]), self.data[self.starts[row] : self.stops[row]]
+        offset = int(self.offsets[row])
+        held = self.data[self.starts[row] : self.stops[row]]
         payload = held or file.payload_at(offset, file.length_at(offset) or 0)
         if payload is None:
             raise OSError(f"{file.path} has changed while it was read")
         return payload
 
     def restart(self, file_index: int) -> List[Restart]:
-        """The restart with which it begins, if it does."""
+        """A list of the restart with which the block begins, or an empty list."""
         first = {0: self.unusual[0]} if 0 in self.unusual else {}
         return _restarts_in(file_index, self.offsets, first)
 
 
 def decode(stretch: Stretch, reader: EntryReader) -> Block:
-    """The whole stretch, with any restarts. Raises DecodeError if it needs the plain path."""
+    """The stretch as one block, not yet cut at restarts. Raises DecodeError if it is unusual."""
     heads = read_heads(stretch)
     columns = stretch.offsets, heads.steps, heads.wall_times, stretch.starts, stretch.stops
     return Block(*columns, stretch.data, heads.indexed, reader.read(stretch.data, heads))
@@ -64,7 +65,7 @@ def read_blocks(
     wanted: Callable[[str], bool] = lambda _: True,
     only_scalars: bool = False,
 ) -> Iterator[Tuple[int, RecordFile, Block]]:
-    """Each block, with its file and that file's index. Large values of no use may be missing."""
+    """Each block, after its file's index and its file. Large unwanted values may be skipped."""
     reuse_memory()
     read = functools.partial(decode, reader=reader)
     for index, file in enumerate(run.files(watcher)):
@@ -73,7 +74,7 @@ def read_blocks(
 
 
 def find_restarts(run: Run) -> List[Restart]:
-    """A quick pass that reads no values."""
+    """The run's restarts, found in a quick pass that reads no values."""
 
     def unusual(stretch: Stretch) -> Tuple[Array, Dict[int, EventIndex]]:
         return stretch.offsets, read_heads(stretch).indexed
@@ -102,14 +103,16 @@ def _stretches(
     wanted: Callable[[str], bool],
     only_scalars: bool,
 ) -> Iterator[T]:
-    """What `read` makes of each stretch of the file."""
+    """The result of `read` for each stretch. One that fails is read again by the plain path."""
     while file.offset < file.size:
-        start, result = file.offset, None
+        start = file.offset
+        result = None
         stretch = scan(file, BLOCK_SIZE, wanted, only_scalars)
         with contextlib.suppress(proto.DecodeError):
             result = None if stretch is None else read(stretch)
         if result is None:
-            stop, file.offset = max(file.offset, start + BLOCK_SIZE), start
+            stop = max(file.offset, start + BLOCK_SIZE)
+            file.offset = start
             result = read(scan_past_damage(file, stop))
         yield result
         file.watcher.reached(file.path, file.offset, file.size)
@@ -125,7 +128,7 @@ def _restarts_in(file_index: int, offsets: Array, events: Dict[int, EventIndex])
 
 def _cut_at_restarts(block: Block) -> Iterator[Block]:
     """Split a block before each restart, so that one limit says which of its steps are purged."""
-    unusual: Dict[int, Dict[int, EventIndex]] = {0: {}}  # by the first row of each part
+    unusual: Dict[int, Dict[int, EventIndex]] = {0: {}}  # Keyed by each part's first row.
     first = 0
     for row, event in block.unusual.items():
         first = row if event.restarts else first

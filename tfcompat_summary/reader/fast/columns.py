@@ -11,7 +11,7 @@ import numpy as np
 
 from ...values import Array
 
-Spans = Tuple[Array, Array]  # where each of several pieces starts, and where it stops
+Spans = Tuple[Array, Array]  # Where each of several pieces starts, and where it stops.
 
 _PAST_ANY_END = 2**40
 _MAX_WORDS = 128
@@ -35,9 +35,10 @@ def floats_at(data: bytes, places: Array, width: int) -> Array:
 
 
 def varints(data: bytes, places: Array, most_bytes: int = 10) -> Tuple[Array, Array]:
-    """The int64 at each place, and the place after it. One that is too long ends past the data."""
+    """The int64 at each place, and the place after it, which for a bad number is past the data."""
     byte = bytes_at(data, places)
-    numbers, places = (byte & 0x7F).astype(np.int64), places + 1
+    numbers = (byte & 0x7F).astype(np.int64)
+    places = places + 1
     for shift in range(7, 7 * most_bytes, 7):
         goes_on = byte >> 7
         if not np.count_nonzero(goes_on):
@@ -57,19 +58,21 @@ def contents(data: bytes, keys: Array) -> Spans:
 
 
 def distinct(data: bytes, parts: Sequence[Spans]) -> Tuple[Array, Array]:
-    """Some rows as examples, and for each row the index of an example with the same bytes.
+    """Group the rows that have the same bytes in each of `parts`.
 
-    A row's bytes are those of its span in each of `parts`. A few examples may be alike.
-    Of rows that are alike, the last is nearly always the example.
+    Returns one example row for each group, and each row's group. A hash collision may split a
+    group. A group's example is nearly always its last row.
     """
     matrices, sizes = zip(*(_words(data, *spans) for spans in parts))
-    rows, hashes = np.arange(len(sizes[0])), np.zeros(len(sizes[0]), np.uint64)
+    rows = np.arange(len(sizes[0]))
+    hashes = np.zeros(len(sizes[0]), np.uint64)
     for column in (column for matrix in matrices for column in matrix.T):
         hashes ^= column
         hashes ^= hashes >> np.uint64(29)
         hashes *= np.uint64(0x9E3779B97F4A7C15)
     bits = len(rows).bit_length() + 3
-    table, slots = np.empty(2**bits, np.intp), (hashes >> np.uint64(64 - bits)).view(np.int64)
+    table = np.empty(2**bits, np.intp)
+    slots = (hashes >> np.uint64(64 - bits)).view(np.int64)
     table[slots] = rows
     twins = table.take(slots)
 
@@ -107,11 +110,12 @@ def _masks(words: int) -> Array:
 
 
 def narrowed(counts: Array) -> Array:
+    """The counts in the smallest unsigned type that holds them."""
     return counts.astype(np.min_scalar_type(counts.max(initial=0)), copy=False)
 
 
 def groups(keys: Array) -> Tuple[Array, Array, Array]:
-    """The stable order of small keys, where each key's group starts in it, and those keys."""
+    """Sort small keys stably. Return the order, where each group starts in it, and its key."""
     narrow = narrowed(keys)  # Keys of up to 16 bits sort in linear time.
     order = narrow.argsort(kind="mergesort")
     ordered = narrow.take(order)
@@ -121,13 +125,14 @@ def groups(keys: Array) -> Tuple[Array, Array, Array]:
 
 def first_of_each(keys: Array) -> Array:
     """The rising indices at which the keys first occur."""
-    indices, firsts = np.arange(len(keys)), np.empty(keys.max(initial=0) + 1, np.intp)
+    indices = np.arange(len(keys))
+    firsts = np.empty(keys.max(initial=0) + 1, np.intp)
     firsts[keys[::-1]] = indices[::-1]
     return np.flatnonzero(firsts.take(keys) == indices)
 
 
 def grown(array: Array, size: int, fill: Any) -> Array:
-    """The array itself if it has `size` items, or else a longer one."""
+    """The array itself if it has `size` items, or else a copy that is padded with `fill`."""
     if size <= len(array):
         return array
     return np.append(array, np.full(max(size - len(array), len(array)), fill, array.dtype))

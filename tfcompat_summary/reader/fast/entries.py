@@ -1,7 +1,7 @@
 """Reads the values in all summaries of a stretch.
 
-A value is a tag, its data, and a frame around the data. Runs have few tags and fewer frames.
-So each is numbered by its bytes, and the plain path says what one example of it means.
+A value consists of a tag, its data, and a frame: the bytes around the data. A run has few distinct
+tags and frames. So each gets a number, and the plain path decodes only one example of it.
 """
 
 import math
@@ -32,10 +32,12 @@ def _any_of(*fields: int) -> Array:
     return table
 
 
-_TAG_KEY, _TENSOR_KEY = _key(Value.TAG), _key(Value.TENSOR)
+_TAG_KEY = _key(Value.TAG)
+_TENSOR_KEY = _key(Value.TENSOR)
 _SIMPLE_KEY = _key(Value.SIMPLE_VALUE, proto.FIXED32)
 _DTYPE_KEY = _key(TensorProto.DTYPE, proto.VARINT)
-_SHAPE_KEY, _STRING_KEY = _key(TensorProto.TENSOR_SHAPE), _key(TensorProto.STRING_VAL)
+_SHAPE_KEY = _key(TensorProto.TENSOR_SHAPE)
+_STRING_KEY = _key(TensorProto.STRING_VAL)
 _SIMPLE_ZERO = proto.float32(Value.SIMPLE_VALUE, 0)
 _IS_CONTENT = _any_of(Value.IMAGE, Value.HISTO, Value.AUDIO, Value.TENSOR)
 _IS_ELEMENTS = _any_of(
@@ -51,10 +53,10 @@ class ValueForm(NamedTuple):
 
     kind: str
     width: int
-    """That of a scalar's float32 or float64, and otherwise 0."""
+    """4 for a float32 scalar, 8 for a float64 one, and otherwise 0."""
     has_valid_tag: bool = True
     blank: Optional[bytes] = None
-    """All that follows its tag, with no data. None if the data is a message, or unusual."""
+    """The bytes after its tag, without the data. None if the data is a message, or unusual."""
 
 
 class Entries(NamedTuple):
@@ -84,7 +86,7 @@ class EntryReader:
         self.forms: List[ValueForm] = []
         self._form_ids: Dict[ValueForm, int] = {}
         self._frame_ids: Dict[Tuple[bytes, bytes], int] = {}
-        self._simple = self._form_id(ValueForm(SCALAR, 4, blank=_SIMPLE_ZERO))
+        self._simple = self._form_id(ValueForm(SCALAR, width=4, blank=_SIMPLE_ZERO))
         self._walker = Walker()
 
     def kinds(self, forms: Array) -> Array:
@@ -115,7 +117,8 @@ class EntryReader:
         tags[untagged] = UNKNOWN
 
         # Most values are a tag and a float32 with no more around them.
-        forms, numbers = np.full(len(starts), self._simple), floats_at(data, stops - 4, 4)
+        forms = np.full(len(starts), self._simple)
+        numbers = floats_at(data, stops - 4, 4)
         is_simple = (bytes_at(data, tag_stops) == _SIMPLE_KEY) & (tag_stops + 5 == stops)
         framed = np.flatnonzero(~is_simple & (tags != UNKNOWN))
         if len(framed):
@@ -135,7 +138,8 @@ class EntryReader:
         ids = [self._frame_id(data, *example) for example in places]
         widths = np.array([0 if n == UNKNOWN else self.forms[n].width for n in ids]).take(alike)
 
-        forms, numbers = np.array(ids).take(alike), np.full(len(alike), math.nan)
+        forms = np.array(ids).take(alike)
+        numbers = np.full(len(alike), math.nan)
         forms[(widths > 0) & (widths != inside[1] - inside[0])] = UNKNOWN
         for width in (4, 8):
             scalars = np.flatnonzero(widths == width)
@@ -143,7 +147,7 @@ class EntryReader:
         return forms, numbers
 
     def _frame_id(self, data: bytes, *places: int) -> int:
-        """`places` are the spans of an example: of all after its tag, its head and its data."""
+        """The form's number. `places` span what follows an example's tag, its head and its data."""
         start, stop, head_start, head_stop, data_start, data_stop = places
         frame = head, tail = data[head_start:head_stop], data[data_stop:stop]
         if frame not in self._frame_ids and head and len(self._frame_ids) < _MAX_FRAMES:
@@ -173,7 +177,8 @@ def _split_at_data(data: bytes, rests: Spans) -> Tuple[Spans, Spans, Spans]:
     key = bytes_at(data, keys)
     starts, ends = contents(data, keys)
     is_simple = key == _SIMPLE_KEY
-    starts, ends = np.where(is_simple, keys + 1, starts), np.where(is_simple, keys + 5, ends)
+    starts = np.where(is_simple, keys + 1, starts)
+    ends = np.where(is_simple, keys + 5, ends)
 
     elements_key = contents(data, starts + 2)[1]  # It follows the type and the shape.
     elements_start, elements_end = contents(data, elements_key)

@@ -22,18 +22,21 @@ class Heads(NamedTuple):
     steps: Array
     wall_times: Array
     summaries: Spans
-    """These are empty for the events that are `indexed`."""
+    """Where each event's summary lies. The span is empty for the events in `indexed`."""
     indexed: Dict[int, EventIndex]
     """Each event that is not just a wall time, perhaps a step, and a summary, by its row."""
 
 
 def read_heads(stretch: Stretch) -> Heads:
     """Raises DecodeError if a record is not an event."""
-    data, starts = stretch.data, stretch.starts
-    wall_times, after_time = floats_at(data, starts + 1, 8), starts + 9
+    data = stretch.data
+    starts = stretch.starts
+    wall_times = floats_at(data, starts + 1, 8)
+    after_time = starts + 9
     steps, after_step = varints(data, after_time + 1)
     stepless = np.flatnonzero(bytes_at(data, after_time) != _STEP_KEY)
-    steps[stepless], after_step[stepless] = 0, after_time[stepless]
+    steps[stepless] = 0
+    after_step[stepless] = after_time[stepless]
     summaries = contents(data, after_step)
 
     is_usual = summaries[1] == stretch.stops

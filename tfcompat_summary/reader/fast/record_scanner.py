@@ -14,11 +14,12 @@ from ..event_index import EventIndex, index_event
 from ..records import RecordFile
 from .columns import overlapping
 
-_LARGE = 2**16  # Records from this size on are read singly, while they fit the processor's cache.
-_MAX_ROW = 2**24  # The lengths of records for bulk take three bytes.
+_LARGE = 2**16  # Larger records are read one by one, which keeps each in the processor's cache.
+_MAX_ROW = 2**24  # The bulk path reads only three bytes of a record's length.
 _MIN_WINDOW = 2**11
-_SAMPLE, _MAX_MEAN_FOR_SEARCH = 2**12, 500  # Both are in bytes.
-_RESETS_CRC = 0x9BE09BAB  # These are the four bytes whose CRC is zero, as is that of no bytes.
+_SAMPLE = 2**12  # This many bytes are walked first, to learn the records' mean size.
+_MAX_MEAN_FOR_SEARCH = 500  # In bytes.
+_RESETS_CRC = 0x9BE09BAB  # These four bytes have a CRC of zero, just as no bytes have.
 _MAX_STRETCH = 128  # A stretch ends after this many blocks, so that progress is reported.
 _VARINT = rb"[\x80-\xff]{0,9}[\0-\x7f]"
 _KEYS = (
@@ -54,13 +55,17 @@ def scan(
     parts = []
     indexed: Dict[int, EventIndex] = {}
     lengths = array.array("q")
-    gaps: List[Tuple[int, int]] = []  # the count of held records before another, and its size
-    start, window, kept = file.offset, size, 0
+    # For each record that is read singly: how many bulk records precede it, and its size.
+    gaps: List[Tuple[int, int]] = []
+    start = file.offset
+    window = size
+    kept = 0
     while 2 * kept < size and file.offset - start < _MAX_STRETCH * size:
         data = file.read(file.offset, window)
         end = _walk(data, lengths)
         parts.append(memoryview(data)[:end])
-        file.offset, kept = file.offset + end, kept + end
+        file.offset += end
+        kept += end
         length = file.length_at(file.offset)
         if length is None or file.offset + length + OVERHEAD > file.size:
             break
@@ -77,7 +82,8 @@ def scan(
             indexed[file.offset] = event
             kept += 256 * len(event.entries)  # An entry takes about this much memory.
         gaps.append((len(lengths), length + OVERHEAD))
-        file.offset, window = file.offset + length + OVERHEAD, end + _MIN_WINDOW
+        file.offset += length + OVERHEAD
+        window = end + _MIN_WINDOW
 
     strides = np.concatenate([[start], np.array(lengths, np.int64) + OVERHEAD])
     for count, gap in gaps:
@@ -96,7 +102,8 @@ def scan_past_damage(file: RecordFile, stop: int) -> Stretch:
 
 def whole_stretch(files: List[bytes]) -> Optional[Stretch]:
     """The files end to end, if each consists of sound records from its start to its end."""
-    data, lengths = b"".join(files), array.array("q")
+    data = b"".join(files)
+    lengths = array.array("q")
     if not data or _walk(data, lengths) != len(data):
         return None
     strides = np.array(lengths, np.int64) + OVERHEAD
@@ -111,15 +118,17 @@ def _checked_stretch(
 ) -> Optional[Stretch]:
     """Check all checksums in one call.
 
-    A CRC that has read its own value, unmasked, is in a state that does not depend on what came
-    before. A further constant makes that its first state. So if each stored checksum is rewritten
-    in that way, the whole has the CRC of no bytes, and one wrong piece spoils it for good.
+    After a CRC has read some bytes and then their checksum, its state is always the same. So each
+    stored checksum is unmasked, and changed by a constant that makes this state the initial one.
+    The CRC of the whole stretch is then zero, unless some piece does not match its checksum.
     """
     sizes = np.array(lengths, np.int64)
     # A seam is a payload's checksum and the next header. The padding completes the first and last.
     records = bytearray().join([bytes(4), *parts, bytes(HEADER_SIZE)])
-    seams, places = overlapping(records, "V16"), np.append(0, (sizes + OVERHEAD).cumsum())
-    data, words = bytes(records), seams[places].view("<u4").reshape(-1, 4)
+    seams = overlapping(records, "V16")
+    places = np.append(0, (sizes + OVERHEAD).cumsum())
+    data = bytes(records)
+    words = seams[places].view("<u4").reshape(-1, 4)
     for column in (0, 3):
         rotated = words[:, column] - np.uint32(crc.MASK_OFFSET)
         words[:, column] = (rotated << 15 | rotated >> 17) ^ np.uint32(_RESETS_CRC)
@@ -141,8 +150,9 @@ def _with_single_records(stretch: Stretch, by_offset: Dict[int, EventIndex]) -> 
 
 
 def _walk(data: bytes, lengths: "array.array[int]") -> int:
-    """Add the lengths of the records for bulk with which `data` begins. Returns where they end."""
-    count, last = len(lengths), len(data) - OVERHEAD
+    """Append the lengths of the bulk records at the start of `data`, and return where they end."""
+    count = len(lengths)
+    last = len(data) - OVERHEAD
     offset = _step_through(data, 0, min(_SAMPLE, last), lengths)
     # A search of all bytes is quicker only if the records are short and many.
     if _SAMPLE < offset < min(_MAX_MEAN_FOR_SEARCH * (len(lengths) - count), last // 2):
@@ -166,7 +176,7 @@ def _step_through(data: bytes, offset: int, last: int, lengths: "array.array[int
 
 
 def _follow_likely_headers(data: memoryview, lengths: "array.array[int]") -> int:
-    """As `_step_through`, for as long as each header leads to the next that looks like one."""
+    """Do the work of `_step_through` at once, as far as the likely headers form a chain."""
     codes = np.frombuffer(data, np.uint8)
     starts = _likely_headers(codes)
     sizes = codes.take(starts) + 256 * codes[1:].take(starts).astype(np.int64)
@@ -174,10 +184,11 @@ def _follow_likely_headers(data: memoryview, lengths: "array.array[int]") -> int
     count = _count_chained(starts, ends)
     if count < len(starts):
         # Zeros in a value, as in hyperparameters, can look like a header. No record ends there.
-        is_led_to = np.zeros(len(data) + _LARGE + OVERHEAD, bool)
-        is_led_to[0] = is_led_to[ends] = True
-        is_header = is_led_to[starts]
-        sizes, ends = sizes[is_header], ends[is_header]
+        follows_a_record = np.zeros(len(data) + _LARGE + OVERHEAD, bool)
+        follows_a_record[0] = follows_a_record[ends] = True
+        is_header = follows_a_record[starts]
+        sizes = sizes[is_header]
+        ends = ends[is_header]
         count = _count_chained(starts[is_header], ends)
     lengths.frombytes(sizes[:count].tobytes())
     return int(ends[count - 1]) if count else 0
@@ -185,7 +196,7 @@ def _follow_likely_headers(data: memoryview, lengths: "array.array[int]") -> int
 
 def _likely_headers(codes: Array) -> Array:
     """A header is two bytes of length, six zeros, and a checksum that rarely begins with a zero."""
-    zeros = np.packbits(codes == 0)  # With a bit for each byte, there is an eighth of the work.
+    zeros = np.packbits(codes == 0)  # One bit for each byte makes the search much quicker.
     pairs = zeros[:-1].astype(np.uint16) << 8 | zeros[1:]
     two = pairs & pairs << 1
     bits = ((two << 2 & two << 4 & two << 6) >> 8).astype(np.uint8) & ~zeros[1:]
@@ -194,6 +205,7 @@ def _likely_headers(codes: Array) -> Array:
 
 
 def _count_chained(starts: Array, ends: Array) -> int:
+    """How many records, from offset 0, each start where the one before ends."""
     if not len(starts) or starts[0]:
         return 0
     breaks = (starts[1:] != ends[:-1]).nonzero()[0]
@@ -211,9 +223,9 @@ def _is_for_bulk(head: bytes, length: int) -> bool:
 def _read_singly(
     file: RecordFile, head: bytes, length: int, wanted: Callable[[str], bool], only_scalars: bool
 ) -> Optional[List[EventIndex]]:
-    """The index of the record at `file.offset`, in a list that is empty if it is of no use.
+    """A list of the index of the record at `file.offset`, or an empty list if it is not wanted.
 
-    Returns None at damage. A value whose tag is not `wanted` is read only by a strict read.
+    Returns None at damage. A value whose tag is not `wanted` is checked only in a strict read.
     """
     tag, is_media = _lone_value(head, length)
     if not (tag is None or file.watcher.strict or wanted(tag)):

@@ -17,7 +17,8 @@ class TagTable:
     def __init__(self) -> None:
         self.names: List[str] = []
         self._numbers: Dict[bytes, int] = {}
-        self._joined, self._ends = b"", np.zeros(1, np.intp)  # Known tags, end to end.
+        self._joined = b""  # Known tags, end to end.
+        self._ends = np.zeros(1, np.intp)
 
     def number(self, name: str) -> int:
         tag = name.encode()
@@ -28,12 +29,14 @@ class TagTable:
         count = len(spans[0])
         if _MAX_NAMES_TO_LOOK_UP < len(self.names) <= count:
             # Looking up thousands of names in each stretch would take most of the time.
-            # So the known ones become further rows, which then serve as the examples.
+            # So the known tags are appended as rows. Being last, they become the groups' examples,
+            # and a tag's number follows from its example's row.
             places = self._known_places() + len(data)
             spans = np.append(spans[0], places[:-1]), np.append(spans[1], places[1:])
             data += self._joined
         examples, alike = distinct(data, [spans])
-        numbers, others = examples - count, examples[examples < count]
+        numbers = examples - count
+        others = examples[examples < count]
         starts, stops = (places[others].tolist() for places in spans)
         numbers[: len(others)] = self._numbers_of([data[a:b] for a, b in zip(starts, stops)])
         return numbers.take(alike[:count])

@@ -21,7 +21,8 @@ _SCALAR, _HPARAMS = map(VALUE_KINDS.index, (SCALAR, "hparams"))
 
 
 def tally_in_bulk(run: Run, watcher: ReadWatcher) -> Totals:
-    reader, total = EntryReader(), Totals()
+    reader = EntryReader()
+    total = Totals()
     tallier = _Tallier(reader, total)
     for file, blocks in itertools.groupby(
         stream_blocks(run, reader, watcher), lambda item: item[0]
@@ -35,12 +36,16 @@ def tally_in_bulk(run: Run, watcher: ReadWatcher) -> Totals:
 
 class _Tallier:
     def __init__(self, reader: EntryReader, total: Totals) -> None:
-        self._reader, self._total = reader, total
-        # Each tag's last value. Its form is -1 if that lies in an earlier file.
-        self._steps, self._times, self._forms = np.zeros(0, np.int64), np.zeros(0), np.zeros(0, int)
+        self._reader = reader
+        self._total = total
+        # These describe each tag's last value. The form is -1 if that value is in an earlier file.
+        self._steps = np.zeros(0, np.int64)
+        self._times = np.zeros(0)
+        self._forms = np.zeros(0, int)
 
     def add_events(self, file: RecordFile, block: Block) -> None:
-        times, entries = block.wall_times, block.entries
+        times = block.wall_times
+        entries = block.entries
         value_times = times.take(
             entries.only(self._reader.kinds(entries.forms) != _HPARAMS).records
         )
@@ -57,7 +62,8 @@ class _Tallier:
         self._add_forms(entries)
         count = len(self._reader.tags)
         self._steps = grown(self._steps, count, MIN_STEP)
-        self._times, self._forms = grown(self._times, count, 0), grown(self._forms, count, -1)
+        self._times = grown(self._times, count, 0)
+        self._forms = grown(self._forms, count, -1)
 
         order, starts, tags = groups(entries.tags)
         steps = block.steps.take(entries.records.take(order))
@@ -68,12 +74,15 @@ class _Tallier:
             self._add_falls(entries, order[falls], before[falls], steps[falls])
 
         lasts = order[np.append(starts[1:], len(order)) - 1]
-        rows, self._forms[tags] = entries.records[lasts], entries.forms[lasts]
-        self._steps[tags], self._times[tags] = block.steps[rows], block.wall_times[rows]
+        rows = entries.records[lasts]
+        self._forms[tags] = entries.forms[lasts]
+        self._steps[tags] = block.steps[rows]
+        self._times[tags] = block.wall_times[rows]
 
     def take_last(self) -> Dict[str, LastValue]:
         """The last values in the file that has ended."""
-        tags, reader = np.flatnonzero(self._forms >= 0), self._reader
+        tags = np.flatnonzero(self._forms >= 0)
+        reader = self._reader
         columns = (part[tags].tolist() for part in (self._steps, self._forms, self._times))
         last = {
             reader.tags[tag]: LastValue(step, reader.forms[form].kind, time)

@@ -12,11 +12,12 @@ from .columns import Spans, bytes_at, contents
 
 (_VALUE_KEY,) = proto.key(Summary.VALUE, proto.DELIMITED)
 _MIN_TO_WALK_TOGETHER = 100  # Fewer summaries are quicker to walk one by one.
-_MIN_FOR_LAYOUT, _MAX_LAYOUTS = 2**12, 8
+_MIN_FOR_LAYOUT = 2**12
+_MAX_LAYOUTS = 8
 
 
 class Walker:
-    """Only a value tells where the next begins, so the bulk work is across summaries instead."""
+    """Steps through many summaries at once, since within one the values must be read in turn."""
 
     def __init__(self) -> None:
         self._layouts: Dict[int, Array] = {}
@@ -25,12 +26,15 @@ class Walker:
         """The summary and the span of each value. Raises DecodeError at any other field."""
         starts, ends = summaries
         filled = np.flatnonzero(starts < ends)
-        owners, keys, ends = filled, starts.take(filled), ends.take(filled)
+        owners = filled
+        keys = starts.take(filled)
+        ends = ends.take(filled)
         values = contents(data, keys)
         last_stops = values[1]
         if (last_stops < ends).any():  # Some summaries hold more than one value.
             counts, keys = self._walk_all(data, keys, ends)
-            owners, values = filled.repeat(counts), contents(data, keys)
+            owners = filled.repeat(counts)
+            values = contents(data, keys)
             last_stops = values[1].take(counts.cumsum() - 1)
         if (last_stops != ends).any() or (bytes_at(data, keys) != _VALUE_KEY).any():
             raise proto.DecodeError("a summary is not a list of values")
@@ -38,7 +42,8 @@ class Walker:
 
     def _walk_all(self, data: bytes, places: Array, limits: Array) -> Tuple[Array, Array]:
         """The number of fields in each summary, and where each field starts."""
-        counts, walking = np.zeros(len(places), np.intp), np.arange(len(places))
+        counts = np.zeros(len(places), np.intp)
+        walking = np.arange(len(places))
         rounds = []
         while len(walking) >= _MIN_TO_WALK_TOGETHER:
             rounds.append((walking, places))
@@ -46,11 +51,14 @@ class Walker:
             goes_on = places < limits
             if not goes_on.all():
                 counts[walking] = len(rounds)
-                walking, places, limits = walking[goes_on], places[goes_on], limits[goes_on]
+                walking = walking[goes_on]
+                places = places[goes_on]
+                limits = limits[goes_on]
         rests = [self._walk_one(data, *span) for span in zip(places.tolist(), limits.tolist())]
         counts[walking] = [len(rounds) + len(rest) for rest in rests]
 
-        firsts, keys = counts.cumsum() - counts, np.empty(counts.sum(), np.intp)
+        firsts = counts.cumsum() - counts
+        keys = np.empty(counts.sum(), np.intp)
         for number, (walked, places) in enumerate(rounds):
             keys[firsts.take(walked) + number] = places
         for first, rest in zip((firsts[walking] + len(rounds)).tolist(), rests):
@@ -58,7 +66,7 @@ class Walker:
         return counts, keys
 
     def _walk_one(self, data: bytes, start: int, end: int) -> Sequence[int]:
-        """A long row tends to be laid out as an earlier one, which is quick to prove."""
+        """Where each field starts. A long row is first checked against an earlier one's layout."""
         size = end - start
         if size < _MIN_FOR_LAYOUT:
             return _walk(data, start, end)

@@ -13,21 +13,25 @@ from .delimited import Grid
 
 NumberedRow = Tuple[int, Dict[str, Any]]  # A line number, and the values that are not gaps.
 
-_NEARLY_A_NUMBER = re.compile(r"\D{0,8}\d[\d.,]*\D{0,8}|#.*")  # such as $5 or 3 ms
+_NEARLY_A_NUMBER = re.compile(r"\D{0,8}\d[\d.,]*\D{0,8}|#.*")  # Examples are $5 and 3 ms.
 _NEVER_REFORMATTED = re.compile(r"0\d.*|.*%|[A-Za-z]+")
 
 
 def to_values(
     grid: Grid, path: str, decimal: Optional[str], as_logged: Container[str], names: Container[str]
 ) -> List[NumberedRow]:
-    """The rows that hold anything.
+    """The values of each row that is not empty.
 
-    The columns in `as_logged` are as we wrote them, so `none`, `007` and `5%` in them are text.
-    Those in `names` never hold numbers.
+    Args:
+        decimal: The decimal mark, if the user has named it.
+        as_logged: The columns that are as we wrote them, so that `none`, `007` and `5%` are text.
+        names: The columns that never hold numbers.
     """
     columns = {key: [row[at] for _, row in grid.rows] for at, key in enumerate(grid.columns)}
     may_be_numbers = {key: column for key, column in columns.items() if key not in names}
-    mark, in_doubt, own_marks = decimal or ".", "", {}
+    mark = decimal or "."
+    in_doubt = ""
+    own_marks = {}
     if not decimal:
         mark, in_doubt = numbers.decimal_mark(list(may_be_numbers.values()), grid.delimiter)
         own_marks = {key: numbers.own_mark(column) for key, column in may_be_numbers.items()}
@@ -61,6 +65,7 @@ def to_values(
 
 
 def _logged_value(is_among_numbers: bool, cell: str) -> Any:
+    """The value of a cell that the logger or `export` wrote."""
     value = cells.decode(cell)
     if not isinstance(value, str):
         return value
@@ -71,6 +76,7 @@ def _logged_value(is_among_numbers: bool, cell: str) -> Any:
 
 
 def _typed_value(mark: str, in_doubt: str, is_among_text: bool, cell: str) -> Any:
+    """The value of a cell that a person or another program wrote."""
     if numbers.is_gap(cell) and not is_among_text:
         return None
     number = numbers.read(cell, mark, in_doubt)
@@ -94,6 +100,7 @@ def _not_a_number(cell: str) -> Any:
 def _check_text_among_numbers(
     path: str, rows: List[NumberedRow], name: str, is_as_logged: bool
 ) -> None:
+    """Warn of text where numbers are expected, and refuse a last line that looks like a total."""
     texts = [(line, row[name]) for line, row in rows if isinstance(row.get(name), str)]
     if not texts:
         return

@@ -9,7 +9,7 @@ from ...errors import warn
 from .. import cells
 from ..csv_records import records, starts_comment
 
-Record = Tuple[int, List[str]]  # a line number, and the cells that start there
+NumberedCells = Tuple[int, List[str]]  # A line number, and the cells that start there.
 
 _DELIMITERS = "\t;|,"  # In a tie the comma loses, since it may be a decimal comma.
 _SAMPLE_ROWS = 30
@@ -17,7 +17,7 @@ _SAMPLE_ROWS = 30
 
 class Grid(NamedTuple):
     columns: List[str]
-    rows: List[Record]
+    rows: List[NumberedCells]
     """Each row is as wide as `columns`. Blank lines are left out; rows of empty cells are not."""
     delimiter: str
     header_line: int = 1
@@ -26,7 +26,7 @@ class Grid(NamedTuple):
 
 
 def parse(text: str, path: str) -> Grid:
-    """The table in `text`, less any title and comments. `path` is for messages."""
+    """The table in `text`, without any title and comments. `path` is for messages."""
     hint = re.match(r'"?sep=(.)"?[\r\n]', text)  # Excel names the delimiter this way.
     delimiter = hint.group(1) if hint else _guess_delimiter(text)
     lines = list(itertools.islice(records(text, delimiter, path), 1 if hint else 0, None))
@@ -39,7 +39,8 @@ def parse(text: str, path: str) -> Grid:
     lines = [line for line in lines if not line.is_comment or len(line.cells) == len(header) > 1]
     above = [line for line in lines if line.is_comment and line.number == top - 1]
     if above and any(map(cells.spells_number, header)):
-        top, header = top - 1, [above[0].cells[0].replace("# ", "", 1), *above[0].cells[1:]]
+        top = top - 1
+        header = [above[0].cells[0].replace("# ", "", 1), *above[0].cells[1:]]
     rows = [(line.number, line.cells) for line in lines if line.number > top]
     if rows and not text.endswith(("\n", "\r")) and len(rows[-1][1]) < len(header):
         warn(f"{path}, line {rows.pop()[0]}: the last row is unfinished, and is left out")
@@ -67,11 +68,11 @@ def _guess_delimiter(text: str) -> str:
     return best if any(agreement(best)) else ","
 
 
-def _find_header(rows: List[Record], path: str) -> Record:
+def _find_header(rows: List[NumberedCells], path: str) -> NumberedCells:
     """The fullest line of text above the first row of numbers. A title has fewer cells filled."""
     filled = [[cell for cell in row if cell.strip()] for _, row in rows[:_SAMPLE_ROWS]]
     best = 0
-    for index, row in enumerate(filled[1 : len(rows) - 1], start=1):  # The last is no header.
+    for index, row in enumerate(filled[1 : len(rows) - 1], start=1):  # Skip the last line.
         numbers = sum(cells.spells_number(cell.replace(",", ".")) for cell in row)
         if numbers == len(row) > 1:
             break
@@ -88,7 +89,8 @@ def warn_of_title(path: str, header_line: int) -> None:
 
 def _named(path: str, grid: Grid) -> Grid:
     """Name the columns, and drop those that have neither a name nor any content."""
-    header, rows = grid.columns, grid.rows
+    header = grid.columns
+    rows = grid.rows
     keep = [i for i, name in enumerate(header) if name or any(row[i].strip() for _, row in rows)]
     columns = [cells.decode_text(header[i]) or f"Unnamed: {i}" for i in keep]
     for name, times in collections.Counter(columns).items():

@@ -10,7 +10,7 @@ HPARAM_PREFIX = "hparams/"  # It marks the hyperparameters' columns in `export`'
 
 _WIDE_COLUMNS = ["run", "step", "wall_time"]
 _LONG_COLUMNS = {"run", "tag", "step", "wall_time", "value"}
-# In a wide table, a tag that would pass for one of its own columns gets an apostrophe after it.
+# In a wide table, a tag that is named like one of the fixed columns gets an apostrophe after it.
 _RESERVED = re.compile(rf"(?s)(run|step|wall_time|{HPARAM_PREFIX}.*?)'*")
 
 
@@ -30,18 +30,20 @@ def is_long(columns: List[str]) -> bool:
 
 
 def read_long(table: Table, columns: List[str]) -> Table:
-    """One scalar a row: run, tag, step, wall_time, value."""
+    """Read a table with a row for each scalar: run, tag, step, wall_time, value."""
     for name in columns:
         if normalised(name) not in _LONG_COLUMNS and not name.startswith(HPARAM_PREFIX):
             warn(f"{table.path} has a scalar in each row, so its column {name!r} is left out")
-    rows, hparams = [], {}
+    rows = []
+    hparams = {}
     for row in table.rows:
         cell = {normalised(name): value for name, value in row.values.items()}
         if "value" not in cell:
             continue
         if "tag" not in cell:
             raise ValueError(f"{table.path}, line {row.line}: the tag is missing")
-        values, run = {str(cell["tag"]): _with_non_finite(cell["value"])}, str(cell.get("run", "."))
+        values = {str(cell["tag"]): _with_non_finite(cell["value"])}
+        run = str(cell.get("run", "."))
         rows.append(TableRow(row.line, values, cell.get("step"), cell.get("wall_time"), run))
         if run not in hparams:
             hparams[run] = under_prefix(row.values, HPARAM_PREFIX)
@@ -49,11 +51,12 @@ def read_long(table: Table, columns: List[str]) -> Table:
 
 
 def read_wide(table: Table, columns: List[str]) -> Table:
-    """One step a row: run, step, wall_time, and a column for each tag."""
+    """Read a table with a row for each step: run, step, wall_time, and a column for each tag."""
     own = [find_column(columns, name) or name for name in _WIDE_COLUMNS]
     tags = {name: name for name in columns if name not in own and not _RESERVED.fullmatch(name)}
     tags.update({name: name[:-1] for name in columns if name not in tags and name.endswith("'")})
-    rows, hparams = [], {}
+    rows = []
+    hparams = {}
     for line, cell, *_ in table.rows:
         run, step, wall_time = map(cell.get, own)
         run = "." if run is None else str(run)

@@ -34,7 +34,7 @@ def is_checkpoint(name: str) -> bool:
 
 
 def read_table(paths: Sequence[str], options: TableOptions) -> Table:
-    """One file, or the monitor files of one run in the order of time. See also `steps.py`."""
+    """Read one file, or join several in the order of time. `settle_steps` is the next stage."""
     tables = [_read_file(path, options) for path in paths]
     if len(tables) == 1:
         return tables[0]
@@ -51,11 +51,13 @@ def _read_file(path: str, options: TableOptions) -> Table:
 
     grid = delimited.parse(text, path)
     is_ours = _is_untouched(grid, text) and _has_our_header(grid, path)
-    grid = grid if is_ours else _tidied(grid, path)
+    if not is_ours:
+        grid = _tidied(grid, path)
     # Files that were joined end to end repeat their header.
     header = [name.strip() for name in grid.columns]
     grid = grid._replace(rows=[row for row in grid.rows if list(map(str.strip, row[1])) != header])
-    as_logged, names = grid.columns if is_ours else [], []
+    as_logged = grid.columns if is_ours else []
+    names = []
     if layouts.is_export(grid.columns, path):
         as_logged = [key for key in grid.columns if key.startswith(exports.HPARAM_PREFIX)]
         name_columns = ["run"] if exports.is_wide(grid.columns) else ["run", "tag"]
@@ -64,7 +66,8 @@ def _read_file(path: str, options: TableOptions) -> Table:
         _check_header(grid, path)
     rows = columns.to_values(grid, path, options.decimal, as_logged, names)
     table = Table(path, [TableRow(*row) for row in rows])
-    start = re.search(r'(?m)^"?#.*?t_start"+: *(\d+\.?\d*)', text[:10_000])  # A monitor's comment.
+    # A monitor's file begins with a comment that gives its starting time.
+    start = re.search(r'(?m)^"?#.*?t_start"+: *(\d+\.?\d*)', text[:10_000])
     return table.with_times_since(float(start.group(1))) if start else layouts.recognise(table)
 
 
@@ -85,7 +88,7 @@ def _has_our_header(grid: delimited.Grid, path: str) -> bool:
 
 
 def _tidied(grid: delimited.Grid, path: str) -> delimited.Grid:
-    """The table without a title that passed for its header, or spaces around its names."""
+    """Drop a title that was mistaken for the header, and the spaces around the columns' names."""
     lone_cell = grid.rows[0][1][0] if len(grid.columns) == 1 and grid.rows else ""
     words = lone_cell.split()
     if len(words) > 1 and all(map(numbers.is_number, words)) and not numbers.is_number(lone_cell):
@@ -115,7 +118,7 @@ def _header_in_first_row(grid: delimited.Grid) -> List[str]:
 
 
 def _check_header(grid: delimited.Grid, path: str) -> None:
-    """Warn of what is left when a crash or a second writer has written over the header."""
+    """Warn if a crash or a second writer seems to have written over the header."""
     place = f"{path}, line {grid.header_line}"
     odd = [name for name in grid.columns if cells.spells_number(name) or "\0" in name]
     if odd and odd == grid.columns:

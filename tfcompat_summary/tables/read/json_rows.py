@@ -49,7 +49,7 @@ def _is_wall_time(value: Any) -> bool:
 
 
 def _rows_within(whole: Dict[str, Any], path: str) -> List[Any]:
-    """The rows of a file that is a single object. With no list of them, it is the only row."""
+    """The rows of a file that is a single object. If it holds no list, it is the only row."""
     lists = {joined(keys): value for keys, value in leaves(whole) if isinstance(value, list)}
     of_rows = [key for key, items in lists.items() if items and isinstance(items[0], (dict, list))]
     if len(of_rows) > 1:

@@ -45,9 +45,10 @@ def is_number(cell: str) -> bool:
 
 
 def read(cell: str, decimal: str, in_doubt: str) -> Optional[Number]:
-    """As `parse`, but refuses a cell that has two readings and one of the marks `in_doubt`."""
+    """Like `parse`, but raise if the cell has a mark from `in_doubt` and can be read two ways."""
     if any(mark in cell for mark in in_doubt):
-        with_point, with_comma = parse(cell, "."), parse(cell, ",")
+        with_point = parse(cell, ".")
+        with_comma = parse(cell, ",")
         if None not in (with_point, with_comma) and with_point != with_comma:
             raise ValueError(
                 f"{cell.strip()!r} may be {with_point} or {with_comma}; "
@@ -57,9 +58,9 @@ def read(cell: str, decimal: str, in_doubt: str) -> Optional[Number]:
 
 
 def decimal_mark(columns: Sequence[List[str]], delimiter: str) -> Tuple[str, str]:
-    """A table's decimal mark, and the marks that its cells leave in doubt.
+    """A table's likeliest decimal mark, and the marks whose meaning its cells do not prove.
 
-    Only measurements settle it for other columns. A constant may be text, such as gpus="0,1".
+    Only columns of varying numbers are proof, because a constant may be text, as in gpus="0,1".
     """
     measurements = _measurements(columns)
     mark = _vote(measurements)
@@ -73,7 +74,7 @@ def decimal_mark(columns: Sequence[List[str]], delimiter: str) -> Tuple[str, str
 
 
 def own_mark(column: List[str]) -> Optional[str]:
-    """The decimal mark that a column of measurements shows by itself, if it does."""
+    """The decimal mark that this column of varying numbers proves by itself, or None."""
     if len(column) < 2 or not _measurements([column]):
         return None
     # A pair of digits is as likely to be a list, such as gpus="0,1".
@@ -100,7 +101,7 @@ def _has_points(columns: Sequence[List[str]]) -> bool:
 
 
 def _vote(columns: Sequence[List[str]], among: str = ".,") -> Optional[str]:
-    """The mark that most cells with only one possible reading have; None if no cell tells."""
+    """The commonest mark among the cells that can be read only one way, or None if none can."""
     votes: "collections.Counter[str]" = collections.Counter()
     for column in columns:
         for cell in _with_marks(column):

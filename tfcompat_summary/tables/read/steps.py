@@ -30,7 +30,8 @@ def settle_steps(table: Table, key: Optional[str]) -> Table:
         else:
             names = ", ".join(table.columns[:40])
             raise ValueError(f"{table.path} has no column {key!r}; it has {names}")
-    warn_once, rows = WarnOnce(), []
+    warn_once = WarnOnce()
+    rows = []
     for step, row in enumerate(table.rows, start=1):
         if table.step_key is not None:
             step = _step(row.step, table.step_key, f"{table.path}, line {row.line}", warn_once)

@@ -1,8 +1,8 @@
 """Writes rows to a delimited table whose columns may grow.
 
-New keys become new columns at the right, and earlier rows are padded. Forked children
-may write too: each follows the columns that another has added. So does a table
-that someone has emptied or replaced.
+New keys become new columns at the right, and earlier rows are padded. The header is read again
+whenever someone else has changed the file: a forked child that added columns, or a user who
+emptied or replaced it.
 """
 
 import itertools
@@ -22,18 +22,21 @@ from .growing import GrowingFile
 # Each new column rewrites the file. This many rewrites are allowed in a burst, and one more for
 # every ten rows that need none. Past that, new keys share one column.
 _MAX_REWRITES = 256
-_EARNED_BY_ROW = 0.1
+_REWRITES_EARNED_BY_ROW = 0.1
 _OTHER_KEYS = "other keys"
 
 
 class CsvTable:
     def __init__(self, path: str, delimiter: str = ",", sort_columns: bool = True) -> None:
         """Open the table at `path`, and go on after the rows that it holds."""
-        self._file, self._delimiter = GrowingFile(path), delimiter
+        self._file = GrowingFile(path)
+        self._delimiter = delimiter
         self._sort_columns = sort_columns
-        self._among_threads, self._among_forks = ProcessLock(), ForkSharedLock()
+        self._thread_lock = ProcessLock()
+        self._fork_lock = ForkSharedLock()
         self.columns: List[str] = []
-        self._rewrites, self._warn = 0.0, WarnOnce()
+        self._rewrites = 0.0
+        self._warn = WarnOnce()
         self._waiting_rows = 0  # Empty rows cannot be written without a header.
         self._header_is_known = self._read_header()
         if not self._header_is_known:
@@ -44,7 +47,7 @@ class CsvTable:
         self._file.drop_torn_end(sum(sizes))
 
     def _records(self) -> Iterator[bytes]:
-        """The finished records. One goes on over line breaks while a quoted cell is open."""
+        """The finished records. A record spans several lines if a quoted cell does."""
         before_open_quote = (b"", b'"', self._delimiter.encode())
         with self._file.read() as lines:
             for record in lines:
@@ -56,7 +59,7 @@ class CsvTable:
                     yield record
 
     def _read_header(self) -> bool:
-        """Take the file's columns, and tell whether it is a table of our form."""
+        """Read the file's columns. Return False if it was saved in a form that we do not write."""
         first = next(self._records(), b"")
         # The codec utf-8-sig would have to be imported, which fails in a `__del__` at exit.
         header = first.decode("utf-8", "replace").lstrip("\ufeff")
@@ -68,7 +71,7 @@ class CsvTable:
         return True
 
     def _follow_header(self) -> None:
-        """If the file has lost its header, it gets the columns that it had."""
+        """Read the header again. If the file has lost it, write the earlier columns back."""
         before = self.columns[:]
         if not self._read_header():
             aside = earlier_runs.set_aside([self._file.path])[self._file.path]
@@ -80,7 +83,7 @@ class CsvTable:
 
     def write(self, row: Mapping[str, Any]) -> None:
         """Append a row of plain values."""
-        with self._among_threads(), self._among_forks:
+        with self._thread_lock(), self._fork_lock:
             if self._file.follow():
                 self._header_is_known = False
             if not self._header_is_known:
@@ -88,7 +91,7 @@ class CsvTable:
             if not self._known.issuperset(row):
                 row = self._make_room(row)
             elif self._rewrites > 0:
-                self._rewrites -= _EARNED_BY_ROW
+                self._rewrites -= _REWRITES_EARNED_BY_ROW
             if self.columns:
                 self._file.append(self._line(list(map(row.get, self.columns))))
             else:
@@ -125,7 +128,7 @@ class CsvTable:
             for record in itertools.islice(self._records(), 1, None):
                 yield record.rstrip(b"\r\n") + padding
 
-        self._header_is_known = False  # After an interrupt, only the file can tell.
+        self._header_is_known = False  # If this is interrupted, the header must be read again.
         self._file.replace(lines())
         self._waiting_rows = 0
         self.columns += names
@@ -134,4 +137,4 @@ class CsvTable:
 
     def close(self) -> None:
         self._file.close()
-        self._among_forks.close()
+        self._fork_lock.close()

@@ -16,7 +16,10 @@ def is_live(paths: Sequence[str], if_unknown: bool = False) -> bool:
 
 
 def set_aside(paths: Sequence[str]) -> Dict[str, str]:
-    """Rename the non-empty paths with one number (`progress.1.csv`, `tb.1`); map old to new."""
+    """Rename the paths that are not empty, and return each one's new path.
+
+    All get the same number, as in `progress.1.csv` and `tb.1`.
+    """
     for number in itertools.count(1):
         numbered = {path: with_infix(path, f".{number}") for path in paths}
         if not any(map(os.path.lexists, numbered.values())):
@@ -33,7 +36,7 @@ def set_aside(paths: Sequence[str]) -> Dict[str, str]:
 
 
 def _move_by_copying(path: str, aside: str) -> None:
-    """Some mounted stores cannot rename, and refuse what `shutil.move` does to modes and times."""
+    """Move without renaming. On some stores `shutil.move` fails as it sets modes and times."""
     import shutil
 
     if os.path.isdir(path):
@@ -53,6 +56,7 @@ def was_set_aside(path: str) -> bool:
 
 
 def with_infix(path: str, infix: str) -> str:
+    """`path` with `infix` before a text file's extension, or else at its end."""
     stem, extension = os.path.splitext(path)
     return path + infix if extension not in (".csv", ".json", ".txt") else stem + infix + extension
 

@@ -15,7 +15,7 @@ from ...system.processes import at_end
 if TYPE_CHECKING:
     from .mirror import Mirror
 
-_MAX_QUOTED = 1000
+_MAX_QUOTED = 1000  # An unfinished row of more bytes is saved to a file, not quoted in a warning.
 
 
 def local_path(path: PathLike) -> str:
@@ -31,7 +31,8 @@ class GrowingFile:
         """`name` stays the given path. On a mounted store, `path` is that of a working copy."""
         self.name = self.path = path
         os.makedirs(os.path.dirname(path), exist_ok=True)
-        self._is_device, self._is_closed = is_device(path), False
+        self._is_device = is_device(path)
+        self._is_closed = False
         self._mirror: Optional[Mirror] = None
         if not self._is_device and is_mounted_store(path):
             from . import mirror
@@ -43,14 +44,15 @@ class GrowingFile:
 
     def _open(self) -> None:
         self._file = DiskFile(self.path, "a" if self._is_device else "a+")
-        self._mark = InUseLock(self.path)
+        self._in_use = InUseLock(self.path)
         status = os.fstat(self._file.fileno())
-        self._inode, self._size = status.st_ino, status.st_size
+        self._inode = status.st_ino
+        self._size = status.st_size
 
     def close(self) -> None:
         self._is_closed = True
         self._file.close()
-        self._mark.close()
+        self._in_use.close()
         if self._mirror is not None:
             self._mirror.end()
 
@@ -59,10 +61,10 @@ class GrowingFile:
             self._file.close()
 
     def follow(self) -> bool:
-        """Go on with whatever is at the path now, and tell whether anyone else has changed it."""
+        """Reopen the file if it was replaced or deleted. Return whether someone else changed it."""
         if self._is_closed:
             raise ValueError(f"{self.name} has been closed")
-        self._mark.renew()
+        self._in_use.renew()
         try:
             status = os.stat(self.path)
             is_same = status.st_ino == self._inode and not self._file.closed
@@ -80,7 +82,7 @@ class GrowingFile:
         return True
 
     def _end_last_line(self) -> None:
-        """Editors save a file without its last line break."""
+        """Add the last line break, which some editors drop when they save."""
         self._size = 0 if self._is_device else self._file.size()
         if self._size:
             self._file.seek(self._size - 1)
@@ -108,10 +110,10 @@ class GrowingFile:
             if len(torn) > _MAX_QUOTED:
                 with open(f"{self.name}.unfinished", "ab") as aside:
                     aside.write(torn)
-                fate = f"moved to {aside.name}"
+                outcome = f"moved to {aside.name}"
             else:
-                fate = f"dropped: {torn.decode(errors='replace')!r}"
-            warn(f"{self.name} ends in an unfinished row, which is {fate}")
+                outcome = f"dropped: {torn.decode(errors='replace')!r}"
+            warn(f"{self.name} ends in an unfinished row, which is {outcome}")
             with self._rewriting():
                 self._size = self._file.truncate(whole_size)
 
@@ -124,7 +126,9 @@ class GrowingFile:
                 os.fsync(draft.fileno())
                 with contextlib.suppress(OSError):  # Not every file system has modes.
                     os.chmod(draft.name, os.stat(self.path).st_mode)
-                self._mark = InUseLock(draft.name)  # The path must never look unused to other runs.
+                self._in_use = InUseLock(
+                    draft.name
+                )  # The path must never look unused to other runs.
                 self._file.close()  # Windows cannot replace an open file.
         except OSError as error:
             raise OSError(error.errno, error.strerror, self.name) from None

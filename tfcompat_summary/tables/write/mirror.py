@@ -1,6 +1,6 @@
 """Keeps a growing file on a mounted store, where it can be neither held open nor read back.
 
-The file grows in a local working copy, and what is new follows within a few seconds.
+The file grows in a local working copy, and new lines are copied to the store within a few seconds.
 """
 
 import contextlib
@@ -21,8 +21,11 @@ DELAY_SECONDS = 5.0
 
 class Mirror:
     def __init__(self, target: str) -> None:
-        self._target, self._pid, self._has_ended = target, getpid(), False
-        self._among_threads, self._among_forks = ProcessLock(), ForkSharedLock()
+        self._target = target
+        self._pid = getpid()
+        self._has_ended = False
+        self._thread_lock = ProcessLock()
+        self._fork_lock = ForkSharedLock()
         self._timer: Optional[threading.Timer] = None
         self._warn = WarnOnce()
         if not os.path.exists(target):
@@ -34,11 +37,12 @@ class Mirror:
             self._can_append = False
         self.path = os.path.join(tempfile.mkdtemp(), os.path.basename(target))
         shutil.copyfile(target, self.path)
-        # This file exists while the target is not simply the working copy's beginning.
+        # This file exists while the target needs a whole new copy, and not just the new lines.
         self._stale_flag = f"{self.path}.stale"
-        self._mark = InUseLock(target)
+        self._in_use = InUseLock(target)
 
     def grown(self) -> None:
+        """Publish the working copy soon, because it has grown."""
         if self._has_ended or self._pid != getpid():  # A child may be ended before any timer.
             self._publish()
         elif self._timer is None:
@@ -46,8 +50,8 @@ class Mirror:
 
     @contextlib.contextmanager
     def rewriting(self) -> Iterator[None]:
-        """Around any change to the working copy other than appending."""
-        with self._among_threads(), self._among_forks:
+        """Wrap any change to the working copy other than appending."""
+        with self._thread_lock(), self._fork_lock:
             io.FileIO(self._stale_flag, "w").close()
             yield
 
@@ -56,7 +60,7 @@ class Mirror:
         if self._pid == getpid() and not self._has_ended:
             self._has_ended = True
             self._publish()
-            self._mark.close()
+            self._in_use.close()
             shutil.rmtree(os.path.dirname(self.path), ignore_errors=True)
 
     def _publish_or_warn(self) -> None:
@@ -66,16 +70,17 @@ class Mirror:
             self._warn(f"{self._target} is not up to date, but {self.path} is: {describe(error)}")
 
     def _publish(self) -> None:
-        with self._among_threads(), self._among_forks:
-            timer, self._timer = self._timer, None
+        with self._thread_lock(), self._fork_lock:
+            timer = self._timer
+            self._timer = None
             if timer is not None and self._pid == getpid():
                 timer.cancel()
             os.makedirs(os.path.dirname(self._target), exist_ok=True)
-            self._mark.close()  # Mountpoint cannot replace a file that is open.
+            self._in_use.close()  # Mountpoint cannot replace a file that is open.
             self._copy(is_stale=os.path.exists(self._stale_flag))
             with contextlib.suppress(FileNotFoundError):
                 os.remove(self._stale_flag)
-            self._mark.renew()
+            self._in_use.renew()
 
     def _copy(self, is_stale: bool) -> None:
         if not self._can_append:  # Such a store has no renaming, but replaces a file in one step.
