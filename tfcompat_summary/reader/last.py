@@ -57,7 +57,7 @@ def _last_event(run: runs.Run, tag: Optional[str], strict: bool) -> Optional[Eve
                     if not purge.may_hide(place, event.step):
                         best = event if best is None or event.wall_time > best.wall_time else best
                         break
-                    if not purge.hides(place, event.step, is_written_again=lambda _: False):
+                    if not purge.surely_hides(place, event.step):
                         # It depends on whether the earliest restart so far is the run's first.
                         return _last_event_from_the_start(run, tag)
                 if event.restarts:

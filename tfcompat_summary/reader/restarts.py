@@ -60,6 +60,10 @@ class Purge:
         """Whether a point at `place` with this step could be purged, depending on its tag."""
         return bool(self._restarts) and step >= self._limits_at(place).possible
 
+    def surely_hides(self, place: Place, step: int) -> bool:
+        """Whether a point at `place` with this step is purged, whatever its tag."""
+        return step >= self._limits_at(place).certain
+
     def hides(self, place: Place, steps: Any, is_written_again: Callable[[Restart], Any]) -> Any:
         """Whether the points at `place` are purged.
 

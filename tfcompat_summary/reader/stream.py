@@ -3,7 +3,7 @@
 import functools
 import itertools
 import math
-from typing import Dict, Iterator, List, NamedTuple, Optional
+from typing import Dict, Iterator, List, NamedTuple, Optional, Tuple
 
 from .damage import DamageCollector, ReadWatcher
 from .event_index import Entry, EventIndex, may_restart
@@ -48,11 +48,14 @@ def stream(run: Run, watcher: ReadWatcher, find_purged: bool = True) -> Iterator
             event = file.index(offset, payload)
             if event is None:
                 continue
-            record = Record(file, offset, payload, event, False)
-            if purge.may_hide((index, offset), event.step):
-                yield from _split_by_purge(record, (index, offset), purge, rewrites)
+            place = index, offset
+            if not purge.may_hide(place, event.step):
+                yield Record(file, offset, payload, event, purged=False)
+            elif purge.surely_hides(place, event.step):
+                yield Record(file, offset, payload, event, purged=True)
             else:
-                yield record
+                for purged, part in _split_by_tag(event, place, purge, rewrites):
+                    yield Record(file, offset, payload, part, purged)
 
 
 class _Rewrites:
@@ -79,21 +82,17 @@ class _Rewrites:
         return lowest
 
 
-def _split_by_purge(
-    record: Record, place: Place, purge: Purge, rewrites: _Rewrites
-) -> Iterator[Record]:
-    """One record for the values that are purged and one for the others, where there are any."""
-    event = record.event
-    is_all_purged = purge.hides(place, event.step, is_written_again=lambda _: False)
-    if is_all_purged or not event.entries:
-        yield record._replace(purged=is_all_purged)
-        return
+def _split_by_tag(
+    event: EventIndex, place: Place, purge: Purge, rewrites: _Rewrites
+) -> List[Tuple[bool, EventIndex]]:
+    """Whether the event is purged. If its values differ in that, it is split in two."""
     by_purged: Dict[bool, List[Entry]] = {}
     for entry in event.entries:
         is_written_again = functools.partial(rewrites.cover, entry.tag, event.step)
         by_purged.setdefault(purge.hides(place, event.step, is_written_again), []).append(entry)
-    for purged, entries in by_purged.items():
-        yield record._replace(event=event._replace(entries=entries), purged=purged)
+    if len(by_purged) < 2:
+        return [(True in by_purged, event)]
+    return [(purged, event._replace(entries=entries)) for purged, entries in by_purged.items()]
 
 
 def _restarts(run: Run) -> Iterator[Restart]:
