@@ -6,7 +6,7 @@ import pathlib
 
 import judge
 import pytest
-from helpers import needs
+from helpers import needs, one_warning
 
 import tfcompat_summary
 from tfcompat_summary import cli
@@ -52,6 +52,23 @@ def test_one_new_row_serves_convert_and_compare(tmp_path, monkeypatch, fields, n
     assert points == [(10, 1700000001), (30, 1700000002)]
     (group,) = tfcompat_summary.compare(source.parent, "gain").values()
     assert (group.steps.tolist(), group.mean.tolist()) == ([10, 30], [0.5, 2])
+
+
+@needs("numpy")
+def test_compare_reads_numbers_that_json_has_in_quotes(tmp_path):
+    rows = [["1700000001", "10", "0.5"], ["1700000004", "30", "2"]]
+    rows = [dict(zip(["Wall time", "Step", "Value"], row), gain=row[2]) for row in rows]
+    (tmp_path / "curve.json").write_text(json.dumps(rows))
+    (group,) = tfcompat_summary.compare(tmp_path / "curve.json", "gain", axis="time").values()
+    assert (group.steps.tolist(), group.mean.tolist()) == ([0, 3], [0.5, 2])
+
+
+@needs("numpy")
+def test_wall_times_in_milliseconds_get_a_warning(tmp_path):
+    table = tmp_path / "curve.csv"
+    table.write_text("Wall time,Step,Value\n1700000001000,1,0.5\n1700000002000,2,2\n")
+    with one_warning("curve.csv, line 2", "1700000001000", "milliseconds"):
+        tfcompat_summary.compare(table, "Value")
 
 
 def test_a_folders_tables_come_in_the_order_of_the_rows(tmp_path):

@@ -14,6 +14,7 @@ from ..reader.runs import listing, search
 from ..reader.selection import matches, near, prefixed, prefixes
 from ..reader.series import Scalars
 from ..system import paths
+from ..tables.cells import spells_number
 from ..tables.read.files import is_checkpoint, read_table, tables_in
 from ..tables.read.steps import settle_steps, step_hint
 from ..tables.read.table import TableOptions, TableRow
@@ -189,4 +190,11 @@ def _relatives(name: str) -> List[str]:
 
 
 def _numbers(row: TableRow) -> Dict[str, float]:
-    return {joined(keys): x for keys, x in leaves(row.values) if isinstance(x, (int, float))}
+    """The row's numbers. JSON may have them in quotes, and `convert` reads those too."""
+    numbers = {}
+    for keys, value in leaves(row.values):
+        if isinstance(value, (int, float)):
+            numbers[joined(keys)] = value
+        elif isinstance(value, str) and spells_number(value):
+            numbers[joined(keys)] = float(value)
+    return numbers

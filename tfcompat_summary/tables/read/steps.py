@@ -1,4 +1,4 @@
-"""Gives a table's rows their steps, and advises the user where they are only counted."""
+"""Gives a table's rows their steps and wall times, and a hint where steps are only counted."""
 
 import itertools
 import math
@@ -8,10 +8,11 @@ from typing import Any, List, Optional
 from ...errors import WarnOnce
 from ...values import to_step
 from .. import cells
-from .table import Table
+from .table import Table, TableRow
 
 # As a step key, this stands for the sum of the lengths of a monitor's episodes.
 _MONITOR_STEPS = "timesteps"
+_MAX_SECONDS = 10**11  # As seconds this is the year 5138, and as milliseconds 1973.
 # Columns that look like the step, the likeliest first.
 _STEP_NAMES = (
     r"(.*[/_ ])?total[/_ ]?(time|env_?)?(steps?|interacts)|(time)?steps[_ ]total",
@@ -35,8 +36,7 @@ def settle_steps(table: Table, key: Optional[str]) -> Table:
     for step, row in enumerate(table.rows, start=1):
         if table.step_key is not None:
             step = _step(row.step, table.step_key, f"{table.path}, line {row.line}", warn_once)
-        has_time = isinstance(row.wall_time, (int, float)) and math.isfinite(row.wall_time)
-        rows.append(row._replace(step=step, wall_time=row.wall_time if has_time else None))
+        rows.append(row._replace(step=step, wall_time=_wall_time(row, table.path, warn_once)))
     return table._replace(rows=rows)
 
 
@@ -67,6 +67,19 @@ def _step(value: Any, key: str, place: str, warn: WarnOnce) -> int:
         return to_step(key, value, warn)
     except ValueError as error:
         raise ValueError(f"{place}: {error}") from None
+
+
+def _wall_time(row: TableRow, path: str, warn: WarnOnce) -> Optional[float]:
+    seconds = cells.decode(row.wall_time) if isinstance(row.wall_time, str) else row.wall_time
+    if not (isinstance(seconds, (int, float)) and math.isfinite(seconds)):
+        return None
+    if seconds > _MAX_SECONDS:
+        warn(
+            f"{path}, line {row.line}: the wall time {seconds} is taken for seconds since 1970; "
+            "if it is in milliseconds, divide its column by 1000",
+            "milliseconds",
+        )
+    return seconds
 
 
 def _with_monitor_steps(table: Table) -> Table:
