@@ -33,9 +33,9 @@ class TensorBoardOutputFormat(KVWriter):
         tags = self._run.tags
         self.step = max((tags.scalar_steps() or tags.steps).values(), default=0) + 1
         self.step_key = os.environ.get("TFCOMPAT_SUMMARY_STEP_KEY", "").strip() or None
-        self._in_use: Optional[InUseLock] = (
-            None if paths.is_remote(self.dir) else InUseLock(self.dir)
-        )
+        self._in_use: Optional[InUseLock] = None
+        if not paths.is_remote(self.dir):
+            self._in_use = InUseLock(self.dir)
         self._final_warnings: List[str] = []
         at_end(self, functools.partial(_warn_of, self._final_warnings))
 
@@ -45,7 +45,7 @@ class TensorBoardOutputFormat(KVWriter):
         if self._in_use is not None:
             self._in_use.renew()
         step = self._step_of(row)
-        self.step = self.step + 1
+        self.step += 1
         self.writer.log(row, step)
         if self.step_key is None or self.step_key in self._run.tags.steps:
             self._final_warnings.clear()
@@ -76,11 +76,11 @@ class TensorBoardOutputFormat(KVWriter):
         _warn_of(self._final_warnings)
 
     def __getstate__(self) -> Dict[str, Any]:
-        return without(vars(self), "_run", "_mark", "_final_warnings")
+        return without(vars(self), "_run", "_in_use", "_final_warnings")
 
     def __setstate__(self, state: Dict[str, Any]) -> None:
         """A copy does not show the folder as in use, since it may never write there."""
-        vars(self).update(released.tensorboard_format(state), _mark=None, _final_warnings=[])
+        vars(self).update(released.tensorboard_format(state), _in_use=None, _final_warnings=[])
         self._run = run_writer_of(self.writer)
 
 

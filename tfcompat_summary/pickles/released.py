@@ -101,4 +101,4 @@ def logger(state: _Dict) -> _Dict:
 
 
 def tensorboard_format(state: _Dict) -> _Dict:
-    return {"step_key": None, **state}
+    return {"step_key": None, **without(state, "_mark")}

@@ -124,9 +124,8 @@ def _audio(value: proto.ParsedMessage) -> List[Any]:
         message = value.child(Value.AUDIO)
         rate = message.real(fields.Audio.SAMPLE_RATE, "f")
         return [Audio(rate, message.raw(fields.Audio.ENCODED_AUDIO_STRING))]
-    files = StoredTensor(value.raw(Value.TENSOR)).strings()[
-        ::2
-    ]  # Each file is followed by its label.
+    # Each file is followed by its label.
+    files = StoredTensor(value.raw(Value.TENSOR)).strings()[::2]
     return [Audio(_sample_rate(file), file) for file in files]
 
 

@@ -126,9 +126,8 @@ class GrowingFile:
                 os.fsync(draft.fileno())
                 with contextlib.suppress(OSError):  # Not every file system has modes.
                     os.chmod(draft.name, os.stat(self.path).st_mode)
-                self._in_use = InUseLock(
-                    draft.name
-                )  # The path must never look unused to other runs.
+                # The path must never look unused to other runs.
+                self._in_use = InUseLock(draft.name)
                 self._file.close()  # Windows cannot replace an open file.
         except OSError as error:
             raise OSError(error.errno, error.strerror, self.name) from None
