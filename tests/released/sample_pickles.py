@@ -92,6 +92,14 @@ def file_writer():
     return tf.summary.FileWriter("run")
 
 
+def tensorflow_module():
+    """cloudpickle stores this with each function that uses `tf`, as in a model of baselines."""
+    tfcompat_summary.patch(v1=True)
+    import tensorflow as tf
+
+    return tf
+
+
 def events_writer():
     from tensorflow.python import pywrap_tensorflow
 

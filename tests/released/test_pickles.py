@@ -201,6 +201,13 @@ def test_tensorflows_writers(load):
     assert judge.scalars("run") == {"loss": [(3, 0.5), (8, 0.5)]}
 
 
+@needs("tensorflow")
+def test_a_patched_tensorflow_module():
+    import tensorflow as tf
+
+    assert [pickle.loads(data) for data in stored_pickles(2, "tensorflow_module")] == [tf, tf]
+
+
 @from_releases(2)
 def test_other_libraries_writers(load):
     summary_writer, file_writer, tensorboard_logger = load("other_writers")

@@ -58,6 +58,8 @@ HOMES: Dict[str, Dict[str, str]] = {
     "legacy.replacements.tensorboard_logger": _TENSORBOARD_LOGGER,
     "legacy.replacements.vocabulary": _VOCABULARY,
     "legacy.replacements.writers": _OTHER_WRITERS,
+    "patching": {},
+    "patching.on_use": {"_imported": "pickles.released:module"},
 }
 
 # These modules still have a file, which ends in `serve_lost_names(__name__)`.

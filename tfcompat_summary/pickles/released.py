@@ -4,6 +4,7 @@ Those states hold objects of internal classes. Each arrives with the attributes 
 whatever its class has become, so only `vars` is used on it. Today's states pass unchanged.
 """
 
+import importlib
 from typing import Any, Dict, NamedTuple, Optional
 
 from . import without
@@ -29,6 +30,11 @@ class Destination(NamedTuple):
     backend: str
     suffix: str
     writer_id: str
+
+
+def module(name: str) -> Any:
+    """The second release pickled a patched module, such as `tf`, as a call of this function."""
+    return importlib.import_module(name)
 
 
 def writer(state: Any) -> _Dict:
