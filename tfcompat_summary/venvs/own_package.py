@@ -18,7 +18,10 @@ _WHEEL_FILE = f"Wheel-Version: 1.0\nGenerator: {NAME}\nRoot-Is-Purelib: true\nTa
 
 def fingerprint() -> str:
     """Return a hash of our code, so that no environment runs a copy from before an upgrade."""
-    return hashlib.sha256(b"".join(content for _, content in _files())).hexdigest()
+    digest = hashlib.sha256()
+    for _, content in _files():
+        digest.update(content)
+    return digest.hexdigest()
 
 
 def write_wheel(folder: Path) -> Path:
@@ -42,7 +45,8 @@ def _files() -> Iterator[Tuple[str, bytes]]:
     for parent, folders, names in os.walk(_FOLDER):
         folders[:] = sorted(set(folders) - {"__pycache__"})
         for name in sorted(names):
-            with open(os.path.join(parent, name), "rb") as file:
+            # Each start of `run --tf` reads all these files, which is quicker without a buffer.
+            with open(os.path.join(parent, name), "rb", buffering=0) as file:
                 yield file.name, file.read()
 
 
