@@ -9,10 +9,14 @@ import pytest
 from helpers import KILLED, needs, python, script, warning_lines
 
 SCENARIOS = os.path.join(os.path.dirname(__file__), "scenarios.py")
+# After any eager op, TensorFlow before 2.4 hangs in a forked child's exit, writer or no writer.
+EXIT_AFTER_FORK = [b for b in cell.BACKENDS if b != "tf2-summary" or cell.TF_VERSION >= (2, 4)]
 # These share a process. The race must fork before any eager op, and the last alters `threading`.
 TOGETHER = ["spawn", "collected_in_other_threads"]
 if "posix" in cell.FEATURES:
     TOGETHER = ["race", "fork", "full_disk", *TOGETHER]
+    if EXIT_AFTER_FORK == cell.BACKENDS:
+        TOGETHER.insert(1, "fork_and_exit")
 
 
 @pytest.fixture(scope="module")
@@ -96,10 +100,6 @@ def test_forked_children_use_their_parents_writer(play, backend):
     assert judge.scalars(folder / f"buffered-{backend}") == {"parent": series(3), **children}
     assert judge.scalars(folder / f"silent-{backend}") == children
     assert warning_lines(process) == []
-
-
-# After any eager op, TensorFlow before 2.4 hangs in a forked child's exit, writer or no writer.
-EXIT_AFTER_FORK = [b for b in cell.BACKENDS if b != "tf2-summary" or cell.TF_VERSION >= (2, 4)]
 
 
 @needs("posix")
