@@ -43,6 +43,7 @@ _ROLES = {
     "broken": r"-broken$",
     "stdlib": r"-stdlib$",
     "old-libraries": r"-(tf1\.15|tf2\.15|tf2\.22)$",
+    "ordinary-programs": r"-tf2\.(2|15|22)$",
     "environments": r"-environments$",
     "trainers": r"-trainers$",
     # Keras's own callback fails on 2.16, whose numpy is too old for the newest Keras.

@@ -22,6 +22,10 @@ LAYERS = [
     "analysis eventlog graphs",
     "writer",
     "logger summary",
+    "legacy.catalogue",
+    "legacy.originals",
+    "legacy.detect",
+    "legacy.shims",
     "integrations legacy",
     "testing venvs",
     "commands",
@@ -96,9 +100,7 @@ def modules_in_circles(graph):
 
 def test_imports_make_no_circle():
     graph = import_graph()
-    circles = modules_in_circles(graph)
-    circles = [module for module in circles if not module.startswith("tfcompat_summary.legacy")]
-    assert circles == []
+    assert modules_in_circles(graph) == []
 
     # tally.py imports this module inside a function, so one import back would close a circle.
     tally, tallying = "tfcompat_summary.reader.tally", "tfcompat_summary.reader.fast.tallying"

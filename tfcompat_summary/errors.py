@@ -36,6 +36,12 @@ def warn(message: str) -> None:
     warnings.warn(message, SummaryWarning, stacklevel=level)
 
 
+def note(message: str) -> None:
+    """Tell the user what the patch has decided."""
+    if sys.stderr is not None:
+        print(f"tfcompat-summary: note: {message}", file=sys.stderr)
+
+
 class WarnOnce:
     """Warns once for each topic, so that a training loop does not flood the terminal."""
 

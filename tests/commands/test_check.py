@@ -70,6 +70,12 @@ def test_a_script_brings_its_own_modules(cli, tmp_path):
     ]
 
 
+def test_generated_code_that_nests_deeply(cli, tmp_path):
+    chain = "if x == 0:\n  pass\n" + "elif x == 1:\n  pass\n" * 300
+    (tmp_path / "train.py").write_text(f"import numpy as np\n{chain}else:\n  np.float")
+    assert cli("check", "train.py").out.startswith("train.py:605  np.float")
+
+
 def test_a_notebook(cli, tmp_path):
     sources = [
         "%matplotlib inline\nimport tensorflow as tf\nfiles = !ls",

@@ -1,12 +1,14 @@
 """What `run` concludes from source code. It goes by TensorFlow's installed version alone."""
 
+import ast
+import os
 import sys
 import textwrap
 
 import pytest
 from helpers import command, needs
 
-from tfcompat_summary.legacy.detect.deciding import decide
+from tfcompat_summary.legacy.detect.era import decide
 
 pytestmark = needs("no-tensorflow")
 
@@ -52,6 +54,29 @@ def project(tmp_path, monkeypatch):
             "a/c.py": GRAPH,
         },
         {"train.py": "import old\nold.build()", "site-packages/old/__init__.py": GRAPH},
+        GRAPH + "try:\n  build()\nexcept Exception:\n  pass",
+        GRAPH + "if tf.__version__ >= '1.4':\n  build()",
+        GRAPH + "if hasattr(args, 'train'):\n  build()",
+        GRAPH + "globals()[args.get('job', 'build')]()",
+        GRAPH + "if x == 0:\n  pass\n" + "elif x == 1:\n  pass\n" * 300 + "build()",
+        GRAPH + "x = " + "1 + " * 500 + "build()",
+        TF + "getattr(tf, 'Session')()",
+        "import importlib\ntf = importlib.import_module('tensorflow')\ntf.Session()",
+        TF + "import click\n@click.command()\ndef job():\n  tf.Session()",
+        TF + "import threading\nclass A(threading.Thread):\n  def run(self): tf.Session()\nA()",
+        TF + "class A(tf.keras.Model):\n  def call(self, x): tf.get_variable('v')\nA()",
+        {"train.py": "import m\ngetattr(m, args.get('job', 'build'))()", "m.py": GRAPH},
+        {"train.py": "import a, b\nnet = a if x else b\nnet.build()", "a.py": "", "b.py": GRAPH},
+        {"train.py": "import p\np.build()", "p/__init__.py": "from .m import *", "p/m.py": GRAPH},
+        {
+            "train.py": "import loop, net\nloop.go(net.Net())",
+            "loop.py": "def go(model):\n  model.make()",
+            "net.py": TF + "class Net:\n  def make(self): tf.Session()",
+        },
+        {
+            "train.py": TF + "from base import A\nclass B(A):\n  def make(self): tf.Session()\nB()",
+            "base.py": "class A:\n  def __init__(self): self.make()",
+        },
         {"train.py": "import py2\n" + TF + "tf.Session()", "py2.py": "print 'hi'"},
     ],
 )
@@ -78,6 +103,23 @@ def test_graph_mode_is_turned_on(project, files):
         "import torchvision.transforms as tf\ntf.log(1)  # tf.Session()\n'tf.Session()'",
         "class A:\n  def fit_generator(self): pass\nA().fit_generator()",
         GRAPH,
+        GRAPH + "try:\n  build()\nexcept AttributeError:\n  pass",
+        GRAPH + "job = build if tf.__version__ < '2' else print",
+        TF + "import importlib.util as u\nif u.find_spec('tensorflow.contrib'):\n  tf.contrib.slim",
+        TF + "def weigh(tf):\n  return tf.log()\nweigh(counts)",
+        TF + "class A(tf.keras.Model):\n  def freeze(self): tf.Session()\nA()",
+        TF + "tf.mixed_precision.DynamicLossScale()",
+        {"train.py": "import m\ndef build(): pass\nbuild()", "m.py": GRAPH},
+        {"train.py": "from m import build, tf\nmodel.build()", "m.py": GRAPH},
+        {"train.py": "import m", "m.py": GRAPH + "def main():\n  build()"},
+        {
+            "train.py": "import keras, m\nmodel = keras.Sequential()\nmodel.predict()",
+            "m.py": TF + "class A(object):\n  def predict(self): tf.Session()\nDATA = A()",
+        },
+        {
+            "train.py": TF + "from m import OLD\nif OLD:\n  tf.Session(tf.log, tf.div, tf.ceil)",
+            "m.py": TF + "OLD = int(tf.__version__[0]) < 2",
+        },
         {
             "train.py": "from compat import tf\ntf.Session()",
             "compat.py": "import tensorflow.compat.v1 as tf",
@@ -89,6 +131,21 @@ def test_graph_mode_is_turned_on(project, files):
 )
 def test_nothing_is_turned_on_or_said(project, files):
     assert project(files) == (None, "")
+
+
+def test_only_the_files_that_can_matter_are_parsed(project, monkeypatch):
+    parsed, parse = [], ast.parse
+    monkeypatch.setattr(ast, "parse", lambda text, path: parsed.append(path) or parse(text, path))
+    files = {
+        "train.py": "import data, modern, torch_only, via\ndata.X.mean()\nvia.go()",
+        "data.py": "import numpy as np\nX = np.array([1, 2]).mean()",
+        "modern.py": TF + "def f(x): return tf.abs(x)",
+        "torch_only.py": "import torch\ntorch.log(1)",
+        "via.py": "from model import build as go",
+        "model.py": GRAPH,
+    }
+    assert project(files).option == "v1"
+    assert sorted(map(os.path.basename, parsed)) == ["model.py", "train.py", "via.py"]
 
 
 def test_eager_code_outweighs_an_old_function_and_the_note_says_so(project):
@@ -105,6 +162,8 @@ def test_eager_code_outweighs_an_old_function_and_the_note_says_so(project):
         ("from keras.layers.core import Dense", "2.15.1", "v1"),
         ("from keras.layers.core import Dense\nh['accuracy']", "2.15.1", "keras_2"),
         ("from keras.layers.core import Dense", "2.8.4", None),
+        (TF + "tf.losses.mean_squared_error(a, b)", "2.15.1", None),
+        (TF + "tf.metrics.mean_absolute_error(a, b)", "2.22.0", "keras_2"),
         (TF + "tf.Session()", "1.15.5", None),
     ],
 )

@@ -123,5 +123,6 @@ def test_a_start_does_not_import_the_writer(tmp_path):
     """That would double the time that `run` adds to each process."""
     write(tmp_path / "program.py", "import sys; print(*sys.modules)")
     modules = command("run", "--v1", "program.py", cwd=tmp_path).stdout.split()
-    assert "tfcompat_summary.legacy.file_writer" in modules
+    assert "tfcompat_summary.legacy.patching" in modules
     assert "tfcompat_summary.writer" not in modules
+    assert "tfcompat_summary.legacy.detect.reading" not in modules

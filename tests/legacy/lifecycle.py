@@ -9,9 +9,9 @@ import sys
 
 from tfcompat_summary import patch, unpatch
 from tfcompat_summary.legacy import catalogue
+from tfcompat_summary.legacy.engine.rows import AT_IMPORT
 
-TENSORFLOW = catalogue.libraries()["tensorflow"]
-ROWS = [row for row in TENSORFLOW.rows if row.sources and row.when != "on use"]
+ROWS = [row for row in catalogue.rows()["tensorflow"] if row.sources and row.when in AT_IMPORT]
 
 SPELLINGS = """
 from tensorflow.summary import FileWriter, scalar
@@ -45,15 +45,10 @@ def lookup(path):
     return functools.reduce(getattr, parts[start:], sys.modules[".".join(parts[:start])])
 
 
-def table(tf2):
-    lazy = "projector" if tf2 else "contrib"
-    return [name.path for name in ROWS if lazy not in name.path]
-
-
 def check_spellings(tf2):
     from tfcompat_summary.legacy.shims.file_writer import FileWriter
 
-    expected = {path: lookup(path) for path in table(tf2)}
+    expected = {row.path: lookup(row.path) for row in ROWS}
     for statement in SPELLINGS + TF2_SPELLINGS * tf2:
         exec(statement, {"ours": FileWriter})
         assert {path: lookup(path) for path in expected} == expected, statement
@@ -119,7 +114,6 @@ def patch_after_import():
 
     with patch():
         assert held.FileWriter is tf.summary.FileWriter
-        state(tf)  # Looking also brings the names that come on use.
         patched = state(tf)
         with patch():
             patch()
@@ -169,8 +163,9 @@ def check_what_is_gone(tf):
         ("from tensorflow import Session", ImportError),
     ]:
         assert "--v1" in error_of(statement, kind, tf), statement
-    assert not hasattr(tf.contrib, "slim")
-    assert importlib.util.find_spec("tensorflow.contrib.slim") is None
+    assert not hasattr(tf.contrib, "cudnn_rnn")
+    assert importlib.util.find_spec("tensorflow.contrib.cudnn_rnn") is None
+    assert importlib.util.find_spec("tensorflow.contrib.crf") is not None
 
 
 def error_of(statement, kind, tf):

@@ -8,7 +8,7 @@ import pytest
 from helpers import needs, one_warning, script
 
 from tfcompat_summary.legacy.shims.file_writer import FileWriter
-from tfcompat_summary.legacy.summary_iterator import summary_iterator
+from tfcompat_summary.legacy.shims.summary_iterator import summary_iterator
 
 pytestmark = needs("messages")
 

@@ -78,23 +78,40 @@ def test_the_docs_list_exactly_the_restored_names():
             ),
             "" if not row.stand_in else "yes" if row.sources else "only",
         )
-        for library in catalogue.libraries().values()
-        for row in library.rows
-        if row.sources or row.stand_in
+        for rows in catalogue.rows().values()
+        for row in rows
+        if (row.sources or row.stand_in) and row.advice != catalogue.NEEDS_V1
     }
 
 
 def test_the_engine_names_no_library():
     for path in pathlib.Path(engine.__file__).parent.rglob("*.py"):
-        assert not re.search(r"(?i)tensorflow|scipy|baselines|keras", path.read_text("utf-8")), path
+        assert not re.search(
+            r"(?i)tensorflow|scipy|baselines|keras|quirk", path.read_text("utf-8")
+        ), path
+
+
+def test_nothing_reads_bytecode():
+    for path in pathlib.Path(engine.__file__).parents[1].rglob("*.py"):
+        found = re.search(
+            r"import (dis|opcode)\b|f_lasti|co_(code|consts|names)", path.read_text("utf-8")
+        )
+        assert not found, path
+
+
+def test_the_catalogue_holds_no_replacement():
+    rows = [row for rows in catalogue.rows().values() for row in rows]
+    sources = [source for row in rows for source in (*row.sources, row.stand_in or "")]
+    sources += [hook.source for hook in catalogue.hooks()]
+    assert len(sources) > 1000 and [source for source in sources if "catalogue" in source] == []
 
 
 def test_a_new_library_is_one_new_file(tmp_path):
     shutil.copytree(
         str(pathlib.Path(engine.__file__).parents[2]), str(tmp_path / "tfcompat_summary")
     )
-    (tmp_path / "tfcompat_summary" / "legacy" / "trial.py").write_text(
-        "from .engine.rows import Row\n"
+    (tmp_path / "tfcompat_summary" / "legacy" / "catalogue" / "trial.py").write_text(
+        "from ..engine.rows import Row\n"
         "ROWS = [Row('colorsys.old.root', ('math:sqrt',)), Row('absent.pi', (), 'math:pi')]"
     )
     code = """

@@ -115,6 +115,17 @@ def test_an_optional_module_of_the_program_stays_out(tmp_path):
     assert patched(code, tmp_path).stdout == "None\n"
 
 
+@pytest.mark.parametrize(
+    "use, gets_it", [("class Net(tf.keras.Model): pass", False), ("tf.summary.FileWriter", True)]
+)
+def test_an_optional_library_gets_it_only_for_summaries(tmp_path, use, gets_it):
+    (tmp_path / "site-packages").mkdir()
+    (tmp_path / "site-packages" / "faces.py").write_text(f"import tensorflow as tf\n{use}")
+    code = OPTIONAL.replace("tensorflow", "faces") + "    print(tf is not None)"
+    done = patched(code, tmp_path, env={"PYTHONPATH": str(tmp_path / "site-packages")})
+    assert done.stdout == f"{gets_it}\n"
+
+
 def test_import_module_can_still_be_pickled(tmp_path):
     code = """
         import importlib, pickle

@@ -73,7 +73,7 @@ def test_the_lists_of_names_are_those_of_the_real_tensorflow():
             module = getattr(module, parent)
         return name in dir(module)
 
-    rows = catalogue.libraries()["tensorflow"].rows
+    rows = catalogue.rows()["tensorflow"]
     listed = [row.path for row in rows if row.when == "by option"]
     assert len(listed) > 500 and [path for path in listed if not has(tf.compat.v1, path)] == []
     assert [path for path in listed if has(tf, path) and ".losses." not in path] == []
@@ -88,7 +88,7 @@ def test_every_alias_of_numpy_resolves(tmp_path):
     code = """
         import numpy as np
         from tfcompat_summary.legacy import catalogue
-        for row in catalogue.libraries()["numpy"].rows:
+        for row in catalogue.rows()["numpy"]:
             eval(row.path.replace("numpy", "np"))
         own_bool = np.bool_ if np.__version__ >= "2" else bool
         print(np.int is int, np.bool is own_bool, np.Inf, np.asfarray([1]).dtype)

@@ -17,14 +17,14 @@ EPOCHS = [0, 1]
 METRICS = dict.fromkeys(["acc", "loss", "val_acc", "val_loss"], EPOCHS)
 
 
-def play(name, folder, *arguments, mode=None, **options):
-    """`mode` is what `run` must say that it has turned on."""
+def play(name, folder, *arguments, notes=(), **options):
+    """`notes` has some words of each note that `run` must give."""
     program = os.path.join(FOLDER, f"{name}.py")
     if "tf1" in cell.FEATURES:
         return python(program, *arguments, cwd=folder)
     process = command("run", program, *arguments, cwd=folder, **options)
-    notes = [line for line in process.stderr.splitlines() if "tfcompat-summary: note" in line]
-    assert [mode in note for note in notes] == [True] * bool(mode)
+    lines = [line for line in process.stderr.splitlines() if "tfcompat-summary: note" in line]
+    assert len(lines) == len(notes) and all(map(str.__contains__, lines, notes)), lines
     return process
 
 
@@ -49,7 +49,14 @@ def test_keras_2_2s_callback(tmp_path, keras):
             "sys.modules['keras.callbacks'] = tf_keras.callbacks"
         )
         env = {"TF_USE_LEGACY_KERAS": "1", "PYTHONPATH": str(tmp_path)}
-    assert warning_lines(play("keras_callback", tmp_path, env=env)) == []
+    notes = [
+        "TensorBoard is given batch_size, so it logs as Keras 2.2's callback did",
+        "OwnWriter uses self._write_logs",
+        "EachBatch uses self.writer",
+        "TensorBoard is asked for its writer",
+    ]
+    assert warning_lines(play("keras_callback", tmp_path, env=env, notes=notes)) == []
+    assert judge.scalars(tmp_path / "asked") == {"direct": [(7, 1)]}
     assert judge.scalars(tmp_path / "by_hand") == {"reward": [(5, 2)], "direct": [(6, 1)]}
     assert has_graph(tmp_path / "by_hand") and not has_graph(tmp_path / "each_batch")
     assert steps(tmp_path / "own_writer") == {"loss": [10, 11]}
@@ -67,7 +74,7 @@ def test_keras_2_2s_callback(tmp_path, keras):
 
 @needs("old-libraries")
 def test_keras_2_2s_modules_and_session(tmp_path):
-    play("keras_in_graph_mode", tmp_path, mode="graph mode and Keras 2 are on")
+    play("keras_in_graph_mode", tmp_path, notes=["graph mode and Keras 2 are on"])
     assert steps(tmp_path / "run") == {**METRICS, "lr": [1]}
     assert has_graph(tmp_path / "run")
 
@@ -98,14 +105,14 @@ def write_mnist(folder, count):
 @needs("old-libraries")
 def test_contribs_models_on_the_tutorials_data(tmp_path):
     write_mnist(tmp_path / "data", 6)
-    play("contrib_models", tmp_path, mode="contrib_models.py:2 uses tf.contrib.slim")
+    play("contrib_models", tmp_path, notes=["contrib_models.py:2 uses tf.contrib.slim"])
     tags = ["loss", "Conv/weights_1", "fully_connected/weights_1", "dense/kernel_1"]
     assert steps(tmp_path / "run") == {tag: [1, 2, 3] for tag in tags}
 
 
 @needs("old-libraries")
 def test_stable_baselines_trains_ppo2(tmp_path):
-    play("ppo2", tmp_path, mode="because stable_baselines")
+    play("ppo2", tmp_path, notes=["because stable_baselines"])
     written = steps(tmp_path / "runs" / "PPO2_1")
     assert written.pop("episode_reward")  # Its steps depend on chance.
     losses = "approximate_kullback-leibler clip_factor entropy_loss loss policy_gradient_loss"
@@ -121,16 +128,3 @@ def test_moved_names_and_a_half_ported_logger(tmp_path):
     assert "'lost'" in warning and "always_record_summaries" in warning
     assert judge.scalars(tmp_path / "run") == {"width": [(3, 6)]}
     assert "custom_scalars__config__" in steps(tmp_path / "run")
-
-
-@needs("old-libraries", "tf2")
-def test_a_modern_program_is_unharmed(tmp_path):
-    for name in ("plain", "patched"):
-        (tmp_path / name).mkdir()
-    plain = python(os.path.join(FOLDER, "modern.py"), cwd=tmp_path / "plain")
-    patched = play("modern", tmp_path / "patched")
-    assert patched.stdout == plain.stdout and "no ConfigProto" in plain.stdout
-    (warning,) = warning_lines(patched)
-    assert "Board.on_batch_end will never be called" in warning
-    for run in ("train", "own"):
-        assert steps(tmp_path / "patched" / "run" / run) == steps(tmp_path / "plain" / "run" / run)

@@ -8,8 +8,8 @@ import types
 import pytest
 from helpers import needs
 
-from tfcompat_summary.legacy import messages
 from tfcompat_summary.legacy.shims import messages as ours
+from tfcompat_summary.legacy.shims import protos
 
 pytestmark = needs("tensorboard", "no-tensorflow")
 
@@ -21,7 +21,7 @@ CLASSES = [
 @pytest.fixture(scope="module")
 def real():
     names = {}
-    for module in vars(messages.modules()).values():
+    for module in vars(protos.modules()).values():
         names.update(vars(module))
     names.update({name: getattr(names["Summary"], name) for name in ("Audio", "Image", "Value")})
     assert names["Event"] is not ours.Event

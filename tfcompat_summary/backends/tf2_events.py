@@ -4,6 +4,7 @@ import os
 from typing import Any
 
 from ..environment import quirks
+from ..environment.optional import import_submodule
 from ..errors import BackendError
 from ..system import paths
 from .tensorflow_file import TensorFlowFile
@@ -33,7 +34,7 @@ def _check(result: Any) -> None:
 def probe(tf: Any) -> Any:
     for home in quirks.EVENTS_WRITER_HOMES:
         try:
-            writer_class = quirks.import_submodule(home).EventsWriter
+            writer_class = import_submodule(home).EventsWriter
         except (ImportError, AttributeError):
             continue
         if hasattr(writer_class, "_WriteSerializedEvent"):

@@ -55,7 +55,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _decided_options(command: List[str], may_use_v1: bool) -> List[str]:
-    from ..legacy.detect.deciding import decide
+    from ..legacy.detect.era import decide
 
     option, reason = decide(command, may_use_v1)
     if reason:

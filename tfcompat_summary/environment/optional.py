@@ -15,6 +15,12 @@ def imported(name: str) -> Any:
     return None if half_done else module
 
 
+def import_submodule(name: str) -> Any:
+    """Import as `from package import module` does, since `import_module` may load a second copy."""
+    package, _, child = name.rpartition(".")
+    return getattr(__import__(package, fromlist=[child]), child)
+
+
 def is_installed_file(path: str) -> bool:
     """Whether it belongs to an installed package, and not to the user's own code."""
     return re.search(r"[\\/](site|dist)-packages[\\/]", path) is not None

@@ -7,7 +7,9 @@ import contextlib
 import functools
 import re
 import sys
-from typing import Any, Callable, ContextManager, Optional, Tuple, TypeVar
+from typing import Any, Callable, ContextManager, List, Optional, Tuple, TypeVar
+
+from .optional import import_submodule
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -59,12 +61,6 @@ def v1(tf: Any) -> Any:
     """The TensorFlow 1 API. Up to 1.12, `tf.compat.v1` is missing or incomplete."""
     candidate = getattr(getattr(tf, "compat", None), "v1", tf)
     return candidate if hasattr(candidate, "Session") else tf
-
-
-def import_submodule(name: str) -> Any:
-    """Import as `from package import module`. On 2.1, `import_module` loads a second copy."""
-    package, _, child = name.rpartition(".")
-    return getattr(__import__(package, fromlist=[child]), child)
 
 
 def succeeded(result: Any) -> bool:
@@ -121,6 +117,12 @@ def in_function(tf: Any) -> bool:
     if entered is None:
         entered = [v1(tf).get_default_graph()]
     return bool(entered and getattr(entered[-1], "building_function", False))
+
+
+def entered_graphs() -> List[Any]:
+    """The graphs whose `with` blocks this thread is in, the outermost first."""
+    ops = sys.modules.get("tensorflow.python.framework.ops")
+    return list(getattr(getattr(ops, "_default_graph_stack", None), "stack", ()))
 
 
 def is_eager_outside_functions() -> bool:
@@ -193,6 +195,11 @@ def public_module_name(name: str) -> str:
 def is_lazy_module(module: Any) -> bool:
     """Whether it is one of TensorFlow's placeholders, which load a module when touched."""
     return type(module).__name__.endswith("LazyLoader")
+
+
+def wrapped_module(module: Any) -> Any:
+    """The module inside TensorFlow's wrapper. The wrapper would keep whatever it is given."""
+    return vars(module).get("_tfmw_wrapped_module", module)
 
 
 def forget_attribute(module: Any, name: str) -> None:

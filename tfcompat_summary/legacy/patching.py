@@ -1,22 +1,28 @@
-"""The catalogue of old names, and `patch`, which restores them.
-
-Most files here restore one API: they list its names in `ROWS`, and hold what takes their place.
-`catalogue` collects the rows, `evidence` matches them to source code, and `packages` says what to
-install. All the files are imported whenever a patched program starts, so they import their
-libraries only inside functions, and keep long replacements in `shims/`.
-"""
+"""`patch`, which joins the catalogue to the engine."""
 
 import functools
-from typing import Collection
+from typing import Any, Collection, Dict, List, Type
 
-from . import catalogue, keras_2, old_arrays, other_writers, v1_mode
+from . import catalogue
 from .engine import stand_in
 from .engine.hooks import after_import
 from .engine.journal import Journal
 from .engine.layers import Patch, unpatch
+from .engine.library import Library
 from .engine.restore import restore
+from .engine.sources import resolve
+from .shims import old_arrays, v1_mode
+from .shims.libraries import keras, writers
+from .shims.libraries.base import OldLibrary
+from .shims.libraries.tensorflow import TensorFlow
 
 __all__ = ["patch", "unpatch"]
+
+_CLASSES: Dict[str, Type[OldLibrary]] = {
+    "keras": keras.Keras,
+    "tensorflow": TensorFlow,
+    **dict.fromkeys(writers.NAMES, writers.WriterLibrary),
+}
 
 
 def patch(
@@ -42,22 +48,27 @@ def apply(options: Collection[str]) -> Patch:
     """As `patch`, with the options by name. `run` can also choose Keras 2 without graph mode."""
     layers = (
         (_restore_names, True),
-        (keras_2.switch_on, catalogue.V1 in options or catalogue.KERAS_2 in options),
+        (keras.switch_on, catalogue.V1 in options or catalogue.KERAS_2 in options),
         (old_arrays.explain_failures, catalogue.V1 in options or catalogue.KERAS_2 in options),
         (v1_mode.switch_on, catalogue.V1 in options),
         (_replace_logger, "replace_logger" in options),
-        (other_writers.replace, "replace_writers" in options),
+        (writers.replace, "replace_writers" in options),
     )
     return Patch([layer for layer, is_wanted in layers if is_wanted])
 
 
 def _restore_names(journal: Journal) -> None:
-    libraries = list(catalogue.libraries().values())
-    for library in libraries:
-        restore(library, journal)
-    for module, change in catalogue.import_hooks():
-        after_import(module, functools.partial(change, journal=journal), journal)  # type: ignore[call-arg]
+    libraries: List[Library] = [
+        _CLASSES.get(name, OldLibrary)(name, rows) for name, rows in catalogue.rows().items()
+    ]
+    restore(libraries, journal)
+    for hook in catalogue.hooks():
+        after_import(hook.module, functools.partial(_call, hook.source, journal), journal)
     stand_in.offer(libraries, journal)
+
+
+def _call(source: str, journal: Journal, module: Any) -> None:
+    resolve([source])(module, journal)
 
 
 def _replace_logger(journal: Journal) -> None:

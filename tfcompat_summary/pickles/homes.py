@@ -63,10 +63,4 @@ HOMES: Dict[str, Dict[str, str]] = {
 }
 
 # These modules still have a file, which ends in `serve_lost_names(__name__)`.
-WITH_A_FILE = {
-    "integrations.tensorforce._spec",
-    "legacy.events_writer",
-    "legacy.file_writer",
-    "logger.core",
-    "logger.formats",
-}
+WITH_A_FILE = {"integrations.tensorforce._spec", "logger.core", "logger.formats"}

@@ -64,3 +64,8 @@ fit(
     MeanPrecision(), TensorBoard("old_arguments", batch_size=2, histogram_freq=1, write_grads=False)
 )
 fit(TensorBoard("by_samples", 0, 2, write_graph=False, update_freq=4))
+
+asked = TensorBoard("asked", write_graph=False)
+asked.set_model(model)
+asked.writer.add_summary(point("direct", 1), 7)
+asked.writer.close()

@@ -12,7 +12,7 @@ scipy.misc.imsave("picture.png", scipy.misc.imresize(np.eye(4), (2, 6)))
 width = np.float(imread("picture.png").shape[1])
 
 writer = tf.summary.create_file_writer("run")
-assert not hasattr(writer, "add_summary") and tf.executing_eagerly()
+assert hasattr(writer, "add_summary") and tf.executing_eagerly()
 writer.add_summary(tf.Summary(value=[tf.Summary.Value(tag="width", simple_value=width)]), 3)
 writer.add_summary(tensorboard.summary.custom_scalar_pb(layout_pb2.Layout()))
 assert event_accumulator.EventAccumulator("run").Reload().Scalars("width")[0].value == 6

@@ -1,18 +1,21 @@
 """For `check`: each use of a removed name in source files, and what mends it."""
 
 import os
-from typing import Iterator, List, NamedTuple, Optional, Tuple
+from typing import Iterator, List, NamedTuple, Optional, Set, Tuple
 
 from ...environment import cells, quirks
 from ...environment.detect import detect
 from ...environment.optional import distribution_of, is_installed_file
 from ...system.shell import quoted
-from .. import catalogue, evidence, packages
-from ..catalogue import KERAS_2, V1
+from .. import catalogue
+from ..catalogue import KERAS_2, TF_2, V1
 from ..engine.rows import BY_OPTION, NEVER, WRAP, Row
-from . import notebooks
-from .files import UNREADABLE, SourceFiles, files_below, parse
-from .uses import MAIN, Scan, Use
+from ..originals import packages
+from . import evidence, notebooks
+from .files import files_below
+from .program import Program, Use
+from .reading import UNREADABLE, read
+from .source import MAIN, Source
 
 RESTORED, NEEDS_PACKAGE, NEEDS_TF1 = "restored", "needs package", "needs TensorFlow 1.15"
 
@@ -57,54 +60,61 @@ def check(path: str) -> Report:
     paths = list(files_below(path, [".py", ".ipynb"])) if is_folder else [path]
     if not paths:
         raise FileNotFoundError(f"{path} holds no .py file and no notebook")
-    files = evidence.source_files([os.path.abspath(path if is_folder else os.path.dirname(path))])
-    report = Report(0, [], [], [])
+    program = evidence.new_program([os.path.abspath(path if is_folder else os.path.dirname(path))])
+    report = Report(files=0, findings=[], unparsed=[], commands=[])
     scripts: List[str] = []
     needs: List[str] = []
+    known = set(map(os.path.abspath, paths))
     for file in paths:
-        scan, cells = _read(files, os.path.normpath(file), report.unparsed)
-        if file == path or (is_folder and any(MAIN in scope for scope in scan.mentions)):
-            scripts.append(os.path.normpath(file))
-        for cell, use in cells:
-            row = None if use.text in scan.provided else _row_for(use.text)
-            if row is not None:
-                report.findings.append(_finding(os.path.normpath(file), cell, use, row))
-                needs += [] if use.context.is_guarded else _needs(row)
-        if not is_folder:  # A script's own modules are a part of it.
-            paths += _own_imports(files, file, scan, paths)
+        name = os.path.normpath(file)
+        pieces = list(_pieces(program, name, report.unparsed))
+        if file == path or (is_folder and any(MAIN in source.scopes for _, source, _ in pieces)):
+            scripts.append(name)
+        provided = {use for _, source, _ in pieces for use in source.provided()}
+        for cell, source, uses in pieces:
+            for use in uses:
+                row = None if use.text in provided else _row_for(use.text)
+                if row is not None:
+                    report.findings.append(_finding(name, cell, use, row))
+                    needs += [] if use.is_guarded else _needs(row)
+            if not is_folder:  # A script's own modules are a part of it.
+                new = _own_imports(program, os.path.abspath(file), source) - known
+                known |= new
+                paths += sorted(map(os.path.relpath, new))
     report.commands.extend(_commands(report, scripts, needs))
     return report._replace(files=len(paths))
 
 
-def _read(
-    files: SourceFiles, path: str, unparsed: List[Unparsed]
-) -> Tuple[Scan, List[Tuple[Optional[int], Use]]]:
-    """The file's scan, and its uses by cell. What does not parse is added to `unparsed`."""
-    scan = files.new_scan(os.path.abspath(path))
-    uses: List[Tuple[Optional[int], Use]] = []
+def _pieces(
+    program: Program, path: str, unparsed: List[Unparsed]
+) -> Iterator[Tuple[Optional[int], Source, List[Use]]]:
+    """A file, or each cell of a notebook. What does not parse is added to `unparsed`."""
+    file = os.path.abspath(path)
     try:
         if not path.endswith(".ipynb"):
-            scan = files.scan(os.path.abspath(path))
-            return scan, [(None, use) for use in scan.uses]
-        for cell, source in notebooks.code_cells(path):
+            yield None, program.read(file), program.all_uses(file)
+            return
+        source = None
+        for cell, text in notebooks.code_cells(path):
             try:
-                scan.visit(parse(source, path))
+                source = read(text, path, program.vocabulary, after=source)
             except UNREADABLE as error:
                 unparsed.append(_unparsed(path, cell, error))
-            uses += [(cell, use) for use in scan.uses[len(uses) :]]
+                continue
+            program.add(file, source)
+            yield cell, source, program.all_uses(file)
     except UNREADABLE as error:
         unparsed.append(_unparsed(path, None, error))
-    return scan, uses
 
 
 def _unparsed(path: str, cell: Optional[int], error: Exception) -> Unparsed:
     return Unparsed(path, cell, getattr(error, "lineno", None), getattr(error, "msg", str(error)))
 
 
-def _own_imports(files: SourceFiles, importer: str, scan: Scan, known: List[str]) -> List[str]:
-    importer, seen = os.path.abspath(importer), set(map(os.path.abspath, known))
-    imported = {path for item in scan.imports for path in files.imported_by(importer, item.module)}
-    return sorted(os.path.relpath(path) for path in imported - seen if not is_installed_file(path))
+def _own_imports(program: Program, importer: str, source: Source) -> Set[str]:
+    paths = {item.path for scope in source.scopes.values() for item in scope.imports}
+    files = {file for path in paths for file in program.finder.locate(importer, path).files}
+    return {file for file in files if not is_installed_file(file)}
 
 
 def _row_for(use: str) -> Optional[Row]:
@@ -113,11 +123,15 @@ def _row_for(use: str) -> Optional[Row]:
     if row is None:
         option = evidence.option_for(use)
         needs = ("tf_keras",) if option == KERAS_2 or "keras" in use else ()
-        return Row(use, (), None, BY_OPTION, option, needs) if option in (V1, KERAS_2) else None
+        row = Row(use, when=BY_OPTION, option=option, needs=needs)
+        return row if evidence.needs_option(use) else None
     version = detect().tf_version
-    has_estimator = version is not None and not quirks.brings_keras_3(version.release)
-    still_exists = row.when == WRAP or (row.path == "tensorflow.estimator" and has_estimator)
-    return None if still_exists else row
+    has_keras_2 = version is not None and not quirks.brings_keras_3(version.release)
+    is_in_keras_2 = row.era == TF_2 and row.option == KERAS_2
+    went_with_keras_2 = is_in_keras_2 or row.path == "tensorflow.estimator"
+    if row.when == WRAP or (went_with_keras_2 and has_keras_2):
+        return None
+    return row._replace(needs=("tf_keras",)) if is_in_keras_2 else row
 
 
 def _needs(row: Row) -> List[str]:
@@ -128,8 +142,16 @@ def _needs(row: Row) -> List[str]:
 def _finding(file: str, cell: Optional[int], use: Use, row: Row) -> Finding:
     names = [distribution_of(name) for name in packages.relevant(row.needs)]
     verdict = NEEDS_TF1 if row.when == NEVER else NEEDS_PACKAGE if names else RESTORED
-    name, guarded = evidence.short_name(use.text), use.context.is_guarded
-    return Finding(file, cell, use.line, name, verdict, names, row.option == V1, guarded)
+    return Finding(
+        file=file,
+        cell=cell,
+        line=use.line,
+        name=evidence.short_name(use.text),
+        verdict=verdict,
+        packages=names,
+        graph_mode=row.option == V1,
+        guarded=use.is_guarded,
+    )
 
 
 def _commands(report: Report, scripts: List[str], needs: List[str]) -> Iterator[str]:

@@ -1,91 +1,111 @@
-"""Finds and scans source files as Python would import them, but runs none."""
+"""Finds source files as Python would import them, but runs none."""
 
-import ast
 import functools
 import importlib.util
+import itertools
 import os
-import warnings
 from importlib.machinery import PathFinder
-from typing import Callable, Collection, Dict, Iterator, List, Optional, Sequence, Union
+from typing import Container, Iterator, List, NamedTuple, Optional, Sequence
 
 from ...environment.optional import is_installed_file
-from .uses import Scan
-
-UNREADABLE = (OSError, RecursionError, SyntaxError, ValueError)
 
 _STANDARD_LIBRARY = os.path.dirname(os.__file__) + os.sep
 
 
-class SourceFiles:
-    def __init__(
-        self, roots: Sequence[str], is_wanted: Callable[[str], bool], libraries: Collection[str]
-    ) -> None:
-        """Imports are looked for in `roots`, then on `sys.path`. `libraries` are never read."""
-        self._roots, self._is_wanted, self._libraries = list(roots), is_wanted, libraries
-        self._scans: Dict[str, Scan] = {}
+class Location(NamedTuple):
+    """Where a dotted path leads."""
+
+    files: List[str]
+    """The files that importing it runs, the outermost package first."""
+    names: List[str]
+    """The rest of the path, which lies within the last of those."""
+
+
+class Finder:
+    def __init__(self, roots: Sequence[str], libraries: Container[str]) -> None:
+        """Modules are looked for in `roots`, then on `sys.path`. `libraries` are never found."""
+        self._roots = list(roots)
+        self._libraries = libraries
         self._top_level = functools.lru_cache(maxsize=None)(self._find_top_level)
+        self._nearby = functools.lru_cache(maxsize=None)(self._find_nearby)
+        self._file_of = functools.lru_cache(maxsize=None)(_file_of)
 
-    def scan(self, path: str) -> Scan:
-        """Raises one of UNREADABLE for a file that is not Python 3."""
-        if path not in self._scans:
-            with open(path, "rb") as file:
-                tree = parse(file.read(), path)
-            # It is stored first, because files may import each other.
-            self._scans[path] = self.new_scan(path)
-            self._scans[path].visit(tree)
-        return self._scans[path]
-
-    def new_scan(self, path: str) -> Scan:
-        return Scan(self._is_wanted, functools.partial(self._aliases_in, path))
-
-    def imported_by(self, importer: str, module: str) -> List[str]:
-        """The files that an import of `module` runs, the outermost package first."""
-        parts = list(filter(None, module.split(".")))
-        levels = len(module) - len(module.lstrip("."))
+    def locate(self, importer: str, path: str) -> Location:
+        names = list(filter(None, path.split(".")))
+        levels = len(path) - len(path.lstrip("."))
         if levels:
             place: Optional[str] = os.path.normpath(os.path.join(importer, *[os.pardir] * levels))
+        elif names[0] in self._libraries or names[0] == "__main__":
+            place = None
         else:
-            place = self._top_level(parts.pop(0), os.path.dirname(importer))
-        if place is None:
-            return []
-        stems = [os.path.join(place, *parts[:depth]) for depth in range(len(parts) + 1)]
-        files = (
-            name for stem in stems for name in (os.path.join(stem, "__init__.py"), f"{stem}.py")
-        )
-        return list(filter(os.path.isfile, files))
+            top = names.pop(0)
+            place = self._top_level(top) or self._nearby(top, os.path.dirname(importer))
+        if place is None or is_standard_file(place):
+            return Location([], names)
+        files = [self._file_of(place)]
+        while names and self._file_of(os.path.join(place, names[0])) is not None:
+            place = os.path.join(place, names.pop(0))
+            files.append(self._file_of(place))
+        return Location([file for file in files if file], names)
 
-    def _find_top_level(self, name: str, near: str) -> Optional[str]:
-        """The path of a top-level module or package, without `.py`."""
-        if name in self._libraries or name == "__main__":
-            return None
+    def _find_top_level(self, name: str) -> Optional[str]:
         own = PathFinder.find_spec(name, self._roots)
-        # Many programs add their own folder, or the one above it, to `sys.path`.
-        guesses = [near, *map(os.path.dirname, [near, *self._roots])]
-        is_real = own is not None and own.has_location
-        spec = own if is_real else importlib.util.find_spec(name) or own
-        spec = spec or PathFinder.find_spec(name, guesses)
-        if spec is None or not (spec.has_location or spec.submodule_search_locations):
+        if own is not None and own.has_location:
+            return _place_of(own)
+        try:
+            return _place_of(importlib.util.find_spec(name) or own)
+        except ValueError:  # A running program has put something other than a module there.
             return None
-        place = next(
-            iter(spec.submodule_search_locations or [os.path.splitext(str(spec.origin))[0]])
-        )
-        is_standard = place.startswith(_STANDARD_LIBRARY) and not is_installed_file(place)
-        return None if is_standard else place
 
-    def _aliases_in(self, importer: str, module: str) -> Dict[str, str]:
-        for path in self.imported_by(importer, module)[-1:]:
-            if module.startswith(".") or not is_installed_file(path):
-                try:
-                    return self.scan(path).aliases
-                except UNREADABLE:
-                    break
-        return {}
+    def _find_nearby(self, name: str, folder: str) -> Optional[str]:
+        """Many programs add their own folder, or the one above it, to `sys.path`."""
+        guesses = [folder, *map(os.path.dirname, [folder, *self._roots])]
+        return _place_of(PathFinder.find_spec(name, guesses))
 
 
-def parse(source: Union[bytes, str], path: str) -> ast.Module:
-    with warnings.catch_warnings():  # Old code is full of escapes that Python now warns about.
-        warnings.simplefilter("ignore")
-        return ast.parse(source, path)
+def _place_of(spec: Optional["importlib.machinery.ModuleSpec"]) -> Optional[str]:
+    """The path of a package, or of a module without its ending."""
+    if spec is None:
+        return None
+    if spec.submodule_search_locations:
+        return os.path.abspath(next(iter(spec.submodule_search_locations)))
+    if not spec.has_location:  # It is built into Python.
+        return os.path.join(_STANDARD_LIBRARY, spec.name)
+    return os.path.abspath(os.path.splitext(str(spec.origin))[0])
+
+
+def _file_of(place: str) -> Optional[str]:
+    """The source of a module; "" for a package without `__init__.py`; None if there is neither."""
+    for file in (os.path.join(place, "__init__.py"), f"{place}.py"):
+        if os.path.isfile(file):
+            return file
+    return "" if os.path.isdir(place) else None
+
+
+def is_standard_file(path: str) -> bool:
+    is_in_its_folder = path.startswith(_STANDARD_LIBRARY) and not is_installed_file(path)
+    return is_in_its_folder or path.startswith("<frozen ")
+
+
+def package_of(path: str) -> str:
+    """The top folder of the package that a file belongs to, or the file itself."""
+    is_installed = is_installed_file(path)
+    while True:
+        parent = os.path.dirname(path)
+        if is_installed:
+            is_top = os.path.basename(parent) in ("site-packages", "dist-packages")
+        else:
+            is_top = parent == path or not os.path.exists(os.path.join(parent, "__init__.py"))
+        if is_top:
+            return path
+        path = parent
+
+
+def files_of(package: str, limit: Optional[int] = None) -> Optional[List[str]]:
+    """The source files of a package or module, or None if there are more than `limit`."""
+    every_file = files_below(package, [".py"]) if os.path.isdir(package) else iter([package])
+    files = list(itertools.islice(every_file, limit))
+    return files if next(every_file, None) is None else None
 
 
 def files_below(folder: str, endings: Sequence[str]) -> Iterator[str]:

@@ -1,65 +1,161 @@
-"""The uses that a program can reach from its first file.
+"""The code that a program can reach from its first file.
 
-A function counts once code that counts mentions its name. That errs on the side of too many,
-but it leaves out the old helpers that a ported program no longer calls.
+A function counts once code that counts names it, through whatever imports lead there. What object
+a method is called on is seldom known. So a method counts once its class does, and some code that
+counts looks its name up. The same holds for the functions of a module that is passed around.
 """
 
 import collections
-from typing import Callable, Deque, Dict, Iterator, List, Set, Tuple
+import re
+from typing import Callable, Deque, Dict, Iterable, Iterator, List, Set, Tuple
 
-from .files import UNREADABLE, SourceFiles
-from .uses import MAIN, Scan, Use
+from .program import Program, Target
+from .source import MAIN, TOP, Reference, Scope
 
-_Scope = Tuple[str, ...]
+_Place = Tuple[str, str]  # a file, and the name of a scope in it
 
-
-def reachable_uses(
-    files: SourceFiles, entry: str, follows: Callable[[str], bool]
-) -> Iterator[Tuple[str, Use]]:
-    """Each unguarded use with its file, the nearest first. `follows(path)` picks the imports."""
-    mentioned = {"", "main"}  # absl's `app.run()` calls `main` without saying so.
-    provided: Set[str] = set()
-    seen = {entry}
-    unread: Deque[str] = collections.deque([entry])
-    waiting: List[Tuple[str, Scan, _Scope]] = []
-    while unread:
-        path = unread.popleft()
-        try:
-            scan = files.scan(path)
-        except UNREADABLE:  # Python will report it, if the program gets that far.
-            continue
-        provided |= scan.provided
-        waiting += [
-            (path, scan, scope) for scope in _scopes(scan) if path == entry or MAIN not in scope
-        ]
-        for path, scan, scope in _take_reachable(waiting, mentioned):
-            for use in scan.uses:
-                if use.context.scope == scope and not (
-                    use.context.is_guarded or use.text in provided
-                ):
-                    yield path, use
-            for module, context in scan.imports:
-                if context.scope == scope and not context.is_guarded:
-                    new = [file for file in files.imported_by(path, module) if file not in seen]
-                    seen.update(new)
-                    unread += filter(follows, new)
+_BASES_WITHOUT_HOOKS = ("builtins.", "abc.", "collections.", "enum.", "typing.")
+_MODEL_LIBRARIES = ("keras.", "tensorflow.keras.", "tf_keras.", "torch.")
+# The methods that those libraries call by themselves.
+_HOOKS_OF_MODELS = re.compile(
+    r"_|on_|set_|get_|compute_|from_|reset_|.*_step$|(build|call|forward|result|update_state)$"
+)
 
 
-def _scopes(scan: Scan) -> Dict[_Scope, None]:
-    contexts = [item.context for item in scan.uses] + [item.context for item in scan.imports]
-    return dict.fromkeys([(), *(context.scope for context in contexts), *scan.mentions])
+class Reach:
+    def __init__(
+        self, program: Program, follows: Callable[[str], bool], matters: Callable[[str], bool]
+    ) -> None:
+        """Only the files that `follows` picks are a part of it. Those that `matter` are parsed."""
+        self._program = program
+        self._follows = follows
+        self._matters = matters
+        self._reached: Set[_Place] = set()
+        self._unread: Deque[_Place] = collections.deque()
+        self._opened: Set[_Place] = set()
+        self._looked_up: Set[str] = set()
+        self._waiting: Dict[str, List[_Place]] = collections.defaultdict(list)
+        self.optional_files: Set[str] = set()
+        """The files that it imports under a guard."""
 
-
-def _take_reachable(
-    waiting: List[Tuple[str, Scan, _Scope]], mentioned: Set[str]
-) -> Iterator[Tuple[str, Scan, _Scope]]:
-    """Remove the scopes that can run by now. Each may mention the names of further ones."""
-    mentioned.add(MAIN)
-    while True:
-        ready = [item for item in waiting if mentioned.issuperset(item[2])]
-        if not ready:
+    def walk(self, entry: str) -> Iterator[_Place]:
+        """Each scope that can run, the nearest first. The files that do not matter are left out."""
+        if not self._matters(entry):
             return
-        waiting[:] = [item for item in waiting if not mentioned.issuperset(item[2])]
-        for path, scan, scope in ready:
-            mentioned.update(scan.mentions.get(scope, ()))
-            yield path, scan, scope
+        # absl's `app.run()` calls `main` without naming it.
+        for name in (TOP, MAIN, "main"):
+            self._add(entry, name)
+        while self._unread:
+            file, name = self._unread.popleft()
+            if not self._matters(file):
+                self._skim(file)
+            elif name in self._program.source(file).scopes:
+                yield file, name
+                self._read(file, self._program.source(file).scopes[name])
+
+    def _add(self, file: str, name: str) -> None:
+        if (file, name) not in self._reached:
+            self._reached.add((file, name))
+            self._unread.append((file, name))
+
+    def _skim(self, file: str) -> None:
+        """The file holds nothing of interest, but it may call the methods of what it is given."""
+        skim = self._program.skim(file)
+        self._look_up(skim.words)
+        for path in skim.imports:
+            self._import(file, path)
+
+    def _read(self, file: str, scope: Scope) -> None:
+        for reference in scope.imports:
+            if reference.context.is_guarded or self._program.is_version_tested(file, reference):
+                self.optional_files.update(self._program.finder.locate(file, reference.path).files)
+            else:
+                self._import(file, reference.path)
+        for reference in scope.references:
+            self._refer(file, reference)
+        self._look_up(scope.attributes)
+        for name in scope.children:
+            child = self._program.source(file).scopes[name]
+            if child.is_class:
+                self._add(file, name)  # The body of a class runs where it stands.
+            if child.is_registered and not scope.is_class:
+                self._name(Target(file, name))
+
+    def _import(self, importer: str, path: str) -> None:
+        for file in filter(self._follows, self._program.finder.locate(importer, path).files):
+            self._add(file, TOP)
+
+    def _refer(self, file: str, reference: Reference) -> None:
+        is_library = reference.path.partition(".")[0] in self._program.vocabulary.libraries
+        if is_library or reference.context.guards_calls:
+            return
+        targets = [t for t in self._program.resolve(file, reference.path, self._opens) if t.file]
+        if not any(self._opens(str(target.file)) and target.path for target in targets):
+            self._look_up(reference.path.split(".")[1:])
+        if targets and not self._program.is_version_tested(file, reference):
+            for target in targets:
+                self._name(target)
+
+    def _opens(self, file: str) -> bool:
+        return self._follows(file) and self._matters(file)
+
+    def _name(self, target: Target) -> None:
+        """Reach what some code has named."""
+        file, names = str(target.file), target.path.split(".")
+        if not self._opens(file):
+            return
+        scopes = self._program.source(file).scopes
+        if names[0] not in scopes or not target.path:
+            self._look_up(names)
+            if target.path in ("", "__dict__"):
+                self._open(file, TOP)
+            return
+        depth = max(end for end in range(1, len(names) + 1) if ".".join(names[:end]) in scopes)
+        name = ".".join(names[:depth])
+        self._look_up(names[depth:])
+        for place in (name.rpartition(".")[0], name):
+            if place and scopes[place].is_class:
+                self._open(file, place)
+        self._add(file, name)
+
+    def _open(self, file: str, name: str) -> None:
+        """Let the members of a class or a module be reached by their bare names."""
+        if (file, name) in self._opened:
+            return
+        self._opened.add((file, name))
+        scopes = self._program.source(file).scopes
+        is_hook = self._hooks_of(file, scopes[name])
+        for child in scopes[name].children:
+            word = child.rpartition(".")[2]
+            is_implicit = word.startswith("__") or scopes[child].is_registered or is_hook(word)
+            if is_implicit or word in self._looked_up:
+                self._name(Target(file, child))
+            else:
+                self._waiting[word].append((file, child))
+
+    def _hooks_of(self, file: str, scope: Scope) -> Callable[[str], object]:
+        """Tells which methods of a class may be called by a base that we do not read."""
+        bases = self._unread_bases(file, scope, set())
+        if all(base.startswith(_MODEL_LIBRARIES) for base in bases):
+            return _HOOKS_OF_MODELS.match if bases else lambda _: False
+        return lambda _: True
+
+    def _unread_bases(self, file: str, scope: Scope, seen: Set[Target]) -> List[str]:
+        bases = []
+        for base in scope.bases:
+            if base.startswith(_BASES_WITHOUT_HOOKS):
+                continue
+            for target in self._program.resolve(file, base, self._follows) or [Target(None, base)]:
+                home = target.file if target.file and self._follows(target.file) else None
+                parent = home and self._program.source(home).scopes.get(target.path)
+                if not (home and parent):
+                    bases.append(target.path)
+                elif target not in seen:
+                    bases += self._unread_bases(home, parent, seen | {target})
+        return bases
+
+    def _look_up(self, words: Iterable[str]) -> None:
+        for word in words:
+            self._looked_up.add(word)
+            for file, name in self._waiting.pop(word, ()):
+                self._name(Target(file, name))

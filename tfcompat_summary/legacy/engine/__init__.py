@@ -1,1 +1,1 @@
-"""The engine that puts the rows of `legacy` into other libraries. It knows none by name."""
+"""Puts the catalogue's rows into other libraries, and takes them out. It knows none by name."""

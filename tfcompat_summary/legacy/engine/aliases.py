@@ -57,7 +57,8 @@ class AliasLoader:
     """Finds and loads `name`. The import system then binds it in its parent, as for any module."""
 
     def __init__(self, name: str, module: Any) -> None:
-        self.name, self._module = name, module
+        self.name = name
+        self._module = module
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
         return ModuleSpec(name, self) if name == self.name else None  # type: ignore[arg-type]

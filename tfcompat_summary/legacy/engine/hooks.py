@@ -18,13 +18,13 @@ def after_import(name: str, action: Action, journal: Journal) -> None:
     if sys.modules.get(name) is not None:
         action(importlib.import_module(name))  # This waits if another thread is still loading it.
         return
-    if _Watcher not in sys.meta_path:
-        journal.insert(sys.meta_path, 0, _Watcher)
-    actions = _Watcher.actions.setdefault(name, [])
+    if _HookFinder not in sys.meta_path:
+        journal.insert(sys.meta_path, 0, _HookFinder)
+    actions = _HookFinder.actions.setdefault(name, [])
     journal.insert(actions, len(actions), action)
 
 
-class _Watcher:
+class _HookFinder:
     """A finder that lets the others find the module, and wraps the loader that they return."""
 
     actions: Dict[str, List[Action]] = {}  # noqa: RUF012
@@ -40,13 +40,14 @@ class _Watcher:
         finally:
             cls._searching.remove(name)
         if spec is not None and hasattr(spec.loader, "exec_module"):
-            spec.loader = _Loader(spec.loader, name)
+            spec.loader = _HookLoader(spec.loader, name)
         return spec
 
 
-class _Loader:
+class _HookLoader:
     def __init__(self, real: Any, name: str) -> None:
-        self._real, self._name = real, name
+        self._real = real
+        self._name = name
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._real, name)
@@ -54,5 +55,5 @@ class _Loader:
     def exec_module(self, module: Any) -> None:
         module.__loader__ = module.__spec__.loader = self._real
         self._real.exec_module(module)
-        for action in _Watcher.actions.pop(self._name, []):
+        for action in _HookFinder.actions.pop(self._name, []):
             action(sys.modules.get(self._name, module))  # It may have put a wrapper in its place.

@@ -6,6 +6,8 @@ their paths, so a module's warning still points at the line that imports it.
 
 import builtins
 import importlib
+import sys
+from types import FrameType
 from typing import Any, Callable, Container, Dict, Optional, Sequence
 
 from .journal import Journal
@@ -13,14 +15,35 @@ from .journal import Journal
 Serve = Callable[[str, Optional[Sequence[str]]], Any]
 
 
-class ImportFunctions:
-    """Lets `serve(name, fromlist)` answer the imports from `packages`. None passes one on."""
+def calling_frame() -> FrameType:
+    """The innermost frame outside this engine."""
+    frame = sys._getframe(1)
+    while frame.f_globals.get("__package__") == __package__ and frame.f_back is not None:
+        frame = frame.f_back
+    return frame
 
-    def __init__(self, packages: Container[str], serve: Serve, journal: Journal) -> None:
-        self._packages, self._serve = packages, serve
-        self._statement, self._function = builtins.__import__, importlib.import_module
+
+class ImportFunctions:
+    """Lets `serve(name, fromlist)` answer the imports from `packages`.
+
+    If `serve` returns None, the normal import runs, and then `after` is called.
+    """
+
+    def __init__(
+        self,
+        packages: Container[str],
+        serve: Serve,
+        journal: Journal,
+        after: Callable[[], None] = lambda: None,
+    ) -> None:
+        self._packages = packages
+        self._serve = serve
+        self._after = after
+        self._statement = builtins.__import__
+        self._function = importlib.import_module
         journal.on_undo(self._retire)
-        builtins.__import__, importlib.import_module = self.statement, self.function
+        builtins.__import__ = self.statement
+        importlib.import_module = self.function
 
     def _retire(self) -> None:
         """Stop serving. A wrapper that was added on top of ours stays, and calls through ours."""
@@ -45,14 +68,19 @@ class ImportFunctions:
         fromlist: Optional[Sequence[str]] = (),
         level: int = 0,
     ) -> Any:
-        served = None if level else self._served(name, fromlist or ())
-        return self._statement(name, globals, locals, fromlist, level) if served is None else served
+        if level or str(name).partition(".")[0] not in self._packages:
+            return self._statement(name, globals, locals, fromlist, level)
+        try:
+            served = self._serve(name, fromlist or ())
+            return self._statement(name, globals, locals, fromlist) if served is None else served
+        finally:
+            self._after()
 
     def function(self, name: str, package: Optional[str] = None) -> Any:
-        served = self._served(name, None)
-        return self._function(name, package) if served is None else served
-
-    def _served(self, name: str, fromlist: Optional[Sequence[str]]) -> Any:
-        return (
-            self._serve(name, fromlist) if str(name).partition(".")[0] in self._packages else None
-        )
+        if str(name).partition(".")[0] not in self._packages:
+            return self._function(name, package)
+        try:
+            served = self._serve(name, None)
+            return self._function(name, package) if served is None else served
+        finally:
+            self._after()

@@ -1,11 +1,8 @@
-"""Changes to modules, each with the way to take it back. All saved originals live here."""
+"""Changes to modules, each with the way to take it back."""
 
 import contextlib
 import sys
-import types
 from typing import Any, Callable, List
-
-from ...environment import quirks
 
 _ABSENT = object()
 
@@ -63,6 +60,4 @@ def _discard(items: List[Any], item: Any) -> None:
 def _delete(module: Any, name: str) -> None:
     with contextlib.suppress(AttributeError):
         delattr(module, name)
-    if isinstance(module, types.ModuleType):
-        quirks.forget_attribute(module, name)
-        _discard(vars(module).get("__all__", []), name)
+    _discard(vars(module).get("__all__", []), name)

@@ -1,5 +1,6 @@
 """Modules that the patch makes, and the import of what they hold."""
 
+import importlib
 import sys
 import types
 from importlib.machinery import ModuleSpec
@@ -15,7 +16,8 @@ class LazyNames:
     """The names in some rows, loaded on first use. `explain` gives the error for any other."""
 
     def __init__(self, index: RowIndex, explain: Callable[[str], str]) -> None:
-        self.index, self.explain = index, explain
+        self.index = index
+        self.explain = explain
 
     def make_module(self, path: str) -> "MadeModule":
         return MadeModule(path, self)
@@ -74,6 +76,17 @@ class MadeModule(types.ModuleType):
         return sorted({*vars(self), *self._lazy_names.names_in(self.__name__)})
 
 
+class PicklableModule(types.ModuleType):
+    """A base for changing a module's class. cloudpickle knows only the plain class."""
+
+    def __reduce__(self) -> Any:
+        return _imported, (self.__name__,)
+
+
+def _imported(name: str) -> Any:
+    return importlib.import_module(name)
+
+
 class LastFinder:
     """Imports a module that is only an attribute of its parent, or says why there is none."""
 
@@ -84,19 +97,22 @@ class LastFinder:
         make_module: Optional[Callable[[str], Any]] = None,
     ) -> None:
         """`handles(parent, name)` picks the imports. `make_module(name)` replaces the attribute."""
-        self._handles, self._journal, self._make_module = handles, journal, make_module
+        self._handles = handles
+        self._journal = journal
+        self._make_module = make_module
         journal.insert(sys.meta_path, len(sys.meta_path), self)
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
         package, _, child = name.rpartition(".")
         parent = sys.modules.get(package)
-        # `importlib.util.find_spec` comes here too. It only asks, and so must still get None.
-        is_import = sys._getframe(2).f_code.co_name == "_find_and_load_unlocked"
-        if not (is_import and self._handles(parent, name)):
+        if not self._handles(parent, name):
             return None
         try:
             module = getattr(parent, child)
         except AttributeError as error:
+            # `importlib.util.find_spec` comes here too, and has to get None instead of an error.
+            if sys._getframe(2).f_code.co_name != "_find_and_load_unlocked":
+                return None
             # Under the child's name, `from package import child` would swallow this error.
             raise ModuleNotFoundError(str(error), name=package) from error.__cause__
         if not isinstance(module, types.ModuleType):

@@ -10,33 +10,38 @@ import functools
 import importlib
 import sys
 import warnings
-from typing import Any, Dict, List, Optional
+from typing import Any, Dict, List, Optional, Sequence
 
 from .hooks import after_import
+from .import_gate import ImportGate
 from .journal import Journal
-from .on_use import OnUseNames
-from .rows import AT_IMPORT, IF_MISSING, WRAP, Library, Row
+from .library import Library
+from .old_names import OldNames
+from .rows import AT_IMPORT, IF_MISSING, WRAP, Row
 from .sources import resolve
 
 
-def restore(library: Library, journal: Journal) -> None:
-    """Restore the names now if the library is imported, or else as soon as it is."""
-    after_import(library.name, functools.partial(_apply, library, journal), journal)
+def restore(libraries: Sequence[Library], journal: Journal) -> None:
+    """Restore each library's names now if it is imported, or else as soon as it is."""
+    gate = ImportGate([library.name for library in libraries], journal)
+    for library in libraries:
+        after_import(library.name, functools.partial(_apply, library, gate, journal), journal)
 
 
-def _apply(library: Library, journal: Journal, root: Any) -> None:
+def _apply(library: Library, gate: ImportGate, journal: Journal, root: Any) -> None:
     rows = library.rows_for(root)
-    on_use = OnUseNames(library, [row for row in rows if row.when not in AT_IMPORT], journal)
-    modules = _Modules(library, root, on_use, journal)
+    old_names = OldNames(library, [row for row in rows if row.when not in AT_IMPORT], gate, journal)
+    modules = _Modules(library, root, old_names, journal)
     for row in (row for row in rows if row.when in AT_IMPORT):
-        home, _, name = row.path.rpartition(".")
-        changed = [_put(module, name, row, journal) for module in modules.copies(home)]
+        home = row.path.rpartition(".")[0]
+        changed = [_put(library, module, row, journal) for module in modules.copies(home)]
         if any(changed) and library.reports(row):
             journal.restored.append(row.path)
-    on_use.attach(root)
+    old_names.attach(root)
 
 
-def _put(module: Any, name: str, row: Row, journal: Journal) -> bool:
+def _put(library: Library, module: Any, row: Row, journal: Journal) -> bool:
+    name = row.path.rpartition(".")[2]
     # `hasattr` would make some libraries print that the name is deprecated.
     if row.when == IF_MISSING and (name in vars(module) or name in dir(module)):
         return False
@@ -46,15 +51,17 @@ def _put(module: Any, name: str, row: Row, journal: Journal) -> bool:
             value = value(getattr(module, name))
     except (AttributeError, ImportError):
         return False  # A future version may lack one source. The other rows still apply.
-    journal.set(module, name, value)
+    library.bind(module, name, value, journal)
     return True
 
 
 class _Modules:
     """A library's modules, by the paths under which programs know them."""
 
-    def __init__(self, library: Library, root: Any, on_use: OnUseNames, journal: Journal) -> None:
-        self._library, self._on_use, self._journal = library, on_use, journal
+    def __init__(self, library: Library, root: Any, old_names: OldNames, journal: Journal) -> None:
+        self._library = library
+        self._old_names = old_names
+        self._journal = journal
         self._by_path = {library.name: root}
         self._loaded: Dict[Optional[str], List[Any]] = collections.defaultdict(list)
         for name, module in list(sys.modules.items()):
@@ -81,7 +88,7 @@ class _Modules:
                 module = module or self._import_or_make(path)
                 for parent in parents:
                     if child not in vars(parent):
-                        self._journal.set(parent, child, module)
+                        self._library.bind(parent, child, module, self._journal)
         if module is not None:
             self._journal.register(path, module)
         return module
@@ -90,4 +97,4 @@ class _Modules:
         try:
             return importlib.import_module(path)
         except ImportError:
-            return self._on_use.make_module(path)
+            return self._old_names.make_module(path)

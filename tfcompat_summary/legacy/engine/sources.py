@@ -3,8 +3,7 @@
 import sys
 from typing import Any, Sequence
 
-from ...environment import quirks
-from ...environment.optional import require
+from ...environment.optional import import_submodule, require
 
 
 def resolve(sources: Sequence[str]) -> Any:
@@ -39,7 +38,7 @@ def _resolve(source: str) -> Any:
 
 
 def _import(name: str) -> Any:
-    module = quirks.import_submodule(name)
+    module = import_submodule(name)
     # A package's `from .child import *` can hide the child behind a grandchild of the same name.
     is_hidden = getattr(module, "__name__", "").startswith(f"{name}.")
     return sys.modules[name] if is_hidden else module

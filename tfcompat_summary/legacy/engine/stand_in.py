@@ -12,10 +12,11 @@ import sys
 from typing import Any, Dict, Optional, Sequence
 
 from . import aliases
-from .importlib_bootstrap import ImportFunctions
+from .importlib_bootstrap import ImportFunctions, calling_frame
 from .journal import Journal
+from .library import Library
 from .modules import LastFinder, LazyNames, MadeModule
-from .rows import Library, RowIndex
+from .rows import RowIndex, is_within
 
 _roots: Dict[str, MadeModule] = {}
 
@@ -31,19 +32,14 @@ def offer(libraries: Sequence[Library], journal: Journal) -> None:
 
 def impose(library: Library, journal: Journal) -> None:
     """Make the stand-in what everyone imports and finds, whether or not the library works."""
-    root, rows = library.stand_in_root, library.stand_in_rows()
+    root = library.stand_in_root
+    rows = library.stand_in_rows()
     if root != library.name and importlib.util.find_spec(library.name) is None:
         return  # A part of a package cannot stand without the rest.
-    for path in sorted(path for path in RowIndex(rows).modules if _is_within(path, root)):
+    for path in sorted(path for path in RowIndex(rows).modules if is_within(path, root)):
         aliases.alias(path, load(library, path), journal)
     LastFinder(lambda _, name: name.startswith(f"{root}."), journal)
     journal.restored += [row.path for row in rows]
-
-
-def note(message: str) -> None:
-    """Tell the user what the patch has decided."""
-    if sys.stderr is not None:
-        print(f"tfcompat-summary: note: {message}", file=sys.stderr)
 
 
 def _serve(
@@ -52,17 +48,14 @@ def _serve(
     name: str,
     fromlist: Optional[Sequence[str]],
 ) -> Any:
-    """What an import statement gets, or without a `fromlist` `import_module`; None for the real."""
+    """Return the stand-in, or None to import normally. `import_module` gives no `fromlist`."""
     library = libraries[name.partition(".")[0]]
     root = library.stand_in_root
     package, _, child = root.rpartition(".")
     module = root if name == package and child in (fromlist or ()) else name
-    if not _is_within(module, root) or not library.needs_stand_in():
+    if not is_within(module, root) or not library.needs_stand_in():
         return None
-    importer = sys._getframe()
-    while importer.f_globals.get("__package__") == __package__ and importer.f_back is not None:
-        importer = importer.f_back
-    if not library.gives_stand_in_to(importer, by_name=fromlist is None):
+    if not library.gives_stand_in_to(calling_frame(), by_name=fromlist is None):
         return None
 
     stand_in = load(library, module)
@@ -85,10 +78,6 @@ def _check_names(module: Any, names: Sequence[str]) -> None:
             getattr(module, name)
         except AttributeError as error:  # Python's own error would not say why.
             raise ImportError(str(error), name=module.__name__) from error.__cause__
-
-
-def _is_within(path: str, root: str) -> bool:
-    return f"{path}.".startswith(f"{root}.")
 
 
 def load(library: Library, name: str) -> Any:

@@ -1,1 +1,1 @@
-"""What takes the place of old names, where that is too long or slow to load for every program."""
+"""What the catalogue's rows point to. Each file is imported when a program first needs it."""

@@ -2,6 +2,9 @@
 
 from typing import Any
 
+# Programs choose between the old API and the new by this number.
+VERSION = "1.15.0"
+
 
 def as_bytes(bytes_or_text: Any, encoding: str = "utf-8") -> bytes:
     if not isinstance(bytes_or_text, (bytes, bytearray, str)):
@@ -28,6 +31,10 @@ def make_ndarray(tensor: Any) -> Any:
     from ...reader.tensors import StoredTensor
 
     return StoredTensor(tensor.SerializeToString()).to_array()
+
+
+def set_random_seed(seed: int) -> None:
+    """Without TensorFlow there are no random ops, and so there is nothing to seed."""
 
 
 def is_tensor(x: Any) -> bool:

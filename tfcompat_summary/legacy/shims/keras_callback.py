@@ -46,7 +46,9 @@ class _TensorBoard:
     params: Any = None
     validation_data: Any = None
     merged = None
-    batch_size, histogram_freq, write_graph = 32, 0, True
+    batch_size = 32
+    histogram_freq = 0
+    write_graph = True
     update_freq: Any = "epoch"
     samples_seen = samples_seen_at_last_write = 0
     _last_epoch: Optional[Tuple[Mapping[str, Any], Set[str]]] = None
@@ -75,13 +77,14 @@ class _TensorBoard:
         profile_batch: Any = 0,
     ) -> None:
         super().__init__()
-        self.log_dir, self.batch_size, self.histogram_freq = log_dir, batch_size, histogram_freq
-        self.write_graph, self.write_grads, self.write_images = (
-            write_graph,
-            write_grads,
-            write_images,
-        )
-        self.embeddings_freq, self.embeddings_data = embeddings_freq, embeddings_data
+        self.log_dir = log_dir
+        self.batch_size = batch_size
+        self.histogram_freq = histogram_freq
+        self.write_graph = write_graph
+        self.write_grads = write_grads
+        self.write_images = write_images
+        self.embeddings_freq = embeddings_freq
+        self.embeddings_data = embeddings_data
         self.embeddings_layer_names = embeddings_layer_names
         self.embeddings_metadata = embeddings_metadata or {}
         self.update_freq = 1 if update_freq == "batch" else update_freq
@@ -137,7 +140,8 @@ class _TensorBoard:
         """
         if self._last_epoch is None:
             return {}
-        (earlier, seen), self._last_epoch = self._last_epoch, (logs, set(logs))
+        earlier, seen = self._last_epoch
+        self._last_epoch = (logs, set(logs))
         late = earlier.keys() - seen - logs.keys()
         return {"lr" if key == "learning_rate" else key: earlier[key] for key in late}
 
@@ -147,10 +151,15 @@ class _TensorBoard:
     @with_old_logs
     def on_batch_end(self, batch: int, logs: Any = None) -> None:
         if self.update_freq != "epoch":
-            self.samples_seen += logs["size"]
-            if self.samples_seen - self.samples_seen_at_last_write >= self.update_freq:
-                self._write_logs(logs, self.samples_seen)
-                self.samples_seen_at_last_write = self.samples_seen
+            self._count_samples(logs)
+
+    def _count_samples(self, logs: Mapping[str, Any]) -> None:
+        """Write a batch's values if `update_freq` samples have gone by since the last write."""
+        due = self.samples_seen_at_last_write + self.update_freq
+        total = self.samples_seen = self.samples_seen + logs["size"]
+        if total >= due:
+            self.samples_seen_at_last_write = total
+            self._write_logs(logs, total)
 
     @with_old_logs
     def on_epoch_end(self, epoch: int, logs: Any = None) -> None:

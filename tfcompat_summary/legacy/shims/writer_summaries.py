@@ -18,7 +18,7 @@ from ...wire.fields import (
     MetricName,
     SessionEndInfo,
 )
-from .. import messages
+from . import protos
 
 _SUCCESS = 1  # a session's status
 _STRING, _BOOL, _NUMBER = 1, 2, 3  # the types of hyperparameters
@@ -76,9 +76,7 @@ def hparams(
 
 
 def _message(value: Value) -> Any:
-    return messages.modules().summary_pb2.Summary.FromString(
-        summary_entry(value.tag, value.content)
-    )
+    return protos.modules().summary_pb2.Summary.FromString(summary_entry(value.tag, value.content))
 
 
 def _record(name: str, field: int, content: bytes) -> Value:

@@ -1,0 +1,3 @@
+import tensorflow as tf
+
+Model = tf.keras.Model

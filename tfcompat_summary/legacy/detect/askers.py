@@ -1,0 +1,193 @@
+"""Who is asking for a name at run time, and what its source says about it.
+
+Nothing is read until some code asks for a name that is missing, which most programs never do.
+"""
+
+import functools
+import os
+import sys
+import time
+from types import FrameType
+from typing import TYPE_CHECKING, FrozenSet, Iterator, Optional, Sequence
+
+from ...environment.optional import is_installed_file
+from ..engine.rows import is_within
+from . import evidence, installed
+from .files import files_of, is_standard_file, package_of
+
+if TYPE_CHECKING:
+    from .program import Program
+    from .source import Source
+
+# These ask on behalf of their callers, as the standard library does.
+_GO_BETWEENS = ("tfcompat_summary.legacy.engine.", "tensorflow.python.autograph.")
+
+_STARTED_AT = time.time()
+_STARTED_IN = os.path.abspath(os.curdir)  # Before Python 3.9, a script's path may be relative.
+
+
+def callers(frame: Optional[FrameType]) -> Iterator[FrameType]:
+    """The frames from this one outwards, without those that only pass a question on."""
+    while frame is not None:
+        module = str(frame.f_globals.get("__name__"))
+        if not (module.startswith(_GO_BETWEENS) or _is_standard(frame.f_code.co_filename)):
+            yield frame
+        frame = frame.f_back
+
+
+def askers(start: FrameType) -> Iterator["Asker"]:
+    """The caller. If that is the `__getattr__` of a wrapper, its caller asks too."""
+    for frame in callers(start):
+        yield Asker(frame)
+        if frame.f_code.co_name not in ("__getattr__", "__getattribute__"):
+            return
+
+
+def first_asker(start: FrameType) -> "Asker":
+    return Asker(next(callers(start), start))
+
+
+_is_standard = functools.lru_cache(maxsize=None)(is_standard_file)
+
+
+class Asker:
+    """The code that a frame runs."""
+
+    def __init__(self, frame: FrameType) -> None:
+        self._code_file = frame.f_code.co_filename
+        self._line = frame.f_lineno or 0
+        self._package = str(frame.f_globals.get("__name__")).partition(".")[0]
+        # AutoGraph runs a function from a temporary file, but with its own module's globals.
+        self._module_file: Optional[str] = frame.f_globals.get("__file__")
+        self._file = self._module_file or self._code_file
+
+    @property
+    def is_ported(self) -> bool:
+        """Whether it belongs to an installed package that was written for TensorFlow 2."""
+        if self._package in evidence.PORTED_PACKAGES:
+            return True
+        return _is_ported_file(self._file if self._is_file() else self._code_file)
+
+    def needs(self, name: str) -> bool:
+        """Whether its statement fails without `name`. Code with no source may need any name."""
+        return _needs(self._code_file, self._module_file, self._line, name)
+
+    def uses(self, name: str) -> bool:
+        """As `needs`, but a file has to spell the name out."""
+        source = source_of(self._code_file)
+        is_spelled = source is None or source.spells(name, self._line)
+        return is_spelled and self.needs(name)
+
+    def refers_to(self, modules: Sequence[str]) -> bool:
+        """Whether its statement names something within one of these modules."""
+        source = source_of(self._code_file)
+        return source is not None and any(
+            source.statement_at(reference.line) == source.statement_at(self._line)
+            for reference in source.references()
+            if any(is_within(reference.path, module) for module in modules)
+        )
+
+    def eras(self) -> FrozenSet[str]:
+        """The eras of the old names that its module counts on."""
+        if self._package in evidence.PORTED_PACKAGES or not self._is_file():
+            return frozenset()
+        return _eras_of(_absolute(self._file), _entry())
+
+    def builds_graphs(self) -> bool:
+        """Whether its package, or else its folder, makes a `tf.Graph` somewhere."""
+        return self._is_file() and _builds_graphs(_absolute(self._file))
+
+    def _is_file(self) -> bool:
+        return not self._code_file.startswith("<")
+
+
+def program_is_for_graphs() -> bool:
+    entry = _entry()
+    return entry is not None and _is_for_graphs(entry)
+
+
+@functools.lru_cache(maxsize=None)
+def source_of(code_file: str) -> Optional["Source"]:
+    """The source of running code: a file's, or a notebook cell's. None if there is none."""
+    import linecache
+
+    from .reading import UNREADABLE, read
+
+    try:
+        if os.path.isfile(_absolute(code_file)):
+            return program().read(_absolute(code_file))
+        # What Python keeps under "<string>" is the text of `-c`, and not that of an `exec`.
+        text = "" if code_file == "<string>" else "".join(linecache.getlines(code_file))
+        return read(text, code_file, program().vocabulary) if text else None
+    except UNREADABLE:
+        return None
+
+
+@functools.lru_cache(maxsize=None)
+def program() -> "Program":
+    """The reader of this process's files."""
+    return evidence.new_program([])
+
+
+@functools.lru_cache(maxsize=4096)
+def _needs(code_file: str, module_file: Optional[str], line: int, name: str) -> bool:
+    from .source import ANY_NAME
+
+    source = source_of(code_file)
+    if source is None:
+        return True
+    # A cell is only a part of its program, and an edited file is not the code that runs.
+    if not os.path.isfile(_absolute(code_file)) or (
+        code_file == module_file and os.path.getmtime(_absolute(code_file)) > _STARTED_AT
+    ):
+        return not source.asks_for(name, line, with_catch_all=False)
+    is_spelled = source.spells(name, line) or source.spells(ANY_NAME, line)
+    return is_spelled and not source.asks_for(name, line)
+
+
+@functools.lru_cache(maxsize=None)
+def _eras_of(file: str, entry: Optional[str]) -> FrozenSet[str]:
+    from .era import eras_of_module
+
+    if is_installed_file(file) and installed.is_framework(package_of(file)):
+        return frozenset()
+    return eras_of_module(program(), file, entry)
+
+
+@functools.lru_cache(maxsize=None)
+def _is_for_graphs(entry: str) -> bool:
+    from .era import is_for_graphs
+
+    return is_for_graphs(program(), entry)
+
+
+@functools.lru_cache(maxsize=None)
+def _is_ported_file(file: str) -> bool:
+    return is_installed_file(file) and not installed.is_old_package(package_of(file), program)
+
+
+@functools.lru_cache(maxsize=None)
+def _builds_graphs(file: str) -> bool:
+    package = package_of(file)
+    if package == file and not is_installed_file(file):
+        folder = os.path.dirname(file)
+        files = [os.path.join(folder, name) for name in os.listdir(folder) if name.endswith(".py")]
+    else:
+        files = files_of(package) or []
+    return any(
+        use.text in ("tensorflow.Graph", "tensorflow.compat.v1.Graph")
+        for each in files
+        if "Graph" in program().skim(each).words
+        for use in program().all_uses(each)
+    )
+
+
+def _entry() -> Optional[str]:
+    """The program's first file. A spawned process runs it under another name."""
+    modules = (sys.modules.get(name) for name in ("__mp_main__", "__main__"))
+    files = filter(None, (getattr(module, "__file__", None) for module in modules))
+    return next(map(_absolute, files), None)
+
+
+def _absolute(file: str) -> str:
+    return os.path.normpath(os.path.join(_STARTED_IN, file))

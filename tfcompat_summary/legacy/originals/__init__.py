@@ -1,0 +1,1 @@
+"""The libraries that old programs were written for: which to install, and a bridge to each."""

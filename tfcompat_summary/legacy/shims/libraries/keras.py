@@ -1,0 +1,89 @@
+"""Keras 2 as the program's `keras`.
+
+The real `keras` package stays what it is, because TensorFlow imports it too. The program gets
+a stand-in whose names lead to the Keras that `tf.keras` is.
+"""
+
+import functools
+import importlib.util
+import os
+from types import FrameType
+from typing import Any, Callable, List
+
+from ....environment import quirks
+from ....environment.detect import detect
+from ... import catalogue
+from ...catalogue.keras import OPTIMIZERS, UNCHANGED
+from ...engine import layers, stand_in
+from ...engine.hooks import after_import
+from ...engine.journal import Journal
+from ...engine.rows import Row
+from ...originals import keras_2_bridge, packages
+from .base import OldLibrary
+
+
+class Keras(OldLibrary):
+    probing_packages = ("keras", "tensorboard", "tensorflow", "tf_keras", "tfcompat_summary")
+
+    def rows_for(self, root: Any) -> List[Row]:
+        return []
+
+    def stand_in_rows(self) -> List[Row]:
+        return [*self.rows, *UNCHANGED]
+
+    def needs_stand_in(self) -> bool:
+        return layers.is_applied(switch_on)
+
+    def gives_stand_in_to(self, importer: FrameType, by_name: bool) -> bool:
+        package = str(importer.f_globals.get("__name__")).partition(".")[0]
+        if package == "importlib":  # `find_spec` imports the parent of a module of the real Keras.
+            return False
+        return not package.startswith("tensorflow_") and package not in self.probing_packages
+
+    def explain_not_installed(self, path: str) -> str:
+        install_hint = packages.install_command(["tf_keras"])
+        return f"{path} needs Keras 2: {install_hint}" if install_hint else self.explain_gone(path)
+
+
+def switch_on(journal: Journal) -> None:
+    """The option `keras_2`."""
+    version = detect().tf_version
+    if version is None or quirks.is_tf1_version(version):
+        return
+    if quirks.brings_keras_3(version.release):
+        install_hint = packages.install_command(["tf_keras"])
+        if install_hint:
+            after_import(
+                "keras", functools.partial(_explain_failures, install_hint, journal), journal
+            )
+        elif "TF_USE_LEGACY_KERAS" not in os.environ:
+            os.environ["TF_USE_LEGACY_KERAS"] = "1"
+            journal.on_undo(os.environ.pop, "TF_USE_LEGACY_KERAS", None)
+        module = "tf_keras.api._v2.keras.optimizers"
+        after_import(module, functools.partial(_take_old_optimizers, journal), journal)
+    elif quirks.includes_keras(version.release) and importlib.util.find_spec("keras"):
+        return  # The program has brought the Keras that it was written for.
+    keras_2_bridge.allow(journal)
+    stand_in.offer([Keras("keras", catalogue.rows()["keras"])], journal)
+
+
+def _take_old_optimizers(journal: Journal, module: Any) -> None:
+    """The new ones ignore `lr=`, and would train at the default rate."""
+    for name in OPTIMIZERS:
+        journal.set(module, name, getattr(module.legacy, name))
+
+
+def _explain_failures(install_hint: str, journal: Journal, keras: Any) -> None:
+    """Keras 3 cannot run a model in graph mode, and its own error does not say so."""
+
+    def explaining(method: Callable[..., Any]) -> Callable[..., Any]:
+        @functools.wraps(method)
+        def call(*args: Any, **keywords: Any) -> Any:
+            if not quirks.is_eager_outside_functions():
+                raise RuntimeError(f"Keras 3 cannot run in graph mode; for Keras 2: {install_hint}")
+            return method(*args, **keywords)
+
+        return call
+
+    for name in ("evaluate", "fit", "predict", "predict_on_batch", "train_on_batch"):
+        journal.set(keras.Model, name, explaining(getattr(keras.Model, name)))
