@@ -9,7 +9,7 @@ class Wheel(NamedTuple):
     folders: Tuple[str, ...]
     """The folders within it that are kept."""
     platform: Tuple[str, ...] = ()
-    """pip's `--platform` and `--python-version`, if it holds compiled code. None of that is kept."""
+    """pip's `--platform` and `--python-version`, if it holds compiled code, which is dropped."""
 
 
 class Original(NamedTuple):
