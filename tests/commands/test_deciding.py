@@ -82,7 +82,7 @@ def project(tmp_path, monkeypatch):
 )
 def test_graph_mode_is_turned_on(project, files):
     assert project(files).option == "v1"
-    assert project({}, may_use_v1=False).option != "v1"
+    assert project({}, v1=False).option != "v1"
 
 
 @pytest.mark.parametrize(
@@ -159,7 +159,7 @@ def test_eager_code_outweighs_an_old_function_and_the_note_says_so(project):
         (TF + "tf.keras.optimizers.Adam(lr=1)", "2.22.0", "keras_2"),
         (TF + "tf.keras.optimizers.Adam(lr=1)", "2.15.1", None),
         (TF + "tf.compat.v1.layers.dense(x)", "2.22.0", "keras_2"),
-        ("from keras.layers.core import Dense", "2.15.1", "v1"),
+        ("from keras.layers.core import Dense", "2.15.1", "keras_2_2"),
         ("from keras.layers.core import Dense\nh['accuracy']", "2.15.1", "keras_2"),
         ("from keras.layers.core import Dense", "2.8.4", None),
         (TF + "tf.losses.mean_squared_error(a, b)", "2.15.1", None),
@@ -186,6 +186,10 @@ def test_the_ways_to_name_a_program(project, words):
         ([], "v1", "on, because train.py:3 uses tf.Session"),
         (["--no-v1"], "", ""),
         (["--v1"], "v1", ""),
+        (["--keras", "2.2"], "keras_2_2 v1", ""),
+        (["--keras", "2"], "v1", "on, because train.py:3 uses tf.Session"),
+        (["--keras", "2", "--no-v1"], "keras_2", ""),
+        (["--keras", "3"], "keras_3", ""),
     ],
 )
 def test_the_choice_is_announced_and_inherited(project, tmp_path, flags, options, note):
@@ -195,3 +199,17 @@ def test_the_choice_is_announced_and_inherited(project, tmp_path, flags, options
     process = command("run", *flags, "train.py", cwd=tmp_path, env=env)
     assert process.stdout.strip() == options
     assert note in process.stderr and len(process.stderr.splitlines()) == bool(note)
+
+
+@pytest.mark.parametrize(
+    "flags, words",
+    [
+        (["--keras", "2.2", "--no-v1"], "Keras 2.2 runs only in graph mode"),
+        (["--keras", "3", "--v1"], "Keras 3 cannot run in graph mode"),
+        (["--keras", "3"], "TensorFlow 2.16 and later, and this is 2.15.1"),
+    ],
+)
+def test_a_keras_that_cannot_be_had_is_refused(project, tmp_path, flags, words):
+    project("", version="2.15.1")
+    env = {"PYTHONPATH": str(tmp_path / "site-packages")}
+    assert words in command("run", *flags, "train.py", cwd=tmp_path, env=env, status=2).stderr

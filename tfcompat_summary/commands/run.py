@@ -1,6 +1,6 @@
-"""Run a program that was written for TensorFlow 1, unedited.
+"""Run a program that was written for an older TensorFlow or Keras, unedited.
 
-It reads the program, and turns on graph mode and Keras 2 if the program needs them. The patch
+It reads the program, and gives it graph mode and the Keras of its day if it needs them. The patch
 reaches every Python process that the program starts.
 
 Example: tfcompat-summary run train.py --epochs 3
@@ -10,15 +10,21 @@ import argparse
 import os
 import signal
 import sys
-from typing import Dict, List
+from typing import TYPE_CHECKING, Dict, List, Optional
 
+from ..legacy.catalogue import KERAS_2, KERAS_2_2, V1
+from ..legacy.catalogue import options as keras_options
 from ..legacy.engine import startup
 from .common import real_tensorflow
 from .common.output import complain
 
+if TYPE_CHECKING:
+    from ..legacy.detect.era import Decision
+
 _CHOICES = {
-    "v1": "graph mode and Keras 2 are on, because {} (--no-v1 turns graph mode off)",
-    "keras_2": "Keras 2 is on, because {} (--v1 adds graph mode)",
+    KERAS_2_2: "graph mode and Keras 2.2 are on, because {} (--keras 2 or 3 chooses another)",
+    V1: "graph mode and Keras 2 are on, because {} (--no-v1 turns graph mode off)",
+    KERAS_2: "Keras 2 is on, because {} (--v1 adds graph mode; --keras 3 turns it off)",
     None: "graph mode stays off: {} (--v1 turns it on)",
 }
 
@@ -31,6 +37,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     mode.add_argument("--no-v1", action="store_true", help="never turn on graph mode")
     add = parser.add_argument
+    add(
+        "--keras",
+        choices=list(keras_options.BY_KERAS_VERSION),
+        help="the Keras that the program was written for; 2.2 turns on graph mode",
+    )
     add("--replace-logger", action="store_true", help="use our logger as baselines.logger")
     add("--replace-writers", action="store_true", help="use our writer as tensorboardX and torch's")
     add("-m", action="store_true", help="run a module, as python -m does")
@@ -40,12 +51,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     command = _command(args.program, args.m)
-    options = ["v1"] * args.v1
-    if not args.v1 and args.tf is None:
-        options += _decided_options(command, may_use_v1=not args.no_v1)
+    decision = _decide(args, command)
+    options = list(decision.options)
     options += ["replace_logger"] * args.replace_logger
     options += ["replace_writers"] * args.replace_writers
-    environment = startup.environment(options, withdrawn=["v1"] * args.no_v1)
+    withdrawn = [*keras_options.ruled_out_by(decision.option), *[V1, KERAS_2_2] * args.no_v1]
+    environment = startup.environment(options, withdrawn)
     command, environment = real_tensorflow.enter(args, command, environment)
     try:
         return _replace_process(command, environment)
@@ -54,13 +65,18 @@ def run(args: argparse.Namespace) -> int:
         return 127 if isinstance(error, FileNotFoundError) else 126  # As a shell does.
 
 
-def _decided_options(command: List[str], may_use_v1: bool) -> List[str]:
-    from ..legacy.detect.era import decide
+def _decide(args: argparse.Namespace, command: List[str]) -> "Decision":
+    from ..legacy.detect.era import Decision, decide
 
-    option, reason = decide(command, may_use_v1)
-    if reason:
-        complain("note", _CHOICES[option].format(reason))
-    return [option] if option else []
+    v1: Optional[bool] = args.v1 if args.v1 or args.no_v1 else None
+    keras = keras_options.for_keras(args.keras, v1)
+    if args.tf is not None:  # The TensorFlow that is installed here says nothing about that one.
+        return Decision(V1 if v1 else None)
+    keras_options.refuse_if_not_installed(keras)
+    decision = decide(command, v1, keras)
+    if decision.reason:
+        complain("note", _CHOICES[decision.option].format(decision.reason))
+    return decision
 
 
 def _command(words: List[str], is_module: bool) -> List[str]:

@@ -1,32 +1,39 @@
 """`patch`, which joins the catalogue to the engine."""
 
 import functools
-from typing import Any, Collection, Dict, List, Type
+from typing import Any, Collection, Dict, List, Optional, Type
 
 from . import catalogue
+from .catalogue import KERAS_2, V1
+from .catalogue import options as keras_options
 from .engine import stand_in
 from .engine.hooks import after_import
 from .engine.journal import Journal
-from .engine.layers import Patch, unpatch
+from .engine.layers import Patch, is_applied, unpatch
 from .engine.library import Library
 from .engine.restore import restore
 from .engine.sources import resolve
 from .shims import old_arrays, v1_mode
-from .shims.libraries import keras, writers
+from .shims.libraries import keras as keras_2
+from .shims.libraries import writers
 from .shims.libraries.base import OldLibrary
 from .shims.libraries.tensorflow import TensorFlow
 
 __all__ = ["patch", "unpatch"]
 
 _CLASSES: Dict[str, Type[OldLibrary]] = {
-    "keras": keras.Keras,
+    "keras": keras_2.Keras,
     "tensorflow": TensorFlow,
     **dict.fromkeys(writers.NAMES, writers.WriterLibrary),
 }
 
 
 def patch(
-    *, v1: bool = False, replace_logger: bool = False, replace_writers: bool = False
+    *,
+    v1: bool = False,
+    keras: Optional[str] = None,
+    replace_logger: bool = False,
+    replace_writers: bool = False,
 ) -> Patch:
     """Bring back TensorFlow 1's names in this process. Never imports TensorFlow.
 
@@ -36,21 +43,30 @@ def patch(
     Args:
         v1: Also turn on graph mode and Keras 2. To the program, `tensorflow` is then
             `tf.compat.v1`; libraries that were written for TensorFlow 2 still see that.
+        keras: The Keras that the program was written for. "2.2" is the real Keras 2.2.4, and
+            turns on `v1`. "2" is Keras 2, in eager mode unless `v1` is given; call `patch` before
+            the program first uses `tf.keras`. "3" leaves Keras as it is.
         replace_logger: Also do `logger.install()`.
         replace_writers: Serve `tensorboardX`, `torch.utils.tensorboard` and `tensorboard_logger`
             from our writer even where they work, and to libraries too.
     """
+    chosen = keras_options.for_keras(keras, v1=v1 or None)
+    keras_options.refuse_if_not_installed(chosen)
+    if chosen == catalogue.KERAS_3 and is_applied(keras_2.switch_on):
+        raise ValueError("Keras 2 is on in this process already, so Keras 3 cannot be chosen")
     options = {"v1": v1, "replace_logger": replace_logger, "replace_writers": replace_writers}
-    return apply([name for name, is_wanted in options.items() if is_wanted])
+    wanted = [name for name, is_wanted in options.items() if is_wanted]
+    return apply([*wanted, *keras_options.with_implied(chosen)])
 
 
 def apply(options: Collection[str]) -> Patch:
-    """As `patch`, with the options by name. `run` can also choose Keras 2 without graph mode."""
+    """As `patch`, with the options by name."""
+    has_keras_2 = V1 in options or KERAS_2 in options
     layers = (
         (_restore_names, True),
-        (keras.switch_on, catalogue.V1 in options or catalogue.KERAS_2 in options),
-        (old_arrays.explain_failures, catalogue.V1 in options or catalogue.KERAS_2 in options),
-        (v1_mode.switch_on, catalogue.V1 in options),
+        (keras_2.switch_on, has_keras_2),
+        (old_arrays.explain_failures, has_keras_2),
+        (v1_mode.switch_on, V1 in options),
         (_replace_logger, "replace_logger" in options),
         (writers.replace, "replace_writers" in options),
     )

@@ -53,12 +53,13 @@ def enter(
     program = environment.python if command[0] == sys.executable else command[0]
     environment.refuse_foreign_script(program)
     command = [program, *command[1:]]
-    if args.v1 or is_tf1_version(environment.cell.tensorflow):
+    if args.keras is None and is_tf1_version(environment.cell.tensorflow):
         return command, environment.activated(variables)
-    # Whether the program needs graph mode depends on what is installed, so `run` starts again
-    # inside the environment, and decides there.
+    # What the program needs depends on what is installed, so `run` starts again inside the
+    # environment, and decides there.
     switches = [name for name, value in vars(args).items() if value is True and name != "m"]
     flags = [f"--{name.replace('_', '-')}" for name in switches]
+    flags += ["--keras", args.keras] if args.keras else []
     ours = str(environment.folder / "bin" / "tfcompat-summary")
     return [ours, "run", *flags, "--", *command], environment.activated(os.environ)
 

@@ -19,7 +19,9 @@ SHIMS = "tfcompat_summary.legacy.shims"
 
 # The options that a row or a sign can name.
 V1 = "v1"
-KERAS_2 = "keras_2"
+KERAS_2_2 = "keras_2_2"  # The program's `keras` is the real Keras 2.2.4. It always comes with V1.
+KERAS_2 = "keras_2"  # `tf.keras` and `keras` are Keras 2. V1 includes it.
+KERAS_3 = "keras_3"  # Keras is left as it is.
 NOT_V1 = "not v1"  # The program was written for eager mode.
 NOT_KERAS_2_2 = "not Keras 2.2"  # It was written for a later Keras 2.
 

@@ -21,8 +21,7 @@ from ...environment import quirks
 from ...environment.detect import detect
 from ...environment.optional import is_installed_file
 from .. import catalogue
-from ..catalogue import KERAS_2, NOT_KERAS_2_2, NOT_V1, V1
-from ..originals import packages
+from ..catalogue import KERAS_2, KERAS_2_2, KERAS_3, NOT_KERAS_2_2, NOT_V1, V1, options
 from . import evidence, installed
 from .files import Finder, package_of
 from .program import Program, Use
@@ -39,19 +38,38 @@ _ENABLE_EAGER = "tensorflow.enable_eager_execution"
 
 class Decision(NamedTuple):
     option: Optional[str] = None
+    """V1, or the option for a Keras; None leaves the program alone."""
     reason: str = ""
     """The use that decided, as `train.py:12 uses tf.Session`; empty if none did."""
 
+    @property
+    def options(self) -> Tuple[str, ...]:
+        """The option, and those that come with it."""
+        return options.with_implied(self.option)
 
-def decide(command: Sequence[str], may_use_v1: bool = True) -> Decision:
-    """The option for the Python script, or `-m` module, that a command line starts."""
+
+def decide(
+    command: Sequence[str], v1: Optional[bool] = None, keras: Optional[str] = None
+) -> Decision:
+    """The option for the Python script, or `-m` module, that a command line starts.
+
+    Args:
+        command: The command line.
+        v1: Whether the user wants graph mode, if they have said.
+        keras: The option for the Keras that they want, if they have said.
+    """
+    if keras in (KERAS_2_2, KERAS_3):
+        return Decision(keras)
+    if v1:
+        return Decision(V1)
     version = detect().tf_version
     start = _start_of(command)
     if version is None or quirks.is_tf1_version(version) or start is None:
-        return Decision()
+        return Decision(keras)
     entry, root = start
     uses = reachable_uses(evidence.new_program([root]), entry)
-    return _weigh(uses, version.release, may_use_v1)
+    decision = _weigh(uses, version.release, may_use_v1=v1 is None)
+    return decision if keras is None or decision.option == V1 else Decision(keras)
 
 
 def is_for_graphs(program: Program, entry: str) -> bool:
@@ -174,8 +192,7 @@ def _weigh(
     if keras:
         # A program for the separate Keras package ran in graph mode, unless it shows otherwise.
         is_2_2 = "keras" in libraries and not eager and NOT_KERAS_2_2 not in by_option
-        can_run_so = may_use_v1 and not packages.missing(["tf_keras"])
-        return Decision(V1 if is_2_2 and can_run_so else KERAS_2, _describe(keras))
+        return Decision(KERAS_2_2 if is_2_2 and may_use_v1 else KERAS_2, _describe(keras))
     if graph and may_use_v1:
         return Decision(None, f"{_describe(graph)}, but {_describe(eager[0])}")
     return Decision()
