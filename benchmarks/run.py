@@ -27,6 +27,7 @@ TOPICS = [
     "gigabyte",
     "analysis",
     "commands",
+    "deciding",
     "scaling",
     "faults",
     "stores",

@@ -61,6 +61,7 @@ def project(tmp_path, monkeypatch):
         GRAPH + "if x == 0:\n  pass\n" + "elif x == 1:\n  pass\n" * 300 + "build()",
         GRAPH + "x = " + "1 + " * 500 + "build()",
         TF + "getattr(tf, 'Session')()",
+        TF + "class T(tf.test.TestCase):\n  def test_it(self): tf.Session()\ntf.test.main()",
         "import importlib\ntf = importlib.import_module('tensorflow')\ntf.Session()",
         TF + "import click\n@click.command()\ndef job():\n  tf.Session()",
         TF + "import threading\nclass A(threading.Thread):\n  def run(self): tf.Session()\nA()",

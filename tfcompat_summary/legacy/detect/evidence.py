@@ -81,4 +81,5 @@ def new_program(roots: Sequence[str]) -> "Program":
 
 def last_words(uses: Sequence[str]) -> FrozenSet[str]:
     """Whatever aliases a file has, it cannot spell one of these uses without one of the words."""
-    return frozenset(re.findall(r"(\w+)\W*$", use)[0] for use in uses)
+    names = (use.replace("(", ".").strip(".*)=[]'") for use in uses)
+    return frozenset(name.rpartition(".")[2] for name in names)

@@ -1,10 +1,21 @@
 """Notes what the expressions of one scope refer to."""
 
 import ast
-from typing import Any, Container, Iterable, List, Tuple
+from typing import Any, Callable, Container, Dict, Iterable, List, Tuple
 
+from ..engine.rows import is_within
 from . import guards
-from .namespace import IMPORT_FUNCTIONS, Namespace, is_named, last_word, split_attributes, string
+from .namespace import (
+    IMPORT_FUNCTIONS,
+    NOT_KNOWN,
+    STRING_NODE,
+    Namespace,
+    Paths,
+    is_named,
+    last_word,
+    split_attributes,
+    string,
+)
 from .source import ANY_NAME, HERE, UNKNOWN, VERSION_TEST, Context, Reference, Scope, Source
 
 _Work = List[Tuple[ast.AST, Context]]
@@ -12,6 +23,14 @@ _Work = List[Tuple[ast.AST, Context]]
 # These find a function by a name that only their data holds.
 _LOADERS = {"load", "loads", "locate"}
 _READS_OWN_GLOBALS = {"builtins.eval", "builtins.globals", "builtins.locals"}
+_RUN_ALL_CLASSES = ("test.main", "fire.Fire")
+_LOOK_UP_BY_NAME = {
+    name.rpartition(".")[2]
+    for name in (
+        *("find_spec", "getattr", "hasattr", *IMPORT_FUNCTIONS),
+        *(*_LOADERS, *_READS_OWN_GLOBALS, *_RUN_ALL_CLASSES),
+    )
+}
 
 
 class ExpressionReader:
@@ -29,43 +48,58 @@ class ExpressionReader:
         work: _Work = [(root, context)]
         while work:
             node, context = work.pop()
-            read = _READERS.get(type(node).__name__)
-            if read is None:
-                work += reversed(_within(ast.iter_child_nodes(node), context))
-            else:
-                work += reversed(read(self, node, context))
+            more = _READERS.get(type(node), _children)(self, node, context)
+            if more:
+                work += reversed(more)
 
-    def refer(self, path: str, line: int, context: Context, keywords: Tuple[str, ...] = ()) -> None:
-        optional = [
-            start for start in self._source.optional_imports if f"{path}.".startswith(f"{start}.")
-        ]
-        reference = Reference(path, line, context, keywords, max(optional, default="", key=len))
-        self._scope.references.append(reference)
+    def variable(self, node: ast.Name, context: Context) -> _Work:
+        if not isinstance(node.ctx, ast.Load):
+            # The variable of a comprehension hides the outer one only for a while.
+            self._namespace.bind(node.id, NOT_KNOWN, context._replace(is_conditional=True))
+            return []
+        paths = self._namespace.lookup(node.id)
+        return [] if paths == NOT_KNOWN else self._name(node, paths, context)
 
-    def name(self, node: Any, context: Context, keywords: Tuple[str, ...] = ()) -> _Work:
-        """Read a variable, or a chain of attributes."""
-        base, names = split_attributes(node)
+    def attribute(self, node: ast.Attribute, context: Context) -> _Work:
         if not isinstance(node.ctx, ast.Load):
             return self._target(node, context)
+        return self._name(node, self._namespace.paths(node), context)
+
+    def _name(
+        self, node: Any, paths: Paths, context: Context, keywords: Tuple[str, ...] = ()
+    ) -> _Work:
+        """Read a variable, or a chain of attributes, that stands for `paths`."""
+        base, names = split_attributes(node)
         for name in names:
             self._source.lookups[name].append(node.lineno)
-        if names and _is_self(base):
-            self._scope.own_reads.append((names[0], node.lineno))
-        elif names and isinstance(base, ast.Call) and last_word(base) == "super":
-            self._scope.super_reads.add(names[0])
-        for path in self._namespace.paths(node):
+        for path in paths:
             if path in (UNKNOWN, VERSION_TEST):
                 self._scope.attributes.update(names)
             elif is_named(path) and not path.startswith("builtins."):
-                self.refer(path, node.lineno, context, keywords)
-        return [] if isinstance(base, ast.Name) else [(base, context)]
+                self._refer(path, node.lineno, context, keywords, is_variable=not names)
+        if isinstance(base, ast.Name):
+            if names and base.id == "self":
+                self._scope.own_reads.append((names[0], node.lineno))
+            return []
+        if last_word(base) == "super":
+            self._scope.super_reads.add(names[0])
+        return [(base, context)]
+
+    def _refer(
+        self,
+        path: str,
+        line: int,
+        context: Context,
+        keywords: Tuple[str, ...] = (),
+        is_variable: bool = False,
+    ) -> None:
+        starts = (start for start in self._source.optional_imports if is_within(path, start))
+        optional_import = max(starts, default="", key=len) if self._source.optional_imports else ""
+        reference = Reference(path, line, context, keywords, is_variable, optional_import)
+        self._scope.references.append(reference)
 
     def _target(self, node: Any, context: Context) -> _Work:
-        if isinstance(node, ast.Name):
-            # The variable of a comprehension hides the outer one only for a while.
-            self._namespace.bind(node.id, (UNKNOWN,), context._replace(is_conditional=True))
-            return []
-        if _is_self(node.value):
+        if isinstance(node.value, ast.Name) and node.value.id == "self":
             self._scope.own_writes.add(node.attr)
             return []
         paths = self._namespace.paths(node)
@@ -76,12 +110,13 @@ class ExpressionReader:
         work = _within([*node.args, *(keyword.value for keyword in node.keywords)], context)
         if not isinstance(node.func, (ast.Attribute, ast.Name)):
             return [(node.func, context), *work]
-        function = self._namespace.paths(node.func)[0]
-        if isinstance(node.func, ast.Attribute) and not self._namespace.is_library(function):
+        paths = self._namespace.paths(node.func)
+        if isinstance(node.func, ast.Attribute) and not self._namespace.is_library(paths[0]):
             self._sign(f".{node.func.attr}()", node.lineno, context)
-        self._note_lookup_by_name(function, node, context)
+        if paths[0].rpartition(".")[2] in _LOOK_UP_BY_NAME:
+            self._note_lookup_by_name(paths[0], node, context)
         keywords = tuple(keyword.arg for keyword in node.keywords if keyword.arg)
-        return self.name(node.func, context, keywords) + work
+        return self._name(node.func, paths, context, keywords) + work
 
     def _note_lookup_by_name(self, function: str, node: ast.Call, context: Context) -> None:
         line, texts = node.lineno, [string(argument) or ANY_NAME for argument in node.args]
@@ -91,11 +126,13 @@ class ExpressionReader:
                 return
             self._source.lookups[texts[1]].append(line)
             for path in filter(is_named, self._namespace.paths(node)):
-                self.refer(path, line, context)
+                self._refer(path, line, context)
         elif function in IMPORT_FUNCTIONS and texts:
             self.import_(texts[0], line, context)
         elif function in _READS_OWN_GLOBALS:
-            self.refer(HERE, line, context)
+            self._refer(HERE, line, context)
+        elif function.endswith(_RUN_ALL_CLASSES):
+            self._refer(f"{HERE}.{ANY_NAME}", line, context)
         elif function.endswith(".find_spec"):
             self._source.tests[ANY_NAME].append(line)
         elif function.rpartition(".")[2] in _LOADERS:
@@ -142,22 +179,22 @@ class ExpressionReader:
             self._scope.signs.append(Reference(text, line, context))
 
 
-_READERS: Any = {
-    "Attribute": ExpressionReader.name,
-    "BoolOp": ExpressionReader.boolean,
-    "Call": ExpressionReader.call,
-    "Constant": ExpressionReader.constant,
-    "IfExp": ExpressionReader.if_expression,
-    "Lambda": ExpressionReader.lambda_,
-    "Name": ExpressionReader.name,
-    "Str": ExpressionReader.constant,
-    "Subscript": ExpressionReader.subscript,
+def _children(_: ExpressionReader, node: ast.AST, context: Context) -> _Work:
+    # An operator has no fields, and so nothing to read.
+    return [(child, context) for child in ast.iter_child_nodes(node) if child._fields]
+
+
+_READERS: Dict[type, Callable[[ExpressionReader, Any, Context], _Work]] = {
+    ast.Attribute: ExpressionReader.attribute,
+    ast.BoolOp: ExpressionReader.boolean,
+    ast.Call: ExpressionReader.call,
+    ast.IfExp: ExpressionReader.if_expression,
+    ast.Lambda: ExpressionReader.lambda_,
+    ast.Name: ExpressionReader.variable,
+    ast.Subscript: ExpressionReader.subscript,
+    STRING_NODE: ExpressionReader.constant,
 }
 
 
 def _within(nodes: Iterable[ast.AST], context: Context) -> _Work:
     return [(node, context) for node in nodes]
-
-
-def _is_self(node: ast.AST) -> bool:
-    return isinstance(node, ast.Name) and node.id == "self"

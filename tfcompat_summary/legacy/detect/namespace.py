@@ -9,7 +9,8 @@ from .source import LIBRARY_OBJECT, UNKNOWN, Context, Source
 Paths = Tuple[str, ...]
 
 IMPORT_FUNCTIONS = ("importlib.import_module", "builtins.__import__")
-_LITERALS = ("Constant", "Str")
+NOT_KNOWN: Paths = (UNKNOWN,)
+STRING_NODE = type(ast.parse("''", mode="eval").body)  # It became Constant in Python 3.8.
 
 
 class Namespace:
@@ -51,17 +52,21 @@ class Namespace:
     def paths(self, node: ast.AST) -> Paths:
         """All that an expression may stand for."""
         base, names = split_attributes(node)
-        starts: Paths = (UNKNOWN,)
+        starts = NOT_KNOWN
         if isinstance(base, ast.Name):
             starts = self.lookup(base.id)
         elif isinstance(base, ast.IfExp) and not isinstance(base.orelse, ast.IfExp):
             starts = self.paths(base.body) + self.paths(base.orelse)
         elif isinstance(base, ast.Call) and isinstance(split_attributes(base.func)[0], ast.Name):
             starts = self._result(base)
+        if not names or starts == NOT_KNOWN:
+            return starts
         return tuple(".".join([start, *names]) if is_named(start) else start for start in starts)
 
     def _result(self, call: ast.Call) -> Paths:
         functions = self.paths(call.func)
+        if functions == NOT_KNOWN:
+            return functions
         texts = [string(argument) for argument in call.args]
         if functions[0] == "builtins.getattr" and len(texts) == 2 and texts[1]:
             return self.paths(ast.Attribute(call.args[0], texts[1], ast.Load()))
@@ -73,7 +78,7 @@ class Namespace:
 
 def is_named(path: str) -> bool:
     """False for the markers that stand for an object without a name."""
-    return not path.endswith(">")
+    return path[-1] != ">"
 
 
 def join(module: str, name: str) -> str:
@@ -96,8 +101,7 @@ def last_word(node: ast.AST) -> str:
 
 
 def string(node: object) -> Optional[str]:
-    kind = type(node).__name__  # `Str` is the class before Python 3.8.
-    value = vars(node)["value" if kind == "Constant" else "s"] if kind in _LITERALS else None
+    value = getattr(node, STRING_NODE._fields[0]) if type(node) is STRING_NODE else None
     return value if isinstance(value, str) else None
 
 

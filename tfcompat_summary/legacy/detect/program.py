@@ -1,7 +1,8 @@
 """A set of source files, with the names followed from one file into another."""
 
 import functools
-from typing import Callable, Container, Dict, Iterator, List, NamedTuple, Optional, Sequence, Set
+import os
+from typing import Callable, Dict, FrozenSet, Iterator, List, NamedTuple, Optional, Sequence, Set
 
 from ...environment.optional import is_installed_file
 from .files import Finder, package_of
@@ -41,7 +42,7 @@ class Program:
         self,
         roots: Sequence[str],
         vocabulary: Vocabulary,
-        telling_words: Container[str],
+        telling_words: FrozenSet[str],
         is_old: Callable[[str], bool],
     ) -> None:
         """A name that `is_old` has one of `telling_words`, so others need not be followed."""
@@ -109,8 +110,11 @@ class Program:
         for reference in scope.signs:
             yield self._use(reference.path, file, reference)
         for reference in scope.references:
+            if reference.is_variable and not reference.keywords:
+                continue
             for name in self._library_names(file, reference):
-                yield self._use(name, file, reference)
+                if not reference.is_variable:
+                    yield self._use(name, file, reference)
                 calls = (f"{name}({keyword}=)" for keyword in reference.keywords)
                 signs = (call for call in calls if call in self.vocabulary.signs)
                 yield from (self._use(sign, file, reference) for sign in signs)
@@ -124,7 +128,7 @@ class Program:
         if reference.path.partition(".")[0] in self.vocabulary.libraries:
             return [reference.path]
         words = (*reference.path.split("."), *reference.keywords)
-        if reference.path.startswith(HERE) or not any(w in self._telling_words for w in words):
+        if reference.path.startswith(HERE) or self._telling_words.isdisjoint(words):
             return []
         targets = self._resolve_nearby(file, reference.path)
         return [path for home, path in targets if home is None and is_named(path)]
@@ -135,17 +139,21 @@ class Program:
 
         def opens(other: str) -> bool:
             is_near = not is_installed_file(other) or package_of(other) == package_of(file)
-            return is_near and not self._is_data(other, words)
+            return is_near and self._may_pass_on(other, words)
 
         return self.resolve(file, path, opens)
 
-    def _is_data(self, file: str, words: List[str]) -> bool:
-        """Whether it has no library to pass on. A module of data can take seconds to parse."""
+    def _may_pass_on(self, file: str, words: List[str]) -> bool:
+        """Whether a path into this file may lead on to a library, judged without parsing it."""
         skim = self.skim(file)
-        if "np" in words or "numpy" in words:
+        *_, module, name = "", *words
+        if os.path.basename(file) == f"{module}.py" and f"\ndef {name}(" in skim.text:
             return False
+        if "np" in words or "numpy" in words:
+            return True
+        # A module of data imports numpy at most, and can take seconds to parse.
         modules = (path for path in skim.imports if not path.startswith("numpy"))
-        return not any(
+        return any(
             path.partition(".")[0] in self.vocabulary.libraries
             or self.finder.locate(file, path).files
             for path in modules

@@ -10,7 +10,7 @@ import re
 from typing import Callable, Deque, Dict, Iterable, Iterator, List, Set, Tuple
 
 from .program import Program, Target
-from .source import MAIN, TOP, Reference, Scope
+from .source import ANY_NAME, MAIN, TOP, Reference, Scope
 
 _Place = Tuple[str, str]  # a file, and the name of a scope in it
 
@@ -105,6 +105,10 @@ class Reach:
         if not self._opens(file):
             return
         scopes = self._program.source(file).scopes
+        if target.path == ANY_NAME:
+            for child in scopes[TOP].children:
+                self._name(Target(file, child))
+            return
         if names[0] not in scopes or not target.path:
             self._look_up(names)
             if target.path in ("", "__dict__"):

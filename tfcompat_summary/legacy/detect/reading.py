@@ -6,8 +6,8 @@ from typing import Any, Container, List, NamedTuple, Optional, Sequence, Tuple, 
 
 from . import guards
 from .expressions import ExpressionReader
-from .namespace import Namespace, is_named, join, last_word
-from .source import HERE, MAIN, TOP, UNKNOWN, VERSION_TEST, Context, Scope, Source
+from .namespace import NOT_KNOWN, Namespace, is_named, join, last_word
+from .source import HERE, MAIN, TOP, VERSION_TEST, Context, Scope, Source
 
 UNREADABLE = (MemoryError, OSError, RecursionError, SyntaxError, ValueError)
 
@@ -129,7 +129,7 @@ class _Block:
         namespace = (outer or self._namespace).inner()
         for child in ast.iter_child_nodes(arguments):
             if isinstance(child, ast.arg):
-                namespace.variables[child.arg] = (UNKNOWN,)
+                namespace.variables[child.arg] = NOT_KNOWN
                 self._read_all([child.annotation] if child.annotation else [], context)
         inside = context._replace(is_conditional=False)
         self._functions.append((self._block(name, namespace), node.body, inside))

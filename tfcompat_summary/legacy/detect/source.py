@@ -38,6 +38,8 @@ class Reference(NamedTuple):
     context: Context
     keywords: Tuple[str, ...] = ()
     """The keywords of the call, if it is called."""
+    is_variable: bool = False
+    """Whether it is spelled as one word. The import that bound the word then names the same."""
     optional_import: str = ""
     """The start of `path`, if that was imported under a guard."""
 
