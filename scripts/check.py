@@ -6,7 +6,7 @@
     python3 scripts/check.py benchmarks      our speed beside the peers'
 
 With --discard, each cell's packages are removed once its suite has passed, and at the end
-the downloads. Cells that match $TOX_SKIP_ENV are left out.
+the downloads and references. Cells that match $TOX_SKIP_ENV are left out.
 Arguments after `--` go to pytest, or to benchmarks/run.py. A Python that a cell needs is
 taken from PATH or pyenv, or else installed from conda-forge; failing that, the run fails.
 """
@@ -87,7 +87,8 @@ def main(arguments: List[str]) -> int:
         mode += ["--override", f"testenv.commands+={DISCARD}"]
     status = subprocess.call([*tox, *mode, *discover, "-e", ",".join(cells), *for_pytest])
     if "--discard" in ours:
-        shutil.rmtree(DOWNLOADS, ignore_errors=True)
+        for folder in [DOWNLOADS, *WORK.glob("*-reference")]:
+            shutil.rmtree(folder, ignore_errors=True)
     return status
 
 

@@ -43,6 +43,8 @@ _ROLES = {
     "broken": r"-broken$",
     "stdlib": r"-stdlib$",
     "old-libraries": r"-(tf1\.15|tf2\.15|tf2\.22)$",
+    # These hold programs to the values of a live TensorFlow 1.15 or 2.2.
+    "references": r"-tf2\.(15|22)$",
     "ordinary-programs": r"-tf2\.(2|15|22)$",
     "environments": r"-environments$",
     "trainers": r"-trainers$",

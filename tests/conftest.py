@@ -51,6 +51,8 @@ def pytest_collection_modifyitems(config, items):
     all_cells = [cell.features(name) for name in cell.names() if name != "lint"]
     for item in items:
         refuse_if_lost(item, all_cells)
+        if "references" in needs_of(item):  # The first of them installs the reference.
+            item.add_marker(pytest.mark.timeout(900))
     config.hook.pytest_deselected(items=[item for item in items if not runs_here(item)])
     items[:] = filter(runs_here, items)
 
@@ -70,6 +72,13 @@ def pytest_runtest_makereport():
     if report.skipped:
         report.outcome = "failed"
         report.longrepr = f"A skip counts as a failure; use @needs instead. {report.longrepr}"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def empty_cache(tmp_path_factory):
+    """Keep tests from the user's cache. They have no originals, and `run` fetches none."""
+    os.environ["TFCOMPAT_SUMMARY_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+    os.environ["TFCOMPAT_SUMMARY_OFFLINE"] = "1"
 
 
 @pytest.fixture(params=cell.BACKENDS)

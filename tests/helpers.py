@@ -17,7 +17,7 @@ needs = pytest.mark.needs
 KILLED = -9 if os.name == "posix" else 9  # the exit status after os.kill(pid, 9)
 
 
-def python(*arguments, cwd, env=None, status=0, stdin=""):
+def python(*arguments, cwd, env=None, status=0, stdin="", timeout=240):
     """Run this Python, check its exit status, and return the finished process."""
     done = subprocess.run(
         [sys.executable, *map(str, arguments)],
@@ -27,7 +27,7 @@ def python(*arguments, cwd, env=None, status=0, stdin=""):
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         encoding="utf-8",
-        timeout=240,
+        timeout=timeout,
     )
     assert done.returncode == status, done.stdout[-3000:] + done.stderr[-6000:]
     return done

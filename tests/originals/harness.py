@@ -1,0 +1,167 @@
+"""Runs a whole program on a live reference and under `run`, and compares the values.
+
+    from originals.harness import assert_same, on_reference, under_run
+
+    @needs("references")
+    def test_attention(tmp_path):
+        expected = on_reference("attention", tf="1.15")
+        found = under_run("attention", tmp_path, expected.folder)
+        assert_same(found, expected, rtol=1e-5)
+
+A program is a file in programs/, or any path. It writes into its working folder, and may print
+lines of `RESULT ` and a JSON object, which are merged. To load what the reference saved, it takes
+the folder as an argument. seeded/ gives both sides the same random numbers, except those of
+tf.keras's initializers on TensorFlow 2: such a program sets its weights from numpy.
+
+The references are tox.ini's environments `*-reference`, which are made when first needed. What a
+program did there is kept in .tox/.references, for all cells, until a file beside it changes.
+Two variables replace the defaults: REFERENCE_CELLS is a folder with the finished cells py37-tf1.15
+and py37-tf2.2, and ORIGINALS_CACHE a cache for the originals in place of .tox/.cache.
+"""
+
+import atexit
+import contextlib
+import functools
+import hashlib
+import json
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+from typing import NamedTuple
+
+from helpers import command, python
+from originals import values
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
+OUTCOMES = ROOT / ".tox" / ".references"
+CACHE = os.environ.get("ORIGINALS_CACHE", str(ROOT / ".tox" / ".cache"))
+REPEATABLE = {
+    "PYTHONPATH": str(HERE / "seeded"),
+    "PYTHONHASHSEED": "0",
+    "TF_ENABLE_ONEDNN_OPTS": "0",
+    "TF_NUM_INTEROP_THREADS": "1",
+    "TF_NUM_INTRAOP_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+}
+
+
+class Outcome(NamedTuple):
+    folder: Path
+    stdout: str
+    stderr: str
+
+    @property
+    def result(self):
+        objects = map(json.loads, re.findall(r"(?m)^RESULT (.*)", self.stdout))
+        return {key: value for each in objects for key, value in each.items()}
+
+    @property
+    def notes(self):
+        return re.findall(r"(?m)^tfcompat-summary: note: (.*)", self.stderr)
+
+
+def on_reference(program, *arguments, tf="1.15", prepare=None):
+    """Run a program unpatched, on TensorFlow 1.15 with Keras 2.2.4, or on 2.2.
+
+    `prepare(folder)` may put input files into its working folder. Other tests and cells share
+    that folder, so change nothing in it afterwards.
+    """
+    argv = [str(_path_of(program)), *map(str, arguments)]
+    home = OUTCOMES / f"{Path(argv[0]).stem}-tf{tf}-{_digest(argv)}"
+    with _locked(tf):
+        if not (home / "finished").exists():
+            shutil.rmtree(home, ignore_errors=True)
+            (home / "work").mkdir(parents=True)
+            if prepare:
+                prepare(home / "work")
+            server = _server(tf)
+            request = {"folder": str(home / "work"), "argv": argv}
+            print(json.dumps(request), file=server.stdin, flush=True)
+            status = server.stdout.readline()
+            assert status, f"TensorFlow {tf} has not started; its error is in the captured output"
+            assert int(status) == 0, f"On TensorFlow {tf}: {_outcome(home).stderr[-6000:]}"
+            (home / "finished").touch()
+    return _outcome(home)
+
+
+def under_run(program, folder, *arguments, flags=(), env=None, originals=True):
+    """Run a program patched, on this cell's TensorFlow. Without `originals`, it has none."""
+    variables = {**REPEATABLE, **(with_originals() if originals else {}), **(env or {})}
+    process = command("run", *flags, _path_of(program), *arguments, cwd=folder, env=variables)
+    return Outcome(folder, process.stdout, process.stderr)
+
+
+def assert_same(found, expected, *, rtol, atol=1e-7, ignore=()):
+    """Hold the printed result, and every run's tags, steps and values, to the reference's.
+
+    `ignore` has regular expressions for the names, as "run/tag", that are left out.
+    """
+    ours, theirs = _values(found, ignore), _values(expected, ignore)
+    assert any(theirs.values()), "The reference has neither logged nor printed a value."
+    lines = list(values.differences(ours, theirs, rtol, atol))
+    assert not lines, "\n".join([f"{len(lines)} value(s) differ:", *lines[:30]])
+
+
+@functools.lru_cache(maxsize=None)
+def with_originals():
+    """The variables that give a process the originals. Other tests have none, and fetch none."""
+    return {"TFCOMPAT_SUMMARY_CACHE": CACHE}
+
+
+def _values(outcome, ignore):
+    logged = {
+        name: points
+        for name, points in values.logged(outcome.folder).items()
+        if not any(re.search(pattern, name) for pattern in ignore)
+    }
+    return {"result": outcome.result, "logged": logged}
+
+
+def _path_of(program):
+    return Path(program) if os.path.isabs(program) else HERE / "programs" / f"{program}.py"
+
+
+def _digest(argv):
+    files = [*Path(argv[0]).parent.rglob("*.py"), *HERE.glob("seeded/*.py"), ROOT / "tox.ini"]
+    parts = [argv, REPEATABLE, *(path.read_bytes() for path in sorted(files))]
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:12]
+
+
+def _outcome(home):
+    texts = [(home / name).read_text("utf-8") for name in ("stdout.txt", "stderr.txt")]
+    return Outcome(home / "work", *texts)
+
+
+@contextlib.contextmanager
+def _locked(tf):
+    import fcntl
+
+    OUTCOMES.mkdir(parents=True, exist_ok=True)
+    with open(OUTCOMES / f"tf{tf}.lock", "w") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        yield
+
+
+def _reference_python(tf):
+    if "REFERENCE_CELLS" in os.environ:
+        return Path(os.environ["REFERENCE_CELLS"], f"py37-tf{tf}", "bin", "python")
+    # The cell py37-tf1.15 will not do, as it may be half made or discarded at this moment.
+    name = f"py37-tf{tf}-reference"
+    python("scripts/check.py", name, cwd=ROOT, env={"TFCOMPAT_SUMMARY_CACHE": CACHE}, timeout=800)
+    return ROOT / ".tox" / name / "bin" / "python"
+
+
+@functools.lru_cache(maxsize=None)
+def _server(tf):
+    server = subprocess.Popen(
+        [str(_reference_python(tf)), str(HERE / "reference_server.py")],
+        env={**os.environ, **REPEATABLE},
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        encoding="utf-8",
+    )
+    atexit.register(server.communicate, timeout=60)
+    return server
