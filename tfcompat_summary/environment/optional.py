@@ -5,7 +5,7 @@ import re
 import sys
 from typing import Any
 
-_DISTRIBUTIONS = {"PIL": "Pillow", "absl": "absl-py", "tf_keras": "tf-keras"}
+_DISTRIBUTIONS = {"PIL": "Pillow", "absl": "absl-py", "tf_keras": "tf-keras", "yaml": "PyYAML"}
 
 
 def imported(name: str) -> Any:

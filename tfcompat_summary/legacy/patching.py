@@ -4,7 +4,7 @@ import functools
 from typing import Any, Collection, Dict, List, Optional, Type
 
 from . import catalogue
-from .catalogue import KERAS_2, V1
+from .catalogue import KERAS_2, KERAS_2_2, V1
 from .catalogue import options as keras_options
 from .engine import stand_in
 from .engine.hooks import after_import
@@ -13,6 +13,7 @@ from .engine.layers import Patch, is_applied, unpatch
 from .engine.library import Library
 from .engine.restore import restore
 from .engine.sources import resolve
+from .originals import keras_2_2
 from .shims import old_arrays, v1_mode
 from .shims.libraries import keras as keras_2
 from .shims.libraries import writers
@@ -67,6 +68,7 @@ def apply(options: Collection[str]) -> Patch:
         (keras_2.switch_on, has_keras_2),
         (old_arrays.explain_failures, has_keras_2),
         (v1_mode.switch_on, V1 in options),
+        (keras_2_2.switch_on, KERAS_2_2 in options),
         (_replace_logger, "replace_logger" in options),
         (writers.replace, "replace_writers" in options),
     )

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, FrozenSet, Iterator, Optional, Sequence
 
 from ...environment.optional import is_installed_file
 from ..engine.rows import is_within
+from ..originals.wheels import KERAS_2_2
 from . import evidence, installed
 from .files import files_of, is_standard_file, package_of
 
@@ -65,7 +66,7 @@ class Asker:
     def is_ported(self) -> bool:
         """Whether it belongs to an installed package that was written for TensorFlow 2."""
         if self._package in evidence.PORTED_PACKAGES:
-            return True
+            return self._package != "keras" or KERAS_2_2 not in self._file  # Its folder's name.
         return _is_ported_file(self._file if self._is_file() else self._code_file)
 
     def needs(self, name: str) -> bool:

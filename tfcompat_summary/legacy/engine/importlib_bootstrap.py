@@ -15,9 +15,9 @@ from .journal import Journal
 Serve = Callable[[str, Optional[Sequence[str]]], Any]
 
 
-def calling_frame() -> FrameType:
-    """The innermost frame outside this engine."""
-    frame = sys._getframe(1)
+def calling_frame(skip: int = 0) -> FrameType:
+    """The innermost frame outside this engine. A callback of the engine skips its own frame."""
+    frame = sys._getframe(1 + skip)
     while frame.f_globals.get("__package__") == __package__ and frame.f_back is not None:
         frame = frame.f_back
     return frame

@@ -1,0 +1,100 @@
+"""The real Keras 2.2.4 as the program's `keras`. TensorFlow keeps the one that is installed."""
+
+import contextlib
+import importlib
+import importlib.util
+import os
+import warnings
+from types import FrameType
+from typing import Any, Iterator
+
+from ...environment import quirks
+from ...environment.detect import detect
+from ...errors import WarnOnce
+from ..engine.importlib_bootstrap import ImportFunctions, calling_frame
+from ..engine.journal import Journal
+from ..engine.two_versions import OldVersion, TwoVersions
+from . import store
+from .wheels import KERAS_2_2
+
+_PACKAGES = ("keras", "keras_applications", "keras_preprocessing")
+# Any other library gets the program's Keras, since the two pass models and layers to each other.
+_USERS_OF_INSTALLED_KERAS = (*_PACKAGES, "tensorboard", "tensorflow", "tf_keras", "tf_slim")
+
+
+def switch_on(journal: Journal) -> None:
+    """The option `keras_2_2`."""
+    version = detect().tf_version
+    if version is None or quirks.is_tf1_version(version):
+        return
+    folder = store.folder_of(KERAS_2_2)
+    if folder is not None:
+        TwoVersions(_Keras(folder, journal), journal)
+    elif not (quirks.includes_keras(version.release) and importlib.util.find_spec("keras")):
+        _warn_of_imitation(journal)
+
+
+class _Keras(OldVersion):
+    packages = _PACKAGES
+    installed_only = ("keras.src",)
+
+    def __init__(self, folder: str, journal: Journal) -> None:
+        self.folder = folder
+        self._journal = journal
+        self._is_bridged = False
+
+    def is_for(self, importer: FrameType) -> bool:
+        return self._owns(importer) or _is_programs(importer)
+
+    def prepare(self) -> None:
+        """TensorFlow looks for the installed Keras's folder while it is imported."""
+        importlib.import_module("tensorflow")
+
+    def load(self) -> None:
+        from . import keras_2_2_bridge
+
+        if not self._is_bridged:
+            self._is_bridged = True
+            keras_2_2_bridge.serve_imports(self._owns, self._journal)
+        with _tensorflow_as_backend(), warnings.catch_warnings():
+            warnings.simplefilter("ignore", SyntaxWarning)
+            keras = importlib.__import__("keras")
+        keras_2_2_bridge.mend(keras, self._owns, self._journal)
+
+    def _owns(self, frame: FrameType) -> bool:
+        return frame.f_code.co_filename.startswith(self.folder + os.sep)
+
+
+def _is_programs(importer: FrameType) -> bool:
+    """Whether an import is made by the program, or by a library that works with its Keras."""
+    package = str(importer.f_globals.get("__name__")).partition(".")[0]
+    if package == "importlib" and importer.f_back is not None:
+        return _is_programs(importer.f_back)
+    is_tensorflows = package.startswith("tensorflow_") or package in _USERS_OF_INSTALLED_KERAS
+    return not is_tensorflows and package != "tfcompat_summary"
+
+
+@contextlib.contextmanager
+def _tensorflow_as_backend() -> Iterator[None]:
+    """This variable, or keras.json, may name a back end of Keras 3."""
+    before = os.environ.get("KERAS_BACKEND")
+    os.environ["KERAS_BACKEND"] = "tensorflow"
+    try:
+        yield
+    finally:
+        del os.environ["KERAS_BACKEND"]
+        if before is not None:
+            os.environ["KERAS_BACKEND"] = before
+
+
+def _warn_of_imitation(journal: Journal) -> None:
+    warn_once = WarnOnce()
+
+    def warn_on_import(name: str, fromlist: Any) -> None:
+        if _is_programs(calling_frame(skip=1)):
+            warn_once(
+                "a later Keras imitates this program's, so values may differ; to train as it did, "
+                f"it {store.how_to_fetch(KERAS_2_2)}"
+            )
+
+    ImportFunctions(["keras"], warn_on_import, journal)

@@ -1,0 +1,147 @@
+"""What Keras 2.2.4 needs from TensorFlow, numpy, h5py and Python. No other code is given it."""
+
+import collections.abc
+import functools
+import inspect
+import sys
+import types
+from typing import Any, Callable, Dict, Optional, Sequence, Tuple
+
+import numpy as np
+import tensorflow as tf
+
+from ...environment.optional import require
+from ..engine.hooks import after_import
+from ..engine.importlib_bootstrap import ImportFunctions, calling_frame
+from ..engine.journal import Journal
+
+IsKeras = Callable[[types.FrameType], bool]
+
+
+def serve_imports(is_keras: IsKeras, journal: Journal) -> None:
+    """Answer those imports of Keras that would fail, or that load a package it may never use."""
+    cudnn = _Module(
+        "cudnn_rnn_ops",
+        CudnnGRU=functools.partial(_Cudnn, "gru"),
+        CudnnLSTM=functools.partial(_Cudnn, "lstm"),
+    )
+    additions: Dict[str, Dict[str, Any]] = {
+        "collections": {"Iterable": collections.abc.Iterable},
+        "distutils.version": {"StrictVersion": _release},
+        "inspect": {"getargspec": inspect.getfullargspec},
+        "scipy.sparse": {"issparse": _is_sparse},
+        "tensorflow.contrib.cudnn_rnn.python.ops": {"cudnn_rnn_ops": cudnn},
+        "yaml": {"load": _load_yaml},
+    }
+
+    def serve(name: str, fromlist: Optional[Sequence[str]]) -> Any:
+        is_served = name in additions and is_keras(calling_frame(skip=1))
+        return _Module(name, **additions[name]) if is_served else None
+
+    ImportFunctions({name.partition(".")[0] for name in additions}, serve, journal)
+
+
+def mend(keras: Any, is_keras: IsKeras, journal: Journal) -> None:
+    """Give Keras's modules, once they are imported, what their functions will look up."""
+    dense_types = (tf.compat.v1.Tensor, tf.compat.v1.Variable)
+    ops = _Module(
+        "tensorflow.python.framework.ops",
+        _TensorLike=(tf.compat.v1.Tensor, tf.IndexedSlices, tf.SparseTensor),
+        is_dense_tensor_like=lambda value: isinstance(value, dense_types),
+    )
+    control_flow = _Module(
+        "tensorflow.python.ops.control_flow_ops",
+        cond=tf.compat.v1.cond,
+        while_loop=tf.compat.v1.while_loop,
+    )
+    for backend in (keras.backend, keras.backend.tensorflow_backend):
+        backend.tf_ops = ops
+        backend.control_flow_ops = control_flow
+    # These two hold lists of unlike lengths.
+    for dataset in (keras.datasets.imdb, keras.datasets.reuters):
+        load = functools.partial(np.load, allow_pickle=True)
+        dataset.np = _Module("numpy", array=_ragged_array, load=load)
+    after_import("h5py", functools.partial(_keep_text_as_bytes, is_keras, journal), journal)
+
+
+class _Module(types.ModuleType):
+    """A module with some names added. The real one is imported when another name is used."""
+
+    def __init__(self, name: str, **additions: Any) -> None:
+        super().__init__(name)
+        vars(self).update(additions)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return getattr(sys.modules.get(self.__name__) or require(self.__name__), name)
+
+
+def _release(version: str) -> Tuple[int, ...]:
+    return tuple(int(number) for number in version.split(".")[:2])
+
+
+def _is_sparse(value: Any) -> bool:
+    return "scipy.sparse" in sys.modules and sys.modules["scipy.sparse"].issparse(value)
+
+
+def _load_yaml(text: str) -> Any:
+    """PyYAML 6 has no default loader."""
+    yaml = require("yaml")
+    return getattr(yaml, "full_load", yaml.load)(text)
+
+
+def _ragged_array(rows: Sequence[Any]) -> Any:
+    is_ragged = len({len(row) for row in rows if isinstance(row, list)}) > 1
+    return np.array(rows, dtype=object if is_ragged else None)
+
+
+def _keep_text_as_bytes(is_keras: IsKeras, journal: Journal, h5py: Any) -> None:
+    """h5py 3 decodes an attribute's text, and stores a list of names in another form.
+
+    The class has to change, since a program may open the file and hand it to Keras.
+    """
+    read = h5py.AttributeManager.__getitem__
+    write = h5py.AttributeManager.__setitem__
+
+    @functools.wraps(read)
+    def getitem(attributes: Any, name: str) -> Any:
+        value = read(attributes, name)
+        return _as_bytes(value) if is_keras(sys._getframe(1)) else value
+
+    @functools.wraps(write)
+    def setitem(attributes: Any, name: str, value: Any) -> None:
+        has_names = isinstance(value, list) and is_keras(sys._getframe(1))
+        write(attributes, name, np.asarray(value) if has_names else value)
+
+    journal.set(h5py.AttributeManager, "__getitem__", getitem)
+    journal.set(h5py.AttributeManager, "__setitem__", setitem)
+
+
+def _as_bytes(value: Any) -> Any:
+    # An empty list of names is stored as floats, and numpy no longer takes that array as false.
+    if isinstance(value, np.ndarray) and (value.dtype == object or value.size == 0):
+        return np.array([_as_bytes(item) for item in value], dtype=bytes)
+    return value.encode("utf-8", "surrogateescape") if isinstance(value, str) else value
+
+
+class _Cudnn:
+    """The call that `CuDNNGRU` and `CuDNNLSTM` made through contrib. The op itself is in core."""
+
+    def __init__(self, mode: str, *, input_mode: str, **sizes: int) -> None:
+        self._mode = mode
+        self._input_mode = input_mode
+
+    def __call__(
+        self, inputs: Any, *, input_h: Any, params: Any, is_training: bool, input_c: Any = None
+    ) -> Any:
+        outputs, h, c, _ = tf.raw_ops.CudnnRNN(
+            input=inputs,
+            input_h=input_h,
+            input_c=tf.constant([], inputs.dtype) if input_c is None else input_c,
+            params=params,
+            rnn_mode=self._mode,
+            input_mode=self._input_mode,
+            is_training=is_training,
+        )
+        return (outputs, h) if input_c is None else (outputs, h, c)
