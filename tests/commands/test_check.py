@@ -18,7 +18,7 @@ log.info(np.float(1), tensors.constant(1), tensors.summary.scalar("x", 1))
 tensors.Session()
 s.conv2d
 if tensors.__version__ < "2":
-    tensors.contrib.cudnn_rnn
+    tensors.contrib.ffmpeg
 """
 
 
@@ -33,7 +33,7 @@ def test_each_use_has_its_line_and_verdict(cli, tmp_path, monkeypatch):
         "train.py:6 np.float restored",
         "train.py:7 tf.Session restored, in graph mode",
         "train.py:8 tf.contrib.slim.conv2d needs tf-keras and tf_slim, in graph mode",
-        "train.py:10 tf.contrib.cudnn_rnn needs TensorFlow 1.15 (behind a version test)",
+        "train.py:10 tf.contrib.ffmpeg needs TensorFlow 1.15 (behind a version test)",
         "7 use(s) of removed names in 1 file(s).",
         "To run it:",
         "pip install tensorflow && pip install tf-keras tf_slim --no-deps",
@@ -48,7 +48,7 @@ def test_what_cannot_be_mended_and_python_2(cli, tmp_path):
     (tmp_path / "src" / "a.py").write_text("x = 1\nprint 'hi'\n")
     (tmp_path / "src" / "b.py").write_bytes(
         b"# coding: latin-1 \xe9\r\nimport tensorflow as tf\r\n"
-        b"if __name__ == '__main__':\r\n  tf.contrib.learn.Estimator()\r\n"
+        b"if __name__ == '__main__':\r\n  tf.contrib.tensor_forest.x()\r\n"
     )
     out = cli("check", "src", status=1).out.replace("\\", "/")
     assert "src/a.py:2  does not parse" in out and "run --tf 1.15 " in out
@@ -102,13 +102,13 @@ def test_a_modern_program_and_a_wrong_path(cli, tmp_path):
     "name, can_run",
     [
         ("crf.crf_log_likelihood", True),
-        ("crf.crf_decode", False),
+        ("crf.crf_decode", True),
         ("distributions.Normal", True),
-        ("distributions.MultivariateNormalDiag", False),
         ("layers.xavier_initializer", True),
-        ("layers.embed_sequence", False),
+        ("layers.embed_sequence", True),
+        ("resampler.resampler", False),
     ],
 )
-def test_a_module_that_is_restored_in_part(tmp_path, name, can_run):
+def test_contrib_runs_here_unless_it_is_compiled(tmp_path, name, can_run):
     (tmp_path / "train.py").write_text(f"from tensorflow import contrib\ncontrib.{name}")
     assert check(str(tmp_path / "train.py")).can_run_here == can_run

@@ -157,7 +157,8 @@ def check_what_is_gone(tf):
         ("from tensorflow.contrib.eager.python import tfe", ModuleNotFoundError, "eager"),
         ("from tensorflow.contrib.summary import absent", ImportError, "summary.absent"),
     ]:
-        assert f"tensorflow.contrib.{name} is gone" in error_of(statement, kind, tf), statement
+        error = error_of(statement, kind, tf)
+        assert f"tensorflow.contrib.{name} needs" in error and "fetch`" in error, statement
     for statement, kind in [
         ("tf.Session", AttributeError),
         ("from tensorflow import Session", ImportError),

@@ -1,11 +1,19 @@
-"""`tf.contrib` and the MNIST tutorial: from tf_slim, from TensorFlow 2's own code, or ours."""
+"""`tf.contrib` and the MNIST tutorial: from tf_slim, TensorFlow 2's own code, or the original."""
 
 from typing import Tuple
 
-from ..engine.rows import FOR_OLD_CODE, NEVER, Row
-from . import NEEDS_1_15, SHIMS, V1
+from ..engine.rows import FOR_OLD_CODE, FROM_ORIGINAL, NEVER, Hook, Row
+from . import NEEDS_1_15, SHIMS, TF_2, V1
 
-CONTRIB_SUMMARY = "tensorflow.contrib.summary"
+CONTRIB = "tensorflow.contrib"
+CONTRIB_SUMMARY = f"{CONTRIB}.summary"
+MNIST_TUTORIAL = "tensorflow.examples.tutorials.mnist.input_data"
+# The rows within these lead to our imitations, and count only while the original is not fetched.
+IMITATED = (f"{CONTRIB}.crf", f"{CONTRIB}.learn", f"{CONTRIB}.legacy_seq2seq", MNIST_TUTORIAL)
+
+_NEEDS_FETCH = (
+    "needs TensorFlow 1.15.5's contrib, which `tfcompat-summary fetch` puts into the cache"
+)
 
 _V1 = "tensorflow:compat.v1"
 _CELLS = """
@@ -34,7 +42,7 @@ _PREPROCESSING = (
     "python.learn.preprocessing.text.VocabularyProcessor",
     "python.learn.preprocessing.text.tokenizer",
 )
-_MNIST = ("examples.tutorials.mnist.input_data", "contrib.learn.python.learn.datasets.mnist")
+_MNIST = (MNIST_TUTORIAL, f"{CONTRIB}.learn.python.learn.datasets.mnist")
 
 # TensorFlow 2 still has the code of `contrib.summary`, partly under new names.
 _SUMMARY_OPS = "tensorflow.python.ops.summary_ops_v2"
@@ -55,7 +63,7 @@ _SUMMARY_NAMES = {
 }
 
 # What 1.15 had in these modules and their successors lack. `check` cannot import them.
-_GONE_LAYERS = """
+_OTHER_LAYERS = """
     bow_encoder bucketized_column check_feature_columns create_feature_spec_for_parsing
     crossed_column embed_sequence embedding_column embedding_lookup_unique feature_column
     infer_real_valued_columns input_from_feature_columns joint_weighted_sum_from_feature_columns
@@ -67,7 +75,7 @@ _GONE_LAYERS = """
     sparse_column_with_vocabulary_file transform_features weighted_sparse_column
     weighted_sum_from_feature_columns
 """
-_GONE = {
+_ONLY_IN_ORIGINAL = {
     "data": """
         CheckpointInputPipelineHook LMDBDataset assert_element_shape batch_and_drop_remainder
         padded_batch_and_drop_remainder read_batch_features reduce_dataset sliding_window_batch
@@ -82,9 +90,30 @@ _GONE = {
         py_func reduce_sum_n remove_squeezable_dimensions smart_case smart_cond smart_constant_value
         strip_name_scope with_same_shape with_shape zero_initializer
     """,
-    "layers": _GONE_LAYERS,
+    "layers": _OTHER_LAYERS,
     "metrics": "set_difference set_intersection set_size set_union",
-    "slim": _GONE_LAYERS,
+    "slim": _OTHER_LAYERS,
+}
+# These packages are little more than their compiled ops.
+_COMPILED = """
+    bigtable boosted_trees cloud ffmpeg fused_conv hadoop ignite input_pipeline kafka kinesis libsvm
+    memory_stats nearest_neighbor periodic_resample reduce_slice_ops remote_fused_graph resampler
+    rpc stat_summarizer tensor_forest text
+""".split()
+
+# tf_slim, contrib and the programs that copied from them import these private names.
+_INTERNALS = {
+    "framework.ops.IndexedSlices": f"{_V1}.IndexedSlices",
+    **{
+        f"framework.ops.{name}": f"tensorflow.python.framework.indexed_slices:{name}"
+        for name in (
+            "IndexedSlicesValue",
+            "convert_n_to_tensor_or_indexed_slices",
+            "convert_to_tensor_or_indexed_slices",
+        )
+    },
+    "ops.variable_scope.variable": f"{_V1}.Variable",
+    "ops.variables.VariableV1": f"{_V1}.Variable",
 }
 
 
@@ -96,6 +125,10 @@ def _row(path: str, *sources: str, needs: Tuple[str, ...] = ()) -> Row:
 
 def _eager_row(path: str, *sources: str) -> Row:
     return Row(path, sources, when=FOR_OLD_CODE)
+
+
+def _original_row(path: str) -> Row:
+    return Row(f"{CONTRIB}.{path}", when=FROM_ORIGINAL, option=V1, advice=_NEEDS_FETCH)
 
 
 ROWS = [
@@ -140,13 +173,25 @@ ROWS = [
         for kind in _SUMMARY_KINDS
     ),
     *(
-        Row(f"tensorflow.{path}", (f"{SHIMS}.mnist",), stand_in=f"{SHIMS}.mnist", when=FOR_OLD_CODE)
+        Row(path, (f"{SHIMS}.mnist",), stand_in=f"{SHIMS}.mnist", when=FOR_OLD_CODE)
         for path in _MNIST
     ),
-    Row("tensorflow.contrib.*", when=NEVER, advice=NEEDS_1_15),
+    _original_row("*"),
     *(
-        Row(f"tensorflow.contrib.{module}.{name}", when=NEVER, advice=NEEDS_1_15)
-        for module, names in _GONE.items()
+        _original_row(f"{module}.{name}")
+        for module, names in _ONLY_IN_ORIGINAL.items()
         for name in names.split()
     ),
+    *(Row(f"{CONTRIB}.{name}", when=NEVER, advice=NEEDS_1_15) for name in _COMPILED),
+    *(
+        Row(f"tensorflow.python.{path}", (source,), when=FOR_OLD_CODE, era=TF_2)
+        for path, source in _INTERNALS.items()
+    ),
+]
+
+HOOKS = [
+    Hook(
+        "tensorflow.python.layers.normalization",
+        "tfcompat_summary.legacy.originals.slim_bridge:find_batch_norm",
+    )
 ]

@@ -58,6 +58,10 @@ class Library:
         """The module that answers for the names that `module` lacks."""
         return module
 
+    def original(self, path: str, old_names: Any, journal: Journal) -> Any:
+        """The old module itself, to take the place of the rows at `path`; or None."""
+        return None
+
     def obstacle(self, row: Row, caller: FrameType) -> Optional[str]:
         """Why code that may see a name cannot have it now, as words that follow the name."""
         return None

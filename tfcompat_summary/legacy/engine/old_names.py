@@ -65,6 +65,10 @@ class OldNames(LazyNames):
                 self._gate.guard(path, value, module, functools.partial(self.is_visible, path))
         return self._values[path]
 
+    def load(self, home: str, name: str) -> Any:
+        original = self._library.original(f"{home}.{name}", self, self._journal)
+        return super().load(home, name) if original is None else original
+
     def is_visible(self, path: str) -> bool:
         return self._library.shows(path, calling_frame())
 

@@ -8,6 +8,7 @@ REPLACE = "replace"  # All code gets the name, even if the library has its own.
 WRAP = "wrap"  # The source is a function that makes the new value from the library's own.
 FOR_OLD_CODE = "for old code"  # Only old code finds the name.
 BY_OPTION = "by option"  # Old code finds the name only where the row's option holds.
+FROM_ORIGINAL = "from original"  # Old code finds the name, if the old library has been fetched.
 NEVER = "never"
 AT_IMPORT = (IF_MISSING, REPLACE, WRAP)  # These are applied as soon as the library is imported.
 
@@ -59,7 +60,7 @@ class RowIndex:
         """The row for this name, or for the nearest thing that it is a part of."""
         if path in self.modules:
             row = self.by_path.get(path) or self.by_path.get(f"{path}.*")
-            return row if row and row.when != NEVER else None
+            return row if row and row.sources else None
         while path:
             row = self.by_path.get(path) or self.by_path.get(f"{path}.*")
             if row is not None:

@@ -72,7 +72,7 @@ ORIGINALS: Dict[str, Original] = {
             Wheel(
                 "tensorflow==1.15.5",
                 "29831dda98d668067de75403b2fca0d06a2f026ef6f217fa2ca873c20b4ee4d3",
-                folders=("tensorflow_core/contrib", "tensorflow_core/examples"),
+                folders=("tensorflow_core/contrib", "tensorflow_core/python/ops/distributions"),
                 platform=("manylinux2010_x86_64", "3.7"),
             ),
         ),

@@ -1,23 +1,17 @@
 """`input_data` of TensorFlow's MNIST tutorial."""
 
-import gzip
 import os
 from typing import Any, NamedTuple, Optional, Tuple
 
 import numpy as np
 
-from ...environment.optional import require
 from ...system.paths import PathLike
 from ...values import Array
+from ..originals.contrib.mnist import load
 
 NUM_CLASSES = 10
 IMAGE_SIZE = 28
 IMAGE_PIXELS = IMAGE_SIZE**2
-
-_FILES = (
-    *("train-images-idx3-ubyte", "train-labels-idx1-ubyte"),
-    *("t10k-images-idx3-ubyte", "t10k-labels-idx1-ubyte"),
-)
 
 
 class DataSet:
@@ -101,7 +95,7 @@ def read_data_sets(
 
     if fake_data:
         return Datasets(*(data_set(np.zeros(0), np.zeros(0, int)) for _ in range(3)))
-    images, labels, test_images, test_labels = _load(os.fspath(train_dir), source_url)
+    images, labels, test_images, test_labels = load(os.fspath(train_dir), source_url)
     if not 0 <= validation_size <= len(images):
         raise ValueError(f"validation_size must be from 0 to {len(images)}, not {validation_size}")
     return Datasets(
@@ -109,36 +103,3 @@ def read_data_sets(
         data_set(images[:validation_size], labels[:validation_size]),
         data_set(test_images, test_labels),
     )
-
-
-def _load(folder: str, source_url: Optional[str]) -> Tuple[Array, ...]:
-    paths = {name: _find(folder, name) for name in _FILES}
-    absent = [f"{name}.gz" for name, path in paths.items() if path is None]
-    if len(absent) == len(_FILES):
-        datasets = require("tensorflow").keras.datasets
-        # Fashion-MNIST's own instructions pass its address here.
-        is_fashion = "fashion" in (source_url or "")
-        train, test = (datasets.fashion_mnist if is_fashion else datasets.mnist).load_data()
-        return (*train, *test)
-    if absent:  # Filling the gap from Keras could mix two data sets.
-        raise FileNotFoundError(f"{folder} has some of MNIST's files, but not {', '.join(absent)}")
-    return tuple(_read_idx(path) for path in paths.values() if path)
-
-
-def _find(folder: str, name: str) -> Optional[str]:
-    """The file as it was downloaded, or as an archive tool has unpacked it."""
-    names = (f"{name}.gz", name, name.replace("-idx", ".idx"))
-    return next(filter(os.path.isfile, (os.path.join(folder, name) for name in names)), None)
-
-
-def _read_idx(path: str) -> Array:
-    """An IDX file is a type code, the number of axes, the size of each, and the bytes."""
-    try:
-        with (gzip.open if path.endswith(".gz") else open)(path, "rb") as file:
-            data = file.read()
-        if data[:3] != b"\0\0\x08":
-            raise ValueError("it does not start like one")
-        shape = np.frombuffer(data, ">u4", count=data[3], offset=4)
-        return np.frombuffer(data, np.uint8, offset=4 + shape.nbytes).reshape(shape).copy()
-    except (EOFError, OSError, ValueError) as error:
-        raise ValueError(f"{path} is not a whole MNIST file: {error}") from None

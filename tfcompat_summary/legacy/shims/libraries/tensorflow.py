@@ -11,11 +11,12 @@ from ....environment import quirks
 from ....errors import note
 from ...catalogue import NEEDS_1_15, NEEDS_V1, tf2_summary
 from ...catalogue.tensorboard import OLD_PROJECTOR
-from ...catalogue.tf_contrib import CONTRIB_SUMMARY
+from ...catalogue.tf_contrib import CONTRIB, CONTRIB_SUMMARY, MNIST_TUTORIAL
 from ...detect import askers
 from ...engine.journal import Journal
-from ...engine.rows import AT_IMPORT, BY_OPTION, IF_MISSING, WRAP, Row, RowIndex
-from ...originals import packages
+from ...engine.old_names import OldNames
+from ...engine.rows import AT_IMPORT, BY_OPTION, IF_MISSING, WRAP, Row, RowIndex, is_within
+from ...originals import packages, store, wheels
 from .. import v1_mode
 from .base import OldLibrary
 
@@ -30,6 +31,7 @@ class TensorFlow(OldLibrary):
     def __init__(self, name: str, rows: Sequence[Row]) -> None:
         super().__init__(name, rows)
         self._is_tf1 = False
+        self._contrib: Any = None
 
     def rows_for(self, root: Any) -> List[Row]:
         if not hasattr(root, "summary"):  # It is some other module of that name.
@@ -55,7 +57,7 @@ class TensorFlow(OldLibrary):
         if super().shows(path, caller):
             return True
         # All code sees the summary API, and a part of that lies within `contrib`.
-        return path == "tensorflow.contrib" and any(
+        return path == CONTRIB and any(
             asker.refers_to([CONTRIB_SUMMARY, OLD_PROJECTOR]) for asker in askers.askers(caller)
         )
 
@@ -68,7 +70,18 @@ class TensorFlow(OldLibrary):
         install_hint = row.needs and packages.install_command(row.needs)
         return f"needs a package that is not installed: {install_hint}" if install_hint else None
 
+    def original(self, path: str, old_names: OldNames, journal: Journal) -> Any:
+        folder = path in (CONTRIB, MNIST_TUTORIAL) and store.folder_of(wheels.CONTRIB)
+        if not folder:
+            return None
+        from ...originals.contrib import mnist, tree
+
+        self._contrib = self._contrib or tree.Tree(folder, old_names, journal)
+        return self._contrib.package(path) if path == CONTRIB else self._contrib.load(mnist.MODULE)
+
     def explain_gone(self, path: str) -> str:
+        if is_within(path, CONTRIB) and self._contrib is None:
+            return f"{path} {store.how_to_fetch(wheels.CONTRIB)}"
         return f"{path} {NEEDS_1_15}"
 
     def reports(self, row: Row) -> bool:

@@ -1,0 +1,10 @@
+"""`tf.contrib` from the wheel of TensorFlow 1.15.5, and the bridge to today's TensorFlow.
+
+tree.py     its packages, which load nothing until a name is asked for
+views.py    what its code gets when it imports TensorFlow or numpy
+moved.py    where TensorFlow keeps those private names now
+loaders.py  its modules, including the generated ones, which cannot run as they are
+twins.py    its compiled ops, made of those that TensorFlow still has
+gone.py     the error for all the rest
+mnist.py    its MNIST loader, without the download
+"""
