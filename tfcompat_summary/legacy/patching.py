@@ -14,7 +14,7 @@ from .engine.library import Library
 from .engine.restore import restore
 from .engine.sources import resolve
 from .originals import keras_2_2
-from .shims import old_arrays, v1_mode
+from .shims import lost_packages, old_arrays, v1_mode
 from .shims.libraries import keras as keras_2
 from .shims.libraries import writers
 from .shims.libraries.base import OldLibrary
@@ -83,6 +83,7 @@ def _restore_names(journal: Journal) -> None:
     for hook in catalogue.hooks():
         after_import(hook.module, functools.partial(_call, hook.source, journal), journal)
     stand_in.offer(libraries, journal)
+    lost_packages.offer(journal)
 
 
 def _call(source: str, journal: Journal, module: Any) -> None:

@@ -6,8 +6,8 @@ holds the lists to the real `tf.compat.v1`.
 
 from typing import Tuple
 
-from ..engine.rows import BY_OPTION, NEVER, Hook, Row
-from . import KERAS_2, NEEDS_1_15, NEEDS_V1, NOT_V1, SHIMS, TF_2, V1
+from ..engine.rows import BY_OPTION, Hook, Row
+from . import KERAS_2, NEEDS_V1, NOT_V1, SHIMS, TF_2, V1
 
 _NAMES = {
     "tensorflow": """
@@ -202,7 +202,6 @@ def _row(path: str, needs: Tuple[str, ...] = ()) -> Row:
 ROWS = [
     *(_row(f"{module}.{name}") for module, names in _NAMES.items() for name in names.split()),
     *(_row(f"tensorflow.{name}", needs=("tf_keras",)) for name in _LAYERS),
-    Row("tensorflow.estimator", when=NEVER, advice=NEEDS_1_15, era=TF_2),
 ]
 
 SIGNS = {

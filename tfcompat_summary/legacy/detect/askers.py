@@ -21,7 +21,11 @@ if TYPE_CHECKING:
     from .source import Source
 
 # These ask on behalf of their callers, as the standard library does.
-_GO_BETWEENS = ("tfcompat_summary.legacy.engine.", "tensorflow.python.autograph.")
+_GO_BETWEENS = (
+    "tfcompat_summary.legacy.engine.",
+    "tensorflow.python.autograph.",
+    "tensorflow.python.util.module_wrapper",
+)
 
 _STARTED_AT = time.time()
 _STARTED_IN = os.path.abspath(os.curdir)  # Before Python 3.9, a script's path may be relative.

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 # They are written for TensorFlow 2, and their code is never read.
 PORTED_PACKAGES = (
     *("keras", "tensorboard", "tensorflow", "tensorflow_core", "tf_keras", "tf_slim"),
-    "tfcompat_summary",
+    *("tensorflow_addons", "tensorflow_estimator", "tfcompat_summary"),
 )
 
 # The era of a module that counts on TensorFlow 1's graph API. Such a module is of TF_1 too.
