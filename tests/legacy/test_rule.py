@@ -13,6 +13,10 @@ QUESTIONS = """
 import contextlib, inspect, operator
 import numpy as np
 
+class Wrapper:
+    def __getattr__(self, name):
+        return getattr(np, name)
+
 def ask():
     name, answers = "float", []
     answers.append(hasattr(np, "float"))
@@ -20,8 +24,9 @@ def ask():
     answers.append(getattr(np, name, None) is not None)
     answers.append(name in dir(np))
     answers.append(name in dict(inspect.getmembers(np)))
-    for error in AttributeError, ImportError:
-        answers.append(False)
+    answers.append(all(map(hasattr, [np], [name])))
+    answers.append(hasattr(Wrapper(), "float"))
+    answers += [False, False]
     with contextlib.suppress(AttributeError):
         answers[-1] = bool(operator.attrgetter(name)(np))
     try:
@@ -70,14 +75,24 @@ def test_each_module_gets_one_answer_however_and_whenever_it_asks(tmp_path):
 def test_a_use_that_no_reading_can_foresee_still_works(tmp_path):
     files = {
         "train.py": """
-            import numpy, helpers
+            import numpy, helpers, operator
+            from unittest import mock
+            k = "real"
             def convert(library): return library.float("1.5")
             print(convert(numpy), getattr(numpy, "INT".lower())("2"), getattr(numpy, "str")(3))
-            print(vars(helpers)["USE".lower()]())
+            print(operator.attrgetter("complex")(numpy)(0), numpy.float(4) if hasattr(1, k) else 0)
+            with mock.patch("scipy.misc.imsave"):
+                pass
+            try:
+                from scipy.misc import imread
+                def parse(text) -> numpy.float: return numpy.float(text)
+            except Exception:
+                raise SystemExit("install scipy")
+            print(parse("5"), vars(helpers)["USE".lower()]())
         """,
         "helpers.py": "import numpy as np\n" + USE,
     }
-    assert run(files, tmp_path) == ["1.5", "2", "3", "1"]
+    assert run(files, tmp_path) == ["1.5", "2", "3", "0j", "4.0", "5.0", "1"]
 
 
 @pytest.mark.parametrize("options, expected", [([], "fallback"), (["--v1"], "scipy")])

@@ -53,6 +53,16 @@ def has_summary_api():
 def dropped():
     return float(tf.reduce_max(tf.nn.dropout(tf.ones(1000), 0.8)))
 """,
+    "plugin.py": """
+import tensorflow as tf
+
+def unused():
+    return tf.Session()
+
+def dropped():
+    with tf.Graph().as_default():
+        return float(tf.compat.v1.Session().run(tf.nn.dropout(tf.ones(1000), 0.8)).max())
+""",
     "loose/old_script.py": """
 import tensorflow as tf
 
@@ -103,6 +113,7 @@ def seen(tmp_path_factory):
         seen["modern after"] = modern.ask()
         seen["in a function"] = modern.ask_in_a_function()
         seen["eager"] = tf.executing_eagerly(), modern.dropped()
+        seen["plugin"] = __import__("PLUGIN".lower()).dropped()
         try:
             old_script.go()
         except AttributeError as error:
@@ -128,6 +139,10 @@ def test_old_code_sees_them_however_it_asks(seen):
 def test_a_library_trains_in_its_own_graph_and_its_importer_stays_eager(seen):
     assert seen["trained"] == [2, pytest.approx(1 / 0.8)]
     assert seen["eager"] == [True, pytest.approx(1 / 0.2)]
+
+
+def test_dead_old_code_does_not_change_the_meaning_of_a_graph(seen):
+    assert seen["plugin"] == pytest.approx(1 / 0.2)
 
 
 def test_graph_code_with_no_graph_stops_and_names_the_option(seen):

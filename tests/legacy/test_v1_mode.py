@@ -37,6 +37,12 @@ def test_each_library_sees_the_version_that_it_was_written_for(tmp_path):
         import numpy as np, tensorflow as tf, written_for_1, written_for_2
         print(*written_for_1.view())
         print(*written_for_2.view())
+        everything = {}
+        exec("from tensorflow import *", everything)
+        from unittest import mock
+        with mock.patch("tensorflow.Session"), mock.patch("tensorflow.reduce_sum"):
+            assert isinstance(tf.Session, mock.Mock)
+        assert tf.Session is everything["Session"] and tf.reduce_sum is tf.compat.v1.reduce_sum
         tf.Session = "mine"
         print(tf.Session, pickle.loads(pickle.dumps(tf)) is tf)
     """

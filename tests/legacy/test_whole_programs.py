@@ -53,9 +53,13 @@ def test_keras_2_2s_callback(tmp_path, keras):
         "TensorBoard is given batch_size, so it logs as Keras 2.2's callback did",
         "OwnWriter uses self._write_logs",
         "EachBatch uses self.writer",
+        "TrainAndValidation makes a tf.summary.FileWriter",
+        "Agent replaces set_model",
         "TensorBoard is asked for its writer",
     ]
     assert warning_lines(play("keras_callback", tmp_path, env=env, notes=notes)) == []
+    assert steps(tmp_path / "agent") == {"loss": [20, 21]}
+    assert steps(tmp_path / "training") == steps(tmp_path / "validation") == {"loss": EPOCHS}
     assert judge.scalars(tmp_path / "asked") == {"direct": [(7, 1)]}
     assert judge.scalars(tmp_path / "by_hand") == {"reward": [(5, 2)], "direct": [(6, 1)]}
     assert has_graph(tmp_path / "by_hand") and not has_graph(tmp_path / "each_batch")

@@ -65,6 +65,36 @@ fit(
 )
 fit(TensorBoard("by_samples", 0, 2, write_graph=False, update_freq=4))
 
+
+class Agent(TensorBoard):
+    def __init__(self, **keywords):
+        TensorBoard.__init__(self, **keywords)
+        self.writer = make_writer(self.log_dir)
+
+    def set_model(self, model):
+        pass
+
+    def on_epoch_end(self, epoch, logs=None):
+        TensorBoard.on_epoch_end(self, epoch + 20, {"loss": logs["loss"]})
+
+
+class TrainAndValidation(TensorBoard):
+    def set_model(self, model):
+        self.validation_writer = tf.summary.FileWriter("validation")
+        super().set_model(model)
+
+    def on_epoch_end(self, epoch, logs=None):
+        self.validation_writer.add_summary(point("loss", logs["val_loss"].item()), epoch)
+        self.validation_writer.flush()
+        super().on_epoch_end(epoch, {"loss": logs["loss"]})
+
+
+def make_writer(folder):
+    return tf.summary.FileWriter(folder)
+
+
+fit(Agent(log_dir="agent"), TrainAndValidation("training", write_graph=False))
+
 asked = TensorBoard("asked", write_graph=False)
 asked.set_model(model)
 asked.writer.add_summary(point("direct", 1), 7)

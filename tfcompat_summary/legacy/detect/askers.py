@@ -6,7 +6,6 @@ Nothing is read until some code asks for a name that is missing, which most prog
 import functools
 import os
 import sys
-import time
 from types import FrameType
 from typing import TYPE_CHECKING, FrozenSet, Iterator, Optional, Sequence
 
@@ -22,7 +21,6 @@ if TYPE_CHECKING:
 # These ask on behalf of their callers, as the standard library does.
 _GO_BETWEENS = ("tfcompat_summary.legacy.engine.", "tensorflow.python.autograph.")
 
-_STARTED_AT = time.time()
 _STARTED_IN = os.path.abspath(os.curdir)  # Before Python 3.9, a script's path may be relative.
 
 
@@ -58,25 +56,37 @@ class Asker:
         self._line = frame.f_lineno or 0
         self._package = str(frame.f_globals.get("__name__")).partition(".")[0]
         # AutoGraph runs a function from a temporary file, but with its own module's globals.
-        self._module_file: Optional[str] = frame.f_globals.get("__file__")
-        self._file = self._module_file or self._code_file
+        self._file = str(frame.f_globals.get("__file__") or self._code_file)
 
     @property
     def is_ported(self) -> bool:
         """Whether it belongs to an installed package that was written for TensorFlow 2."""
         if self._package in evidence.PORTED_PACKAGES:
             return True
-        return _is_ported_file(self._file if self._is_file() else self._code_file)
+        return _is_ported_file(self._file if self.has_file else self._code_file)
 
-    def needs(self, name: str) -> bool:
-        """Whether its statement fails without `name`. Code with no source may need any name."""
-        return _needs(self._code_file, self._module_file, self._line, name)
+    @property
+    def has_file(self) -> bool:
+        """False at a prompt, in `exec` and in a notebook's cell."""
+        return _is_file(self._code_file)
+
+    def can_do_without(self, name: str) -> bool:
+        """Whether its statement tests for `name`, or goes on if it is missing."""
+        return _can_do_without(self._code_file, self._line, name)
 
     def uses(self, name: str) -> bool:
-        """As `needs`, but a file has to spell the name out."""
+        """Whether its statement spells `name`, and does not test for it. Without source, it may."""
         source = source_of(self._code_file)
-        is_spelled = source is None or source.spells(name, self._line)
-        return is_spelled and self.needs(name)
+        return source is None or (
+            source.spells(name, self._line)
+            and not source.can_do_without(name, self._line, with_catch_all=False)
+        )
+
+    def reaches_graph_names(self) -> bool:
+        """Whether its function, with all that it calls, counts on TensorFlow 1's graph API."""
+        if self.is_ported or not self.has_file:
+            return False
+        return _reaches_graph_names(self._code_file, self._line)
 
     def refers_to(self, modules: Sequence[str]) -> bool:
         """Whether its statement names something within one of these modules."""
@@ -89,16 +99,13 @@ class Asker:
 
     def eras(self) -> FrozenSet[str]:
         """The eras of the old names that its module counts on."""
-        if self._package in evidence.PORTED_PACKAGES or not self._is_file():
+        if self._package in evidence.PORTED_PACKAGES or not self.has_file:
             return frozenset()
         return _eras_of(_absolute(self._file), _entry())
 
     def builds_graphs(self) -> bool:
         """Whether its package, or else its folder, makes a `tf.Graph` somewhere."""
-        return self._is_file() and _builds_graphs(_absolute(self._file))
-
-    def _is_file(self) -> bool:
-        return not self._code_file.startswith("<")
+        return self.has_file and _builds_graphs(_absolute(self._file))
 
 
 def program_is_for_graphs() -> bool:
@@ -114,7 +121,7 @@ def source_of(code_file: str) -> Optional["Source"]:
     from .reading import UNREADABLE, read
 
     try:
-        if os.path.isfile(_absolute(code_file)):
+        if _is_file(code_file):
             return program().read(_absolute(code_file))
         # What Python keeps under "<string>" is the text of `-c`, and not that of an `exec`.
         text = "" if code_file == "<string>" else "".join(linecache.getlines(code_file))
@@ -130,19 +137,19 @@ def program() -> "Program":
 
 
 @functools.lru_cache(maxsize=4096)
-def _needs(code_file: str, module_file: Optional[str], line: int, name: str) -> bool:
-    from .source import ANY_NAME
-
+def _can_do_without(code_file: str, line: int, name: str) -> bool:
     source = source_of(code_file)
-    if source is None:
-        return True
-    # A cell is only a part of its program, and an edited file is not the code that runs.
-    if not os.path.isfile(_absolute(code_file)) or (
-        code_file == module_file and os.path.getmtime(_absolute(code_file)) > _STARTED_AT
-    ):
-        return not source.asks_for(name, line, with_catch_all=False)
-    is_spelled = source.spells(name, line) or source.spells(ANY_NAME, line)
-    return is_spelled and not source.asks_for(name, line)
+    # A cell shows too little of its program to tell a catch-all from a test.
+    return source is not None and source.can_do_without(name, line, _is_file(code_file))
+
+
+@functools.lru_cache(maxsize=None)
+def _reaches_graph_names(code_file: str, line: int) -> bool:
+    from .source import MAIN, TOP
+
+    file = _absolute(code_file)
+    scope = program().source(file).scope_at(line)
+    return _is_for_graphs(file, None if scope in (TOP, MAIN) else scope)
 
 
 @functools.lru_cache(maxsize=None)
@@ -155,10 +162,10 @@ def _eras_of(file: str, entry: Optional[str]) -> FrozenSet[str]:
 
 
 @functools.lru_cache(maxsize=None)
-def _is_for_graphs(entry: str) -> bool:
+def _is_for_graphs(entry: str, function: Optional[str] = None) -> bool:
     from .era import is_for_graphs
 
-    return is_for_graphs(program(), entry)
+    return is_for_graphs(program(), entry, function)
 
 
 @functools.lru_cache(maxsize=None)
@@ -187,6 +194,11 @@ def _entry() -> Optional[str]:
     modules = (sys.modules.get(name) for name in ("__mp_main__", "__main__"))
     files = filter(None, (getattr(module, "__file__", None) for module in modules))
     return next(map(_absolute, files), None)
+
+
+@functools.lru_cache(maxsize=None)
+def _is_file(code_file: str) -> bool:
+    return os.path.isfile(_absolute(code_file))
 
 
 def _absolute(file: str) -> str:

@@ -15,7 +15,7 @@ from . import evidence, notebooks
 from .files import files_below
 from .program import Program, Use
 from .reading import UNREADABLE, read
-from .source import MAIN, Source
+from .source import MAIN, Source, is_provided
 
 RESTORED, NEEDS_PACKAGE, NEEDS_TF1 = "restored", "needs package", "needs TensorFlow 1.15"
 
@@ -73,7 +73,7 @@ def check(path: str) -> Report:
         provided = {use for _, source, _ in pieces for use in source.provided()}
         for cell, source, uses in pieces:
             for use in uses:
-                row = None if use.text in provided else _row_for(use.text)
+                row = None if is_provided(use.text, provided) else _row_for(use.text)
                 if row is not None:
                     report.findings.append(_finding(name, cell, use, row))
                     needs += [] if use.is_guarded else _needs(row)

@@ -1,7 +1,7 @@
 """What the source of a running function or class says about the attributes that it uses."""
 
 import inspect
-from typing import Any, List, Optional, Set, Tuple
+from typing import Any, Iterable, List, Optional, Set, Tuple
 
 from .askers import source_of
 from .source import Scope, Source
@@ -27,22 +27,38 @@ def does_nothing(function: Any) -> bool:
     return source is not None and not any(scope.attributes or scope.references for scope in scopes)
 
 
-def needed_members(classes: List[type]) -> Set[str]:
-    """The attributes of `self` that these classes count on, and that nothing near them provides."""
+def needed_members(classes: List[type], entry_points: Iterable[str]) -> Set[str]:
+    """What the methods that can run from `entry_points` count on, and the classes do not provide.
+
+    That is attributes of `self`, and the full names of libraries' functions.
+    """
+    running = _methods_reached(classes, entry_points)
     needed: Set[str] = set()
     inherited: Set[str] = set()
     provided: Set[str] = set()
     for cls in reversed(classes):
-        for source, scopes in map(_scopes_of, filter(inspect.isfunction, vars(cls).values())):
+        for name, member in vars(cls).items():
+            source, scopes = _scopes_of(member) if inspect.isfunction(member) else (None, [])
             if source is None:
                 continue
             provided.update(path[1:] for path in source.assigned if path.startswith("."))
             for scope in scopes:
-                needed.update(n for n, line in scope.own_reads if not source.asks_for(n, line))
-                inherited |= scope.super_reads - provided
+                if name in running:
+                    needed |= scope.own_reads
+                    needed.update(r.path for r in scope.references if not r.context.is_guarded)
+                    inherited |= scope.super_reads - provided
                 provided |= scope.own_writes | (scope.attributes & set(source.tests))
         provided.update(vars(cls))
     return (needed - provided) | inherited
+
+
+def _methods_reached(classes: List[type], entry_points: Iterable[str]) -> Set[str]:
+    reached: Set[str] = set()
+    new = set(entry_points)
+    while new:
+        reached |= new
+        new = looked_up_by([vars(cls).get(name) for cls in classes for name in new]) - reached
+    return reached
 
 
 def looked_up_by(functions: List[Any]) -> Set[str]:

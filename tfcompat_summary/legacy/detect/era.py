@@ -28,7 +28,7 @@ from .files import Finder, package_of
 from .program import Program, Use
 from .reach import Reach
 from .relevance import Relevance, Traits
-from .source import MAIN, TOP
+from .source import MAIN, TOP, is_provided
 
 # A file matters to the decision only if it can get at a library, and has a word of a telling name.
 _LIBRARY, _WORD = "library", "word"
@@ -54,8 +54,9 @@ def decide(command: Sequence[str], may_use_v1: bool = True) -> Decision:
     return _weigh(uses, version.release, may_use_v1)
 
 
-def is_for_graphs(program: Program, entry: str) -> bool:
-    uses = [use for use, _ in reachable_uses(program, entry)]
+def is_for_graphs(program: Program, entry: str, function: Optional[str] = None) -> bool:
+    """Whether a program, or what one function of a file can reach, counts on the graph API."""
+    uses = [use for use, _ in reachable_uses(program, entry, function)]
     return bool(evidence.strongest([use for use in uses if evidence.option_for(use.text) == V1]))
 
 
@@ -79,7 +80,7 @@ def _old_uses(program: Program, file: str, scope: str) -> List[Use]:
     source = program.source(file)
     uses = program.uses(file, source.scopes[scope])
     old = [use for use in uses if evidence.era_of(use.text) and not use.is_guarded]
-    return old and [use for use in old if use.text not in source.provided()]
+    return [use for use in old if not is_provided(use.text, source.provided())]
 
 
 def _reached_scopes(program: Program, file: str, entry: Optional[str]) -> Container[str]:
@@ -91,10 +92,12 @@ def _reached_scopes(program: Program, file: str, entry: Optional[str]) -> Contai
             return is_followed(other) or package_of(other) == package
 
         def traits_of(other: str) -> Traits:
-            return _BOTH if other == file else frozenset()
+            """Only the files that lead to this one matter."""
+            return frozenset([other]) & needed
 
         package = package_of(file)
-        reach = Reach(program, follows, Relevance(program, follows, traits_of, _BOTH).matters)
+        needed = frozenset([file])
+        reach = Reach(program, follows, Relevance(program, follows, traits_of, needed).matters)
         scopes = {name for home, name in reach.walk(entry) if home == file}
         if scopes or file in reach.optional_files:
             return scopes
@@ -113,17 +116,19 @@ def _start_of(command: Sequence[str]) -> Optional[Tuple[str, str]]:
     return None
 
 
-def reachable_uses(program: Program, entry: str) -> Iterator[Tuple[Use, bool]]:
+def reachable_uses(
+    program: Program, entry: str, function: Optional[str] = None
+) -> Iterator[Tuple[Use, bool]]:
     """Each unguarded use that can run, and whether it runs as soon as its file is loaded."""
     follows = installed.follower(program, entry)
     relevance = Relevance(program, follows, _Skimmer(program).traits_of, needed=_BOTH)
     provided: Set[str] = set()
-    for file, name in Reach(program, follows, relevance.matters).walk(entry):
+    for file, name in Reach(program, follows, relevance.matters).walk(entry, function):
         source = program.source(file)
         if name == TOP:
             provided |= source.provided()
         for use in program.uses(file, source.scopes[name]):
-            if not (use.is_guarded or use.text in provided):
+            if not (use.is_guarded or is_provided(use.text, provided)):
                 yield use, name in (TOP, MAIN)
 
 

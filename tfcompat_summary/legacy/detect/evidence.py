@@ -16,7 +16,7 @@ PORTED_PACKAGES = (
     "tfcompat_summary",
 )
 
-# The era of a module that counts on TensorFlow 1's graph API. Such a module is of TF_1 too.
+# This stands among a module's eras, beside TF_1, if the module counts on the graph API.
 GRAPHS = "graphs"
 
 # Fewer old names than this, all of them in branches, may be a path that is never taken.

@@ -20,15 +20,14 @@ from .source import ANY_NAME, HERE, UNKNOWN, VERSION_TEST, Context, Reference, S
 
 _Work = List[Tuple[ast.AST, Context]]
 
-# These find a function by a name that only their data holds.
-_LOADERS = {"load", "loads", "locate"}
-_READS_OWN_GLOBALS = {"builtins.eval", "builtins.globals", "builtins.locals"}
+_READ_OWN_GLOBALS = ("builtins.eval", "builtins.globals", "builtins.locals")
 _RUN_ALL_CLASSES = ("test.main", "fire.Fire")
-_LOOK_UP_BY_NAME = {
+# A call of a function with one of these names may reach code that it does not spell.
+_REFLECTIVE = {
     name.rpartition(".")[2]
     for name in (
-        *("find_spec", "getattr", "hasattr", *IMPORT_FUNCTIONS),
-        *(*_LOADERS, *_READS_OWN_GLOBALS, *_RUN_ALL_CLASSES),
+        *("find_spec", "getattr", "hasattr"),
+        *(*IMPORT_FUNCTIONS, *_READ_OWN_GLOBALS, *_RUN_ALL_CLASSES),
     )
 }
 
@@ -58,6 +57,8 @@ class ExpressionReader:
             self._namespace.bind(node.id, NOT_KNOWN, context._replace(is_conditional=True))
             return []
         paths = self._namespace.lookup(node.id)
+        if paths == ("builtins.hasattr",):  # It is passed on, and will be called elsewhere.
+            self._source.tests[ANY_NAME].append(node.lineno)
         return [] if paths == NOT_KNOWN else self._name(node, paths, context)
 
     def attribute(self, node: ast.Attribute, context: Context) -> _Work:
@@ -78,10 +79,10 @@ class ExpressionReader:
             elif is_named(path) and not path.startswith("builtins."):
                 self._refer(path, node.lineno, context, keywords, is_variable=not names)
         if isinstance(base, ast.Name):
-            if names and base.id == "self":
-                self._scope.own_reads.append((names[0], node.lineno))
+            if names and base.id == "self" and not context.is_guarded:
+                self._scope.own_reads.add(names[0])
             return []
-        if last_word(base) == "super":
+        if last_word(base) == "super" and not context.is_guarded:
             self._scope.super_reads.add(names[0])
         return [(base, context)]
 
@@ -104,7 +105,7 @@ class ExpressionReader:
             return []
         paths = self._namespace.paths(node)
         self._source.assigned.update(path if is_named(path) else f".{node.attr}" for path in paths)
-        return [] if all(map(is_named, paths)) else [(node.value, context)]
+        return [(node.value, context)]
 
     def call(self, node: ast.Call, context: Context) -> _Work:
         work = _within([*node.args, *(keyword.value for keyword in node.keywords)], context)
@@ -113,12 +114,12 @@ class ExpressionReader:
         paths = self._namespace.paths(node.func)
         if isinstance(node.func, ast.Attribute) and not self._namespace.is_library(paths[0]):
             self._sign(f".{node.func.attr}()", node.lineno, context)
-        if paths[0].rpartition(".")[2] in _LOOK_UP_BY_NAME:
-            self._note_lookup_by_name(paths[0], node, context)
+        if paths[0].rpartition(".")[2] in _REFLECTIVE:
+            self._note_reflection(paths[0], node, context)
         keywords = tuple(keyword.arg for keyword in node.keywords if keyword.arg)
         return self._name(node.func, paths, context, keywords) + work
 
-    def _note_lookup_by_name(self, function: str, node: ast.Call, context: Context) -> None:
+    def _note_reflection(self, function: str, node: ast.Call, context: Context) -> None:
         line, texts = node.lineno, [string(argument) or ANY_NAME for argument in node.args]
         if function in ("builtins.getattr", "builtins.hasattr") and len(texts) > 1:
             if function == "builtins.hasattr" or len(texts) > 2:
@@ -129,14 +130,12 @@ class ExpressionReader:
                 self._refer(path, line, context)
         elif function in IMPORT_FUNCTIONS and texts:
             self.import_(texts[0], line, context)
-        elif function in _READS_OWN_GLOBALS:
+        elif function in _READ_OWN_GLOBALS:
             self._refer(HERE, line, context)
         elif function.endswith(_RUN_ALL_CLASSES):
             self._refer(f"{HERE}.{ANY_NAME}", line, context)
         elif function.endswith(".find_spec"):
             self._source.tests[ANY_NAME].append(line)
-        elif function.rpartition(".")[2] in _LOADERS:
-            self._source.lookups[ANY_NAME].append(line)
 
     def import_(self, path: str, line: int, context: Context) -> None:
         self._source.import_lines.append(line)

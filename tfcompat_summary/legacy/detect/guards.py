@@ -9,13 +9,13 @@ from .source import ANY_ERROR, HERE, IMPORT_ERRORS, VERSION_TEST, Context, Handl
 
 # These words test a version, if the test also names a library.
 _TESTING_WORDS = re.compile(
-    r"(?i)__version__|^version$|^(has|get)attr$|^(dir|find_spec)$|executing_eagerly"
+    r"(?i)__version__|^version$|^(has|get)attr$|^find_spec$|executing_eagerly"
 )
 # These name the library themselves, as `is_tf2` does.
-_VERSION_FLAGS = re.compile(r"(?i)tf_?(major|version)|(^|_)tf_?v?[12]$")
+_VERSION_FLAGS = re.compile(r"(?i)tf_?(major|version)|(^|_)tf_?v?[12]$|^TYPE_CHECKING$")
 # The result of one of these functions still tells what its argument told.
 _CONVERSIONS = re.compile(
-    r"(?i)version|^(bool|float|int|tuple|list|hasattr|parse|split|startswith|executing_eagerly)$|tf"
+    r"(?i)version|^(bool|float|int|tuple|list|hasattr|map|parse|split|startswith|executing_eagerly)$|tf"
 )
 # A comparison with one of these tells two releases of TensorFlow 1 apart.
 _EARLY_RELEASE = re.compile(r"(0\.\d+|1\.(\d|1[0-2]))(\.|$)")
@@ -38,7 +38,8 @@ def under_test(test: ast.AST, namespace: Namespace, context: Context) -> Context
     paths = {path for node in nodes if _is_name(node) for path in namespace.paths(node)}
 
     has_flag = VERSION_TEST in paths or any(map(_VERSION_FLAGS.search, words))
-    if has_flag or any(map(_TESTING_WORDS.search, words)):
+    calls_dir = any(isinstance(node, ast.Call) and last_word(node) == "dir" for node in nodes)
+    if has_flag or calls_dir or any(map(_TESTING_WORDS.search, words)):
         texts = set(filter(None, map(string, nodes)))
         is_about_library = has_flag or any(map(namespace.is_library, paths | texts))
         guards_calls = is_about_library and not any(map(_EARLY_RELEASE.match, texts))
@@ -53,14 +54,19 @@ def under_test(test: ast.AST, namespace: Namespace, context: Context) -> Context
 
 def under_handlers(handlers: Sequence[Handler], context: Context) -> Context:
     """The context of a block from which these handlers take errors."""
-    for handler in handlers:
-        is_short = not handler.is_around_a_job
+    for handler in (handler for handler in handlers if handler.goes_on):
+        is_short = not handler.is_long
         if "AttributeError" in handler.errors and is_short:
             return context._replace(is_guarded=True, guards_calls=True)
         is_catch_all = is_short and handler.errors & ANY_ERROR
         if is_catch_all or handler.errors & {"AttributeError", *IMPORT_ERRORS}:
             context = context._replace(is_guarded=True)
     return context
+
+
+def names_a_library(statements: Sequence[ast.stmt], namespace: Namespace) -> bool:
+    names = (node for root in statements for node in ast.walk(root) if isinstance(node, ast.Name))
+    return any(namespace.is_library(path) for node in names for path in namespace.lookup(node.id))
 
 
 def handlers_of_try(node: ast.Try) -> List[Handler]:
@@ -93,7 +99,7 @@ def _handler(body: List[ast.stmt], errors: Set[str], goes_on: bool) -> Handler:
         lines=range(body[0].lineno, last + 1),
         errors=errors,
         goes_on=goes_on,
-        is_around_a_job=len(work) > _MAX_PROBE_STATEMENTS,
+        is_long=len(work) > _MAX_PROBE_STATEMENTS,
     )
 
 

@@ -33,7 +33,7 @@ class Namespace:
         variables = self._source.globals if name in self.declared_global else self.variables
         earlier = variables.get(name, ())
         is_alternative = context.is_conditional or name in self.declared_global
-        # Of `library` and `library.compat`, a program for two versions means the second today.
+        # Where one branch binds `library` and another `library.compat`, today the second one runs.
         if not is_alternative or _extends(paths, earlier):
             variables[name] = paths
         elif not (context.is_guarded and _extends(earlier, paths)):

@@ -146,8 +146,8 @@ class Program:
     def _may_pass_on(self, file: str, words: List[str]) -> bool:
         """Whether a path into this file may lead on to a library, judged without parsing it."""
         skim = self.skim(file)
-        *_, module, name = "", *words
-        if os.path.basename(file) == f"{module}.py" and f"\ndef {name}(" in skim.text:
+        is_own_function = f"\ndef {words[-1]}(" in skim.text
+        if is_own_function and words[-2:-1] == [os.path.basename(file)[: -len(".py")]]:
             return False
         if "np" in words or "numpy" in words:
             return True
@@ -161,10 +161,11 @@ class Program:
 
     def _use(self, text: str, file: str, reference: Reference) -> Use:
         context = reference.context
-        is_guarded = context.is_guarded or (
-            self._is_old(text)
-            and (self._is_old(reference.optional_import) or self.is_version_tested(file, reference))
-        )
+        is_guarded = context.is_guarded
+        if not is_guarded and self._is_old(text):
+            # After `try: from tensorflow.contrib import slim`, each use of `slim` is optional too.
+            is_optional = self._is_old(reference.optional_import)
+            is_guarded = is_optional or self.is_version_tested(file, reference)
         return Use(text, file, reference.line, is_guarded, context.is_conditional)
 
     def is_version_tested(self, file: str, reference: Reference) -> bool:

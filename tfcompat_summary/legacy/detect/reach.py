@@ -7,7 +7,7 @@ counts looks its name up. The same holds for the functions of a module that is p
 
 import collections
 import re
-from typing import Callable, Deque, Dict, Iterable, Iterator, List, Set, Tuple
+from typing import Callable, Deque, Dict, Iterable, Iterator, List, Optional, Set, Tuple
 
 from .program import Program, Target
 from .source import ANY_NAME, MAIN, TOP, Reference, Scope
@@ -32,19 +32,24 @@ class Reach:
         self._matters = matters
         self._reached: Set[_Place] = set()
         self._unread: Deque[_Place] = collections.deque()
-        self._opened: Set[_Place] = set()
+        self._exposed: Set[_Place] = set()
         self._looked_up: Set[str] = set()
         self._waiting: Dict[str, List[_Place]] = collections.defaultdict(list)
         self.optional_files: Set[str] = set()
         """The files that it imports under a guard."""
 
-    def walk(self, entry: str) -> Iterator[_Place]:
-        """Each scope that can run, the nearest first. The files that do not matter are left out."""
+    def walk(self, entry: str, function: Optional[str] = None) -> Iterator[_Place]:
+        """Each scope that the program, or one function of it, can run; the nearest first.
+
+        The files that do not matter are left out.
+        """
         if not self._matters(entry):
             return
-        # absl's `app.run()` calls `main` without naming it.
-        for name in (TOP, MAIN, "main"):
-            self._add(entry, name)
+        if function is None:
+            for name in (TOP, MAIN, "main"):  # absl's `app.run()` calls `main` without naming it.
+                self._queue(entry, name)
+        else:
+            self._reach_definition(Target(entry, function))
         while self._unread:
             file, name = self._unread.popleft()
             if not self._matters(file):
@@ -53,7 +58,7 @@ class Reach:
                 yield file, name
                 self._read(file, self._program.source(file).scopes[name])
 
-    def _add(self, file: str, name: str) -> None:
+    def _queue(self, file: str, name: str) -> None:
         if (file, name) not in self._reached:
             self._reached.add((file, name))
             self._unread.append((file, name))
@@ -72,68 +77,70 @@ class Reach:
             else:
                 self._import(file, reference.path)
         for reference in scope.references:
-            self._refer(file, reference)
+            self._follow_reference(file, reference)
         self._look_up(scope.attributes)
         for name in scope.children:
             child = self._program.source(file).scopes[name]
             if child.is_class:
-                self._add(file, name)  # The body of a class runs where it stands.
+                self._queue(file, name)  # The body of a class runs where it stands.
             if child.is_registered and not scope.is_class:
-                self._name(Target(file, name))
+                self._reach_definition(Target(file, name))
 
     def _import(self, importer: str, path: str) -> None:
         for file in filter(self._follows, self._program.finder.locate(importer, path).files):
-            self._add(file, TOP)
+            self._queue(file, TOP)
 
-    def _refer(self, file: str, reference: Reference) -> None:
+    def _follow_reference(self, file: str, reference: Reference) -> None:
         is_library = reference.path.partition(".")[0] in self._program.vocabulary.libraries
         if is_library or reference.context.guards_calls:
             return
-        targets = [t for t in self._program.resolve(file, reference.path, self._opens) if t.file]
-        if not any(self._opens(str(target.file)) and target.path for target in targets):
+        targets = [
+            t for t in self._program.resolve(file, reference.path, self._is_parsed) if t.file
+        ]
+        if not any(self._is_parsed(str(target.file)) and target.path for target in targets):
             self._look_up(reference.path.split(".")[1:])
         if targets and not self._program.is_version_tested(file, reference):
             for target in targets:
-                self._name(target)
+                self._reach_definition(target)
 
-    def _opens(self, file: str) -> bool:
+    def _is_parsed(self, file: str) -> bool:
         return self._follows(file) and self._matters(file)
 
-    def _name(self, target: Target) -> None:
+    def _reach_definition(self, target: Target) -> None:
         """Reach what some code has named."""
         file, names = str(target.file), target.path.split(".")
-        if not self._opens(file):
+        if not self._is_parsed(file):
             return
         scopes = self._program.source(file).scopes
         if target.path == ANY_NAME:
             for child in scopes[TOP].children:
-                self._name(Target(file, child))
+                self._reach_definition(Target(file, child))
             return
         if names[0] not in scopes or not target.path:
             self._look_up(names)
             if target.path in ("", "__dict__"):
-                self._open(file, TOP)
+                self._expose_members(file, TOP)
             return
         depth = max(end for end in range(1, len(names) + 1) if ".".join(names[:end]) in scopes)
         name = ".".join(names[:depth])
         self._look_up(names[depth:])
         for place in (name.rpartition(".")[0], name):
             if place and scopes[place].is_class:
-                self._open(file, place)
-        self._add(file, name)
+                self._expose_members(file, place)
+        self._queue(file, name)
 
-    def _open(self, file: str, name: str) -> None:
+    def _expose_members(self, file: str, name: str) -> None:
         """Let the members of a class or a module be reached by their bare names."""
-        if (file, name) in self._opened:
+        if (file, name) in self._exposed:
             return
-        self._opened.add((file, name))
+        self._exposed.add((file, name))
         scopes = self._program.source(file).scopes
         is_hook = self._hooks_of(file, scopes[name])
         for child in scopes[name].children:
             word = child.rpartition(".")[2]
             is_implicit = word.startswith("__") or scopes[child].is_registered or is_hook(word)
             if is_implicit or word in self._looked_up:
-                self._name(Target(file, child))
+                self._reach_definition(Target(file, child))
             else:
                 self._waiting[word].append((file, child))
 
@@ -162,4 +169,4 @@ class Reach:
         for word in words:
             self._looked_up.add(word)
             for file, name in self._waiting.pop(word, ()):
-                self._name(Target(file, name))
+                self._reach_definition(Target(file, name))

@@ -43,7 +43,7 @@ def read(
     _Block(source, TOP, namespace, vocabulary.signs, functions).read(tree.body, Context())
     for block, body, context in functions:
         block.read(body, context)
-    source.statement_starts.sort()
+    source.statements.sort()
     return source
 
 
@@ -68,9 +68,12 @@ class _Block:
 
     def read(self, statements: Sequence[ast.stmt], context: Context) -> None:
         for node in statements:
-            self._source.statement_starts.append(node.lineno)
+            self._start_statement(node)
             read = getattr(self, f"_read_{type(node).__name__}", self._read_other)
             context = read(node, context) or context
+
+    def _start_statement(self, node: Any) -> None:
+        self._source.statements.append((node.lineno, self._name))
 
     def _read_other(self, node: Any, context: Context) -> None:
         for child in ast.iter_child_nodes(node):
@@ -106,12 +109,22 @@ class _Block:
         self._namespace.declared_global.update(node.names)
 
     def _read_Assign(self, node: ast.Assign, context: Context) -> None:
-        self._expressions.read(node.value, context)
-        for target in node.targets:
-            if isinstance(target, ast.Name):
-                self._namespace.bind(target.id, self._value(node.value), context)
-            else:
-                self._expressions.read(target, context)
+        self._assign(node.targets, node.value, context)
+
+    def _read_AnnAssign(self, node: ast.AnnAssign, context: Context) -> None:
+        if node.value is not None:
+            self._assign([node.target], node.value, context)
+
+    def _assign(self, targets: Sequence[ast.expr], value: ast.expr, context: Context) -> None:
+        self._expressions.read(value, context)
+        paths = self._value(value)
+        for target in targets:
+            is_split_version = paths == (VERSION_TEST,) and isinstance(target, ast.Tuple)
+            for part in getattr(target, "elts", ()) if is_split_version else [target]:
+                if isinstance(part, ast.Name):
+                    self._namespace.bind(part.id, paths, context)
+                else:
+                    self._expressions.read(part, context)
 
     def _value(self, node: ast.expr) -> Tuple[str, ...]:
         paths = self._namespace.paths(node)
@@ -127,10 +140,11 @@ class _Block:
         # A method does not see the variables of its class.
         outer = self._namespace.outer if self._scope.is_class else None
         namespace = (outer or self._namespace).inner()
-        for child in ast.iter_child_nodes(arguments):
-            if isinstance(child, ast.arg):
-                namespace.variables[child.arg] = NOT_KNOWN
-                self._read_all([child.annotation] if child.annotation else [], context)
+        parameters = [x for x in ast.iter_child_nodes(arguments) if isinstance(x, ast.arg)]
+        namespace.variables.update(dict.fromkeys((x.arg for x in parameters), NOT_KNOWN))
+        if self._source.globals.get("annotations") != ("__future__.annotations",):
+            annotations = [node.returns, *(parameter.annotation for parameter in parameters)]
+            self._read_all(list(filter(None, annotations)), context)
         inside = context._replace(is_conditional=False)
         self._functions.append((self._block(name, namespace), node.body, inside))
 
@@ -172,17 +186,19 @@ class _Block:
                 self.read(node.orelse, branch)
                 return following
             node = node.orelse[0]
-            self._source.statement_starts.append(node.lineno)
+            self._start_statement(node)
 
     def _read_Try(self, node: ast.Try, context: Context) -> None:
         handlers = guards.handlers_of_try(node)
-        self._source.handlers += handlers
+        self._source.handlers += [handler._replace(scope=self._name) for handler in handlers]
         guarded = guards.under_handlers(handlers, context)
         self.read(node.body, guarded)
         afterwards = context._replace(is_guarded=guarded.is_guarded)
         self.read(node.orelse, afterwards)
+        if guarded.guards_calls and guards.names_a_library(node.body, self._namespace):
+            afterwards = guarded  # The `except` clause is the way for another version.
         for case in node.handlers:
-            self._source.statement_starts.append(case.lineno)
+            self._start_statement(case)
             self._read_other(case, afterwards._replace(is_conditional=True))
         self.read(node.finalbody, context)
 
@@ -190,7 +206,7 @@ class _Block:
 
     def _read_With(self, node: ast.With, context: Context) -> None:
         handlers = guards.handlers_of_with(node)
-        self._source.handlers += handlers
+        self._source.handlers += [handler._replace(scope=self._name) for handler in handlers]
         self._read_all(node.items, context)
         self.read(node.body, guards.under_handlers(handlers, context))
 

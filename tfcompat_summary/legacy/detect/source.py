@@ -27,7 +27,7 @@ class Context(NamedTuple):
     is_guarded: bool = False
     """Whether a test or an `except` clause offers another way, if a name here is missing."""
     guards_calls: bool = False
-    """Whether that also holds for the names in the functions that it calls."""
+    """Whether the guard is plainly about a library's version, and so covers what is called here."""
     conditions: FrozenSet[str] = frozenset()
     """The imported names that its branches test. Another file may show them to be version tests."""
 
@@ -51,8 +51,10 @@ class Handler(NamedTuple):
     errors: Set[str]
     goes_on: bool
     """False if it raises or exits."""
-    is_around_a_job: bool
-    """Whether the block is too long to be there for the sake of one name."""
+    is_long: bool
+    """Whether the block has too many statements to be there for the sake of one name."""
+    scope: str = TOP
+    """A function that is only defined within the block runs outside it."""
 
 
 class Scope:
@@ -70,8 +72,8 @@ class Scope:
         """Method calls and strings that tell of an era, spelled as the catalogue's SIGNS are."""
         self.attributes: Set[str] = set()
         """The names that it looks up on unknown objects, or holds as strings."""
-        self.own_reads: List[Tuple[str, int]] = []
-        """Each attribute of `self` that it reads, with the line."""
+        self.own_reads: Set[str] = set()
+        """The attributes of `self` that it reads with no guard."""
         self.super_reads: Set[str] = set()
         self.own_writes: Set[str] = set()
 
@@ -87,7 +89,8 @@ class Source:
         self.assigned: Set[str] = set()
         """The paths that the file assigns to, and `.name` for an attribute of an unknown object."""
         self.handlers: List[Handler] = []
-        self.statement_starts: List[int] = []
+        self.statements: List[Tuple[int, str]] = []
+        """The first line of each statement, with the name of its scope; in order."""
         self.lookups: Dict[str, List[int]] = collections.defaultdict(list)
         """The lines at which each name is imported, or looked up on any object."""
         self.tests: Dict[str, List[int]] = collections.defaultdict(list)
@@ -98,20 +101,29 @@ class Source:
         """Whether the statement at this line looks up or imports `name`."""
         return self._in_statement(self.lookups.get(name), line)
 
-    def asks_for(self, name: str, line: int, with_catch_all: bool = True) -> bool:
-        """Whether the statement at this line is ready for `name` to be missing."""
-        if any(self._in_statement(self.tests.get(each), line) for each in (name, ANY_NAME)):
+    def can_do_without(self, name: str, line: int, with_catch_all: bool = True) -> bool:
+        """Whether the statement at this line tests for `name`, or goes on if it is missing."""
+        tests_any = self._in_statement(self.tests.get(ANY_NAME), line)
+        if self._in_statement(self.tests.get(name), line) or (
+            tests_any and not self.spells(name, line)
+        ):
             return True
-        is_import = self._in_statement(self.import_lines, line)
-        errors = IMPORT_ERRORS if is_import else {"AttributeError"}
+        errors = (
+            IMPORT_ERRORS if self._in_statement(self.import_lines, line) else {"AttributeError"}
+        )
         return any(
             handler.errors & errors
-            or (with_catch_all and handler.errors & ANY_ERROR and not handler.is_around_a_job)
+            or (with_catch_all and handler.errors & ANY_ERROR and not handler.is_long)
             for handler in self.handlers_at(line)
+            if handler.goes_on
         )
 
     def handlers_at(self, line: int) -> List[Handler]:
-        return [handler for handler in self.handlers if line in handler.lines]
+        scope = self.scope_at(line)
+        return [each for each in self.handlers if line in each.lines and each.scope == scope]
+
+    def scope_at(self, line: int) -> str:
+        return self.statements[self.statement_at(line) - 1][1] if self.statements else TOP
 
     def references(self) -> List[Reference]:
         return [reference for scope in self.scopes.values() for reference in scope.references]
@@ -125,7 +137,14 @@ class Source:
         return self.assigned | {f".{name.rpartition('.')[2]}()" for name in self.scopes}
 
     def statement_at(self, line: int) -> int:
-        return bisect.bisect(self.statement_starts, line)
+        return bisect.bisect_left(self.statements, (line + 1, TOP))
 
     def _in_statement(self, lines: Optional[List[int]], line: int) -> bool:
         return self.statement_at(line) in map(self.statement_at, lines or ())
+
+
+def is_provided(use: str, provided: Set[str]) -> bool:
+    """Whether a use is among those that `Source.provided` gave, or lies within one."""
+    while use and use not in provided:
+        use = use.rpartition(".")[0]
+    return bool(use)

@@ -72,12 +72,17 @@ class OldNames(LazyNames):
         return path in self.index.by_path or path in self.index.modules
 
     def listed_in(self, home: str) -> List[str]:
+        """The old names that the calling code could get from a module."""
         caller = calling_frame()
-        return [n for n in self.names_in(home) if self._library.lists(f"{home}.{n}", caller)]
+        names = [n for n in self.names_in(home) if self._library.lists(f"{home}.{n}", caller)]
+        return [name for name in names if not self._obstacle(f"{home}.{name}")]
+
+    def _obstacle(self, path: str) -> Optional[str]:
+        row = self.index.covering(path)
+        return self._library.obstacle(row, calling_frame()) if row and row.sources else None
 
     def _check_obstacles(self, path: str) -> None:
-        row = self.index.covering(path)
-        obstacle = row and row.sources and self._library.obstacle(row, calling_frame())
+        obstacle = self._obstacle(path)
         if obstacle:
             raise AttributeError(f"{path} {obstacle}")
 
@@ -117,8 +122,7 @@ class _Fallback:
         path = f"{self._home}.{name}"
         if name not in self._lacking:
             # `from package import child` looks here first, and has to get the real child.
-            is_child = path in self._old_names.index.modules and _has_child(self._module, name)
-            if is_child or not self._old_names.is_known(path):
+            if self._is_child(name) or not self._old_names.is_known(path):
                 return self._own(name)
             try:
                 with warnings.catch_warnings():
@@ -135,7 +139,12 @@ class _Fallback:
             raise AttributeError(f"{self._missing(name)}. {error}") from error.__cause__
 
     def dir(self) -> List[str]:
-        return sorted({*self._own_dir(), *self._old_names.listed_in(self._home)})
+        old = (name for name in self._old_names.listed_in(self._home) if not self._is_child(name))
+        return sorted({*self._own_dir(), *old})
+
+    def _is_child(self, name: str) -> bool:
+        is_module = f"{self._home}.{name}" in self._old_names.index.modules
+        return is_module and _has_child(self._module, name)
 
     def _own(self, name: str) -> Any:
         if self._own_getattr is None:

@@ -27,7 +27,8 @@ def add_old_values(
 
     def exported(self: Any) -> List[str]:
         own = [] if is_old(calling_frame()) else vars(self).get("__all__")
-        return own or [name for name in names(self) if name[0] != "_"]
+        listed = {*vars(self), *(getters if is_old(calling_frame()) else ())}
+        return own or sorted(name for name in listed if name[0] != "_")
 
     members: Dict[str, Any] = {name: _TwoValues(name, get, is_old) for name, get in getters.items()}
     members.update(__dir__=names, __all__=property(exported))
@@ -37,7 +38,7 @@ def add_old_values(
 class _TwoValues:
     def __init__(self, name: str, get_old: Callable[[], Any], is_old: IsOld) -> None:
         self._name = name
-        self._get_old = get_old
+        self._get_old = self._get_original = get_old
         self._is_old = is_old
 
     def __get__(self, module: Any, owner: type) -> Any:
@@ -48,10 +49,18 @@ class _TwoValues:
         return vars(module)[self._name]
 
     def __set__(self, module: Any, value: Any) -> None:
-        if self._is_old(calling_frame()):
-            self._get_old = lambda: value
-        else:
+        if not self._is_old(calling_frame()):
             vars(module)[self._name] = value
+        elif self._name in vars(module) and value is vars(module)[self._name]:
+            self._get_old = self._get_original  # `mock.patch` puts back what it found in `vars`.
+        else:
+            self._get_old = lambda: value
+
+    def __delete__(self, module: Any) -> None:
+        if self._is_old(calling_frame()):
+            self._get_old = self._get_original
+        elif vars(module).pop(self._name, self) is self:
+            raise AttributeError(self._name)
 
 
 def forward_imports(package: str, children: Iterable[str], journal: Journal) -> None:

@@ -1,7 +1,11 @@
-"""The one rule of the patch: who asks for an old name decides whether it is there, never how."""
+"""The one rule of the patch: who asks for an old name decides whether it is there.
+
+An era is TF_1, or the name of another library for the time when it still had its old names.
+"""
 
 import sys
-from types import FrameType
+from types import CodeType, FrameType
+from typing import Dict, Tuple
 
 from ...environment import quirks
 from ..catalogue import TF_1
@@ -9,15 +13,27 @@ from ..detect import askers
 from . import graph_era
 
 
+# A loop may ask a million times. Each entry holds on to its code, so that its id is not used again.
+_needy_statements: Dict[Tuple[int, int, str], CodeType] = {}
+
+
 def sees(era: str, name: str, caller: FrameType) -> bool:
     """Whether the calling code finds a name of this era.
 
-    No reading of source finds every use, so a statement that would fail without a name gets it too.
+    Old code does, however it asks. No reading of source finds all old code, so a statement that
+    would fail without the name gets it too. That cannot change a program which works without us.
     """
-    return any(
-        _is_in_old_program(asker) or asker.needs(name) or _is_old_module(asker, era)
-        for asker in askers.askers(caller)
-    )
+    statement = (id(caller.f_code), caller.f_lineno, name)
+    if statement in _needy_statements:
+        return True
+    chain = list(askers.askers(caller))
+    if any(map(_is_in_old_program, chain)):
+        return True
+    if any(asker.can_do_without(name) for asker in chain):
+        return any(_is_old_module(asker, era) for asker in chain)
+    if len(chain) == 1 and next(askers.callers(caller)) is caller and chain[0].has_file:
+        _needy_statements[statement] = caller.f_code
+    return True
 
 
 def is_old(era: str, caller: FrameType) -> bool:

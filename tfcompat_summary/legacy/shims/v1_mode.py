@@ -9,7 +9,7 @@ import functools
 import os
 import sys
 import types
-from typing import Any, Callable, Dict, List
+from typing import Any, Callable, Dict
 
 from ...environment import quirks
 from ..detect import askers, evidence
@@ -20,9 +20,6 @@ from ..engine.modules import LazyNames, MadeModule
 from ..engine.rows import RowIndex
 from ..originals import packages
 from . import graph_era, rule
-
-# While the patch is on, this holds the function that gives one graph TensorFlow 1's names.
-_graph_starters: List[Callable[[Any], None]] = []
 
 
 def switch_on(journal: Journal) -> None:
@@ -35,22 +32,18 @@ def watch_graphs(tf: Any, journal: Journal) -> None:
     """Let a graph that old code enters be one of TensorFlow 1's, while all else stays eager."""
     if not _is_tf2(tf):
         return
-    graph_class, enter = tf.Graph, tf.Graph.as_default
-
-    def start(graph: Any) -> None:
-        _add_old_values(tf, journal)
-        graph_era.start_in(graph)
+    enter = tf.Graph.as_default
+    graph_class = tf.Graph
 
     @functools.wraps(enter)
     def as_default(graph: Any) -> Any:
-        if type(graph) is graph_class and not graph_era.holds_everywhere():
-            asker = askers.first_asker(sys._getframe(1))
-            if evidence.GRAPHS in asker.eras():
-                start(graph)
+        is_plain = type(graph) is graph_class and not graph_era.holds_everywhere()
+        if is_plain and askers.first_asker(sys._getframe(1)).reaches_graph_names():
+            graph_era.start_in(graph)
         return enter(graph)
 
     journal.set(graph_class, "as_default", as_default)
-    journal.insert(_graph_starters, 0, start)
+    graph_era.allow_old_graphs(functools.partial(_add_old_values, tf, journal), journal)
 
 
 def allow_graph_name(caller: types.FrameType) -> bool:
@@ -61,14 +54,14 @@ def allow_graph_name(caller: types.FrameType) -> bool:
     """
     if graph_era.holds_here():
         return True
+    asker = askers.first_asker(caller)
+    if asker.has_file and evidence.GRAPHS not in asker.eras():
+        return False
     graphs = quirks.entered_graphs()
     if graphs and not graphs[0].building_function:
-        for start in _graph_starters:
-            start(graphs[0])
+        graph_era.start_in(graphs[0])
         return True
-    return any(
-        evidence.GRAPHS in asker.eras() and asker.builds_graphs() for asker in askers.askers(caller)
-    )
+    return asker.builds_graphs()
 
 
 def _is_tf2(tf: Any) -> bool:

@@ -16,6 +16,11 @@ class Board(tf.keras.callbacks.TensorBoard):
         with self.extra.writer.as_default():
             tf.summary.scalar("extra", 1.0, step=epoch)
         self.extra.writer.flush()
+        if tf.__version__.startswith("1."):
+            self.writer.flush()
+
+    def log_by_hand(self, logs):
+        self._write_logs(logs, 0)
 
     def on_batch_end(self, batch, logs=None):
         print("on_batch_end", batch)

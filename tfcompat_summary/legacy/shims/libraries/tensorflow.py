@@ -51,7 +51,8 @@ class TensorFlow(OldLibrary):
     def shows(self, path: str, caller: FrameType) -> bool:
         # What TensorFlow 1 gains is version 2's, and programs test for that to tell the two apart.
         if self._is_tf1:
-            return any(asker.needs(path.rpartition(".")[2]) for asker in askers.askers(caller))
+            name = path.rpartition(".")[2]
+            return not any(asker.can_do_without(name) for asker in askers.askers(caller))
         if super().shows(path, caller):
             return True
         # All code sees the summary API, and a part of that lies within `contrib`.
