@@ -10,7 +10,7 @@ from typing import Any, Iterator
 
 from ...environment import quirks
 from ...environment.detect import detect
-from ...errors import WarnOnce
+from ...errors import SummaryWarning
 from ..engine.importlib_bootstrap import ImportFunctions, calling_frame
 from ..engine.journal import Journal
 from ..engine.two_versions import OldVersion, TwoVersions
@@ -88,13 +88,13 @@ def _tensorflow_as_backend() -> Iterator[None]:
 
 
 def _warn_of_imitation(journal: Journal) -> None:
-    warn_once = WarnOnce()
+    pending = [
+        "values may differ, because a later Keras stands in for the one that this program was "
+        f"written for. The program {store.how_to_fetch(KERAS_2_2)}"
+    ]
 
     def warn_on_import(name: str, fromlist: Any) -> None:
-        if _is_programs(calling_frame(skip=1)):
-            warn_once(
-                "a later Keras imitates this program's, so values may differ; to train as it did, "
-                f"it {store.how_to_fetch(KERAS_2_2)}"
-            )
+        if pending and _is_programs(calling_frame(skip=1)):
+            warnings.warn(pending.pop(), SummaryWarning, stacklevel=2)
 
     ImportFunctions(["keras"], warn_on_import, journal)

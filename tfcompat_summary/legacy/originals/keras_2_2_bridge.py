@@ -5,7 +5,7 @@ import functools
 import inspect
 import sys
 import types
-from typing import Any, Callable, Dict, Optional, Sequence, Tuple
+from typing import Any, Callable, Dict, NamedTuple, Optional, Sequence, Tuple
 
 import numpy as np
 import tensorflow as tf
@@ -61,6 +61,8 @@ def mend(keras: Any, is_keras: IsKeras, journal: Journal) -> None:
     for dataset in (keras.datasets.imdb, keras.datasets.reuters):
         load = functools.partial(np.load, allow_pickle=True)
         dataset.np = _Module("numpy", array=_ragged_array, load=load)
+    _name_history_fields(keras.engine.Layer, "_add_inbound_node")
+    _name_history_fields(keras.engine.InputLayer, "__init__")
     after_import("h5py", functools.partial(_keep_text_as_bytes, is_keras, journal), journal)
 
 
@@ -94,6 +96,25 @@ def _load_yaml(text: str) -> Any:
 def _ragged_array(rows: Sequence[Any]) -> Any:
     is_ragged = len({len(row) for row in rows if isinstance(row, list)}) > 1
     return np.array(rows, dtype=object if is_ragged else None)
+
+
+class _History(NamedTuple):
+    layer: Any
+    node_index: int
+    tensor_index: int
+
+
+def _name_history_fields(layer_class: Any, method_name: str) -> None:
+    """Keras marks a layer's outputs with a plain tuple, which `tf.layers` now reads by name."""
+    add_node = getattr(layer_class, method_name)
+
+    @functools.wraps(add_node)
+    def add_named_node(layer: Any, *args: Any, **keywords: Any) -> None:
+        add_node(layer, *args, **keywords)
+        for tensor in layer._inbound_nodes[-1].output_tensors:  # noqa: SLF001
+            tensor._keras_history = _History(*tensor._keras_history)  # noqa: SLF001
+
+    setattr(layer_class, method_name, add_named_node)
 
 
 def _keep_text_as_bytes(is_keras: IsKeras, journal: Journal, h5py: Any) -> None:
