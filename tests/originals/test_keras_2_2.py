@@ -13,7 +13,7 @@ FLAGS = ["--keras", "2.2"]
 def test_a_cnn_trains_as_it_did_and_loads_the_files_of_1_15(tmp_path):
     expected = on_reference("keras_2_2_cnn")
     found = under_run("keras_2_2_cnn", tmp_path, expected.folder, flags=FLAGS)
-    assert_same(found, expected, rtol=1e-3, atol=1e-5)
+    assert_same(found, expected, rtol=1e-4, atol=1e-5)
     assert warning_lines(found) == []
 
 

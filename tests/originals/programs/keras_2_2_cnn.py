@@ -1,10 +1,11 @@
-"""An image classifier for Keras 2.2. Given a folder, it also loads the files that were saved there."""
+"""An image classifier for Keras 2.2. Given a folder, it also loads what was saved there."""
 
 import json
 import os
 import sys
 
 import numpy as np
+import tensorflow as tf
 from keras.callbacks import ModelCheckpoint, TensorBoard
 from keras.layers.convolutional import Conv2D, MaxPooling2D
 from keras.layers.core import Dense, Dropout, Flatten
@@ -14,6 +15,8 @@ from keras.optimizers import SGD
 from keras.preprocessing.image import ImageDataGenerator
 from keras.utils import np_utils
 
+# Otherwise Keras may update a weight before backpropagation has read it, even on 1.15.
+tf.enable_resource_variables()
 np.random.seed(7)
 images = np.random.rand(12, 6, 6, 1)
 labels = np_utils.to_categorical(np.arange(12) % 3)

@@ -160,7 +160,9 @@ def beside_tensorflows_keras():
         return tf.layers.dense(inputs, 1, kernel_initializer=tf.constant_initializer(0.5))
 
     inputs = keras.Input((1,))
-    outputs = halve(inputs + 1) + keras.layers.Lambda(halve)(line(kernel_initializer="ones")(inputs))
+    outputs = halve(inputs + 1) + keras.layers.Lambda(halve)(
+        line(kernel_initializer="ones")(inputs)
+    )
     K.get_session().run(tf.global_variables_initializer())
     tf.keras.backend.set_session(K.get_session())
     other = tf.keras.Sequential([OtherDense(1, kernel_initializer="ones", input_shape=(1,))])
