@@ -1,8 +1,11 @@
 import collections
+import sys
+import textwrap
 
 import pytest
 
 from tfcompat_summary.cli import main
+from tfcompat_summary.legacy.detect.era import decide
 
 Result = collections.namedtuple("Result", "out err")
 
@@ -20,3 +23,21 @@ def cli(capsys, tmp_path, monkeypatch):
         return result
 
     return cli
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    """Writes files, of which `train.py` is the program, and gives the option for it."""
+    site = tmp_path / "site-packages"
+    site.mkdir()
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(str(site))
+
+    def project(files, version="2.22.0", words=("train.py",), **options):
+        (site / f"tensorflow-{version}.dist-info").mkdir(exist_ok=True)
+        for name, code in ({"train.py": files} if isinstance(files, str) else files).items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_text(textwrap.dedent(code))
+        return decide([sys.executable, *words], **options)
+
+    return project

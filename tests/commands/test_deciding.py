@@ -2,36 +2,14 @@
 
 import ast
 import os
-import sys
-import textwrap
 
 import pytest
 from helpers import command, needs
-
-from tfcompat_summary.legacy.detect.era import decide
 
 pytestmark = needs("no-tensorflow")
 
 TF = "import tensorflow as tf\n"
 GRAPH = TF + "def build():\n  return tf.placeholder(tf.float32)\n"
-
-
-@pytest.fixture
-def project(tmp_path, monkeypatch):
-    """Writes files, of which `train.py` is the program, and gives the option for it."""
-    site = tmp_path / "site-packages"
-    site.mkdir()
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.syspath_prepend(str(site))
-
-    def project(files, version="2.22.0", words=("train.py",), **options):
-        (site / f"tensorflow-{version}.dist-info").mkdir(exist_ok=True)
-        for name, code in ({"train.py": files} if isinstance(files, str) else files).items():
-            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-            (tmp_path / name).write_text(textwrap.dedent(code))
-        return decide([sys.executable, *words], **options)
-
-    return project
 
 
 @pytest.mark.parametrize(
@@ -85,8 +63,8 @@ def project(tmp_path, monkeypatch):
     ],
 )
 def test_graph_mode_is_turned_on(project, files):
-    assert project(files).option == "v1"
-    assert project({}, v1=False).option != "v1"
+    assert "v1" in project(files).options
+    assert "v1" not in project({}, v1=False).options
 
 
 @pytest.mark.parametrize(
@@ -166,7 +144,8 @@ def test_eager_code_outweighs_an_old_function_and_the_note_says_so(project):
     "code, version, option",
     [
         (TF + "tf.keras.optimizers.Adam(lr=1)", "2.22.0", "keras_2"),
-        (TF + "tf.keras.optimizers.Adam(lr=1)", "2.15.1", None),
+        (TF + "tf.keras.optimizers.Adam(lr=1)", "2.15.1", "keras_2"),
+        (TF + "tf.keras.optimizers.Adam(lr=1)", "2.8.4", None),
         (TF + "tf.compat.v1.layers.dense(x)", "2.22.0", "keras_2"),
         ("from keras.layers.core import Dense", "2.15.1", "keras_2_2"),
         ("from keras.layers.core import Dense\nh['accuracy']", "2.15.1", "keras_2"),

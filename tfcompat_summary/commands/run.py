@@ -12,7 +12,7 @@ import signal
 import sys
 from typing import TYPE_CHECKING, Dict, List, Optional
 
-from ..legacy.catalogue import KERAS_2, KERAS_2_2, V1
+from ..legacy.catalogue import KERAS_2, KERAS_2_2, KERAS_2_11, V1
 from ..legacy.catalogue import options as keras_options
 from ..legacy.engine import startup
 from .common import real_tensorflow
@@ -22,9 +22,10 @@ if TYPE_CHECKING:
     from ..legacy.detect.era import Decision
 
 _CHOICES = {
-    KERAS_2_2: "graph mode and Keras 2.2 are on, because {} (--keras 2 or 3 chooses another)",
+    KERAS_2_2: "graph mode and Keras 2.2 are on, because {} (--keras chooses)",
     V1: "graph mode and Keras 2 are on, because {} (--no-v1 turns graph mode off)",
-    KERAS_2: "Keras 2 is on, because {} (--v1 adds graph mode; --keras 3 turns it off)",
+    KERAS_2: "Keras 2 is on, with the optimizers of TensorFlow 2.10, because {} (--keras chooses)",
+    KERAS_2_11: "Keras 2 is on, because {} (--keras chooses)",
     None: "graph mode stays off: {} (--v1 turns it on)",
 }
 

@@ -40,6 +40,11 @@ def keras_has_old_modules(release: Tuple[int, ...]) -> bool:
     return (2, 6) <= release < (2, 13)
 
 
+def has_new_optimizers(release: Tuple[int, ...]) -> bool:
+    """Whether `tf.keras.optimizers` has the rewritten classes, which ignore `lr=`."""
+    return release >= (2, 11)
+
+
 def brings_keras_3(release: Tuple[int, ...]) -> bool:
     """Whether `tf.keras` is Keras 3. Keras 2 is then tf-keras, and Estimator is gone."""
     return release >= (2, 16)

@@ -4,7 +4,7 @@ import functools
 from typing import Any, Collection, Dict, List, Optional, Type
 
 from . import catalogue
-from .catalogue import KERAS_2, KERAS_2_2, V1
+from .catalogue import KERAS_2, KERAS_2_2, KERAS_2_11, V1
 from .catalogue import options as keras_options
 from .engine import stand_in
 from .engine.hooks import after_import
@@ -66,6 +66,9 @@ def apply(options: Collection[str]) -> Patch:
     layers = (
         (_restore_names, True),
         (keras_2.switch_on, has_keras_2),
+        (keras_2.take_old_optimizers, has_keras_2 and KERAS_2_11 not in options),
+        (keras_2.take_old_variable_names, V1 in options),
+        (keras_2.explain_keras_3, not has_keras_2 and catalogue.KERAS_3 not in options),
         (old_arrays.explain_failures, has_keras_2),
         (v1_mode.switch_on, V1 in options),
         (keras_2_2.switch_on, KERAS_2_2 in options),

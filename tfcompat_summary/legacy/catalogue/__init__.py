@@ -21,6 +21,7 @@ SHIMS = "tfcompat_summary.legacy.shims"
 V1 = "v1"
 KERAS_2_2 = "keras_2_2"  # The program's `keras` is the real Keras 2.2.4. It always comes with V1.
 KERAS_2 = "keras_2"  # `tf.keras` and `keras` are Keras 2. V1 includes it.
+KERAS_2_11 = "keras_2_11"  # With KERAS_2: the optimizers are those of TensorFlow 2.11 to 2.15.
 KERAS_3 = "keras_3"  # Keras is left as it is.
 NOT_V1 = "not v1"  # The program was written for eager mode.
 NOT_KERAS_2_2 = "not Keras 2.2"  # It was written for a later Keras 2.

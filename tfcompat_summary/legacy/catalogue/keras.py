@@ -1,7 +1,7 @@
-"""The modules that Keras had up to 2.2, and the signs of a program that needs Keras 2."""
+"""The modules that Keras had up to 2.2."""
 
 from ..engine.rows import BY_OPTION, Hook, Row
-from . import KERAS_2, NOT_KERAS_2_2, SHIMS, V1
+from . import KERAS_2, SHIMS, V1
 
 _OURS = f"{SHIMS}.keras_2"
 _PUBLIC = f"{_OURS}:public_api()"
@@ -23,7 +23,6 @@ _RENAMED = {
     "layers.Deconvolution2D": "layers.Conv2DTranspose",
     "models.Input": "layers.Input",
 }
-_GENERATOR_METHODS = ("evaluate", "fit", "predict")
 
 
 def _old(path: str, *sources: str, option: str = KERAS_2) -> Row:
@@ -45,7 +44,7 @@ ROWS = [
     ),
     *(_old(old, f"{_PUBLIC}.{new}") for old, new in _RENAMED.items()),
     _old("objectives.*", f"{_PUBLIC}.losses"),
-    *(_old(f"optimizers.{name.lower()}", f"{_OURS}:optimizers().{name}") for name in OPTIMIZERS),
+    *(_old(f"optimizers.{name.lower()}", f"{_PUBLIC}.optimizers.{name}") for name in OPTIMIZERS),
     _old("backend.common.*", *_BACKEND),
     _old("backend.tensorflow_backend.*", *_BACKEND, option=V1),
     _old("backend.tf", "tensorflow", option=V1),
@@ -67,24 +66,8 @@ UNCHANGED = [
         for name in ("backend", "callbacks", "constraints", "layers", "models", "utils")
     ),
     Row("keras.callbacks.TensorBoard", (f"{_OURS}:tensorboard_callback()",)),
-    Row("keras.optimizers.*", (f"{_OURS}:optimizers()", f"{_PUBLIC}.optimizers")),
+    Row("keras.optimizers.*", (f"{_PUBLIC}.optimizers",)),
 ]
-
-_SIGNS_IN_KERAS = {
-    "backend.get_session": V1,
-    "backend.set_session": V1,
-    "callbacks.ModelCheckpoint(period=)": KERAS_2,
-    **{f"optimizers.{name}(lr=)": KERAS_2 for name in OPTIMIZERS},
-}
-SIGNS = {
-    **{f"keras.{use}": option for use, option in _SIGNS_IN_KERAS.items()},
-    **{f"tensorflow.keras.{use}": option for use, option in _SIGNS_IN_KERAS.items()},
-    "keras.preprocessing.image.ImageDataGenerator": KERAS_2,
-    "keras.preprocessing.text": KERAS_2,
-    **{f".{name}_generator()": KERAS_2 for name in _GENERATOR_METHODS},
-    # In graph mode, as up to Keras 2.2, this metric is named `acc`.
-    **dict.fromkeys(("['accuracy']", "'val_accuracy'"), NOT_KERAS_2_2),
-}
 
 HOOKS = [
     Hook(f"{package}.callbacks", f"{SHIMS}.keras_callback_choice:adapt")

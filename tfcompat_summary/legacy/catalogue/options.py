@@ -4,16 +4,17 @@ from typing import Optional, Tuple
 
 from ...environment import quirks
 from ...environment.detect import detect
-from . import KERAS_2, KERAS_2_2, KERAS_3, V1
+from . import KERAS_2, KERAS_2_2, KERAS_2_11, KERAS_3, V1
 
 BY_KERAS_VERSION = {"2.2": KERAS_2_2, "2": KERAS_2, "3": KERAS_3}
 
-_IMPLIED = {KERAS_2_2: (V1,)}
+_IMPLIED = {KERAS_2_2: (V1,), KERAS_2_11: (KERAS_2,)}
 _RULED_OUT = {
     V1: (KERAS_3,),
     KERAS_2_2: (KERAS_3,),
-    KERAS_2: (KERAS_2_2, KERAS_3),
-    KERAS_3: (V1, KERAS_2_2, KERAS_2),
+    KERAS_2: (KERAS_2_2, KERAS_2_11, KERAS_3),
+    KERAS_2_11: (KERAS_2_2, KERAS_3),
+    KERAS_3: (V1, KERAS_2_2, KERAS_2, KERAS_2_11),
 }
 
 

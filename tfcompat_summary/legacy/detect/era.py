@@ -1,5 +1,6 @@
-"""A program's era: whether it needs graph mode or Keras 2, from its source alone."""
+"""A program's era: whether it needs graph mode, and which Keras."""
 
+import functools
 import itertools
 import os
 import sys
@@ -7,10 +8,8 @@ from typing import (
     Container,
     Dict,
     FrozenSet,
-    Iterable,
     Iterator,
     List,
-    NamedTuple,
     Optional,
     Sequence,
     Set,
@@ -20,32 +19,18 @@ from typing import (
 from ...environment import quirks
 from ...environment.detect import detect
 from ...environment.optional import is_installed_file
-from .. import catalogue
-from ..catalogue import KERAS_2, KERAS_2_2, KERAS_3, NOT_KERAS_2_2, NOT_V1, V1, options
-from . import evidence, installed
+from ..catalogue import KERAS_2_2, KERAS_3, V1
+from . import evidence, installed, keras_age
 from .files import Finder, package_of
+from .keras_use import keras_use
 from .program import Program, Use
 from .reach import Reach
 from .relevance import Relevance, Traits
 from .source import MAIN, TOP, is_provided
+from .telling import ALL, FOR_A_CHANGE, NEEDED, Skimmer, Sought
+from .verdict import Case, Decision, Findings, Release, in_graph_mode, weigh
 
-# A file matters to the decision only if it can get at a library, and has a word of a telling name.
-_LIBRARY, _WORD = "library", "word"
-_BOTH = frozenset([_LIBRARY, _WORD])
-# Only TensorFlow 1 has this call, so the eager code beside it says nothing against that version.
-_ENABLE_EAGER = "tensorflow.enable_eager_execution"
-
-
-class Decision(NamedTuple):
-    option: Optional[str] = None
-    """V1, or the option for a Keras; None leaves the program alone."""
-    reason: str = ""
-    """The use that decided, as `train.py:12 uses tf.Session`; empty if none did."""
-
-    @property
-    def options(self) -> Tuple[str, ...]:
-        """The option, and those that come with it."""
-        return options.with_implied(self.option)
+__all__ = ["Decision", "decide", "eras_of_module", "is_for_graphs", "reachable_uses"]
 
 
 def decide(
@@ -58,18 +43,58 @@ def decide(
         v1: Whether the user wants graph mode, if they have said.
         keras: The option for the Keras that they want, if they have said.
     """
-    if keras in (KERAS_2_2, KERAS_3):
-        return Decision(keras)
-    if v1:
-        return Decision(V1)
+    wish = Decision(V1 if v1 and keras != KERAS_2_2 else keras)
+    if keras in (KERAS_2_2, KERAS_3) or (v1 and keras):
+        return wish
     version = detect().tf_version
     start = _start_of(command)
     if version is None or quirks.is_tf1_version(version) or start is None:
-        return Decision(keras)
+        return wish
     entry, root = start
-    uses = reachable_uses(evidence.new_program([root]), entry)
-    decision = _weigh(uses, version.release, may_use_v1=v1 is None)
-    return decision if keras is None or decision.option == V1 else Decision(keras)
+    program = evidence.new_program([root])
+    find = functools.partial(_findings, program, entry, version.release)
+    findings = find(FOR_A_CHANGE, stops=v1 is not False)
+    case = _case(program, entry, findings, may_use_v1=v1 is None, may_use_2_2=not keras)
+
+    if v1:
+        if not case.is_standalone:
+            return wish
+        decision = in_graph_mode(case._replace(findings=find(ALL)), "the program imports keras")
+        return wish if decision.option == V1 else decision
+    # The signs that speak against a change are common, so they are sought only before one.
+    decision = weigh(case)
+    is_settled = decision.option == V1 and V1 in case.findings.certain
+    if (decision.reason or keras) and not is_settled:
+        decision = weigh(case._replace(findings=find(ALL)))
+    if keras is None or decision.option == V1:
+        return decision
+    return Decision(decision.option or keras)
+
+
+def _case(
+    program: Program, entry: str, findings: Findings, may_use_v1: bool, may_use_2_2: bool
+) -> Case:
+    keras = keras_use(program, entry, installed.follower(program, entry))
+    case = Case(findings, keras, None, lambda: None, may_use_v1, may_use_2_2)
+    if not case.has_models or is_installed_file(entry):
+        return case
+    dated = functools.partial(keras_age.by_date, keras.own_files or [entry], case.is_standalone)
+    return case._replace(
+        pinned=keras_age.by_requirements(entry, case.is_standalone),
+        dated=functools.lru_cache(maxsize=None)(dated),
+    )
+
+
+def _findings(
+    program: Program, entry: str, release: Release, sought: Sought, stops: bool = False
+) -> Findings:
+    """If it `stops`, it does so at the first use that settles graph mode."""
+    findings = Findings(release)
+    for use, is_at_top in reachable_uses(program, entry, sought=sought):
+        findings.add(use, is_at_top)
+        if stops and V1 in findings.certain:
+            break
+    return findings
 
 
 def is_for_graphs(program: Program, entry: str, function: Optional[str] = None) -> bool:
@@ -135,88 +160,20 @@ def _start_of(command: Sequence[str]) -> Optional[Tuple[str, str]]:
 
 
 def reachable_uses(
-    program: Program, entry: str, function: Optional[str] = None
+    program: Program, entry: str, function: Optional[str] = None, sought: Sought = ALL
 ) -> Iterator[Tuple[Use, bool]]:
     """Each unguarded use that can run, and whether it runs as soon as its file is loaded."""
     follows = installed.follower(program, entry)
-    relevance = Relevance(program, follows, _Skimmer(program).traits_of, needed=_BOTH)
+    relevance = Relevance(program, follows, Skimmer(program, sought).traits_of, NEEDED)
     provided: Set[str] = set()
     for file, name in Reach(program, follows, relevance.matters).walk(entry, function):
         source = program.source(file)
         if name == TOP:
             provided |= source.provided()
         for use in program.uses(file, source.scopes[name]):
-            if not (use.is_guarded or is_provided(use.text, provided)):
+            if not (use.is_guarded or is_provided(_without_arguments(use.text), provided)):
                 yield use, name in (TOP, MAIN)
 
 
-class _Skimmer:
-    def __init__(self, program: Program) -> None:
-        self._program = program
-        rows, signs = catalogue.index().by_path, catalogue.signs()
-        names = [sign for sign in signs if sign[0].isalpha()]
-        self._words = evidence.last_words([*names, *(p for p, row in rows.items() if row.option)])
-        # These tell something even in a file that imports nothing.
-        self._texts = [
-            spelling.rstrip(")")
-            for sign in signs.keys() - names
-            for spelling in (sign, sign.replace("'", '"'))
-        ]
-
-    def traits_of(self, file: str) -> Traits:
-        skim = self._program.skim(file)
-        if any(text in skim.text for text in self._texts):
-            return _BOTH
-        has_library = "tensorflow" in skim.words or "keras" in skim.words
-        has_word = not self._words.isdisjoint(skim.words)
-        return frozenset([_LIBRARY] * has_library + [_WORD] * has_word)
-
-
-def _weigh(
-    uses: Iterable[Tuple[Use, bool]], release: Tuple[int, ...], may_use_v1: bool
-) -> Decision:
-    by_option: Dict[Optional[str], List[Use]] = {}
-    libraries = set()
-    for use, is_at_top in uses:
-        libraries.add(use.text.partition(".")[0])
-        option = evidence.option_for(use.text) if _is_broken(use.text, release) else None
-        is_certain = (is_at_top and not use.is_conditional) or use.text == _ENABLE_EAGER
-        if option == V1 and may_use_v1 and is_certain:
-            return Decision(V1, _describe(use))
-        by_option.setdefault(option, []).append(use)
-
-    graph = evidence.strongest(by_option.get(V1, []))
-    keras = evidence.strongest(by_option.get(KERAS_2, []))
-    eager = [
-        use
-        for use in by_option.get(NOT_V1, [])
-        if not (use.text.startswith(".") and "torch" in libraries)  # Its tensors have `.numpy()`.
-    ]
-    if graph and may_use_v1 and not eager:
-        return Decision(V1, _describe(graph))
-    if keras:
-        # A program for the separate Keras package ran in graph mode, unless it shows otherwise.
-        is_2_2 = "keras" in libraries and not eager and NOT_KERAS_2_2 not in by_option
-        return Decision(KERAS_2_2 if is_2_2 and may_use_v1 else KERAS_2, _describe(keras))
-    if graph and may_use_v1:
-        return Decision(None, f"{_describe(graph)}, but {_describe(eager[0])}")
-    return Decision()
-
-
-def _is_broken(use: str, release: Tuple[int, ...]) -> bool:
-    """False for the old Keras names that this TensorFlow's Keras still has."""
-    if use.startswith("keras.") and quirks.keras_has_old_modules(release):
-        return False
-    is_in_keras_2 = not use.startswith("keras.") or catalogue.index().covering(use) is None
-    return quirks.brings_keras_3(release) or not (
-        is_in_keras_2 and evidence.option_for(use) == KERAS_2
-    )
-
-
-def _describe(use: Use) -> str:
-    path = use.file
-    if is_installed_file(path):
-        shown = os.path.relpath(path, os.path.dirname(package_of(path)))
-    else:
-        shown = path[len(os.getcwd()) + 1 :] if path.startswith(os.getcwd() + os.sep) else path
-    return f"{shown}:{use.line} uses {evidence.short_name(use.text)}"
+def _without_arguments(use: str) -> str:
+    return f"{use.partition('(')[0]}()" if use.endswith(")") else use

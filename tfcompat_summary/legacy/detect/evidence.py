@@ -36,6 +36,11 @@ def option_for(use: str) -> Optional[str]:
     return option_for(parent) if "." in parent else None
 
 
+def names_a_library(use: str) -> bool:
+    """False for a sign that is a string, or a method of an unknown object."""
+    return use.partition(".")[0].isidentifier()
+
+
 def needs_option(use: str) -> bool:
     return option_for(use) in (V1, KERAS_2)
 
@@ -70,7 +75,10 @@ def new_program(roots: Sequence[str]) -> "Program":
     from .reading import Vocabulary
 
     libraries = {*catalogue.rows(), *PORTED_PACKAGES, "torch"}
-    paths = [*catalogue.index().by_path, *catalogue.signs()]
+    signs = catalogue.signs()
+    # Keras's signs end in words such as `mean`, which would lead into every file.
+    rare = [sign for sign in signs if signs[sign] == V1 or "keras" not in sign]
+    paths = [*catalogue.index().by_path, *filter(names_a_library, rare), "keras", "lr"]
     return Program(
         roots,
         Vocabulary(libraries, catalogue.signs()),

@@ -3,8 +3,10 @@
 import ast
 from typing import Any, Callable, Container, Dict, Iterable, List, Tuple
 
+from ..catalogue.keras_signs import TF_OP_ON_INPUT
 from ..engine.rows import is_within
 from . import guards
+from .arguments import Arguments
 from .namespace import (
     IMPORT_FUNCTIONS,
     NOT_KNOWN,
@@ -42,6 +44,7 @@ class ExpressionReader:
         self._scope = scope
         self._namespace = namespace
         self._signs = signs
+        self.arguments = Arguments(namespace)
 
     def read(self, root: ast.AST, context: Context) -> None:
         work: _Work = [(root, context)]
@@ -53,6 +56,7 @@ class ExpressionReader:
 
     def variable(self, node: ast.Name, context: Context) -> _Work:
         if not isinstance(node.ctx, ast.Load):
+            self.arguments.forget(node.id)
             # The variable of a comprehension hides the outer one only for a while.
             self._namespace.bind(node.id, NOT_KNOWN, context._replace(is_conditional=True))
             return []
@@ -67,7 +71,7 @@ class ExpressionReader:
         return self._name(node, self._namespace.paths(node), context)
 
     def _name(
-        self, node: Any, paths: Paths, context: Context, keywords: Tuple[str, ...] = ()
+        self, node: Any, paths: Paths, context: Context, marks: Tuple[str, ...] = ()
     ) -> _Work:
         """Read a variable, or a chain of attributes, that stands for `paths`."""
         base, names = split_attributes(node)
@@ -77,7 +81,7 @@ class ExpressionReader:
             if path in (UNKNOWN, VERSION_TEST):
                 self._scope.attributes.update(names)
             elif is_named(path) and not path.startswith("builtins."):
-                self._refer(path, node.lineno, context, keywords, is_variable=not names)
+                self._refer(path, node.lineno, context, marks, is_variable=not names)
         if isinstance(base, ast.Name):
             if names and base.id == "self" and not context.is_guarded:
                 self._scope.own_reads.add(names[0])
@@ -91,12 +95,12 @@ class ExpressionReader:
         path: str,
         line: int,
         context: Context,
-        keywords: Tuple[str, ...] = (),
+        marks: Tuple[str, ...] = (),
         is_variable: bool = False,
     ) -> None:
         starts = (start for start in self._source.optional_imports if is_within(path, start))
         optional_import = max(starts, default="", key=len) if self._source.optional_imports else ""
-        reference = Reference(path, line, context, keywords, is_variable, optional_import)
+        reference = Reference(path, line, context, marks, is_variable, optional_import)
         self._scope.references.append(reference)
 
     def _target(self, node: Any, context: Context) -> _Work:
@@ -112,12 +116,24 @@ class ExpressionReader:
         if not isinstance(node.func, (ast.Attribute, ast.Name)):
             return [(node.func, context), *work]
         paths = self._namespace.paths(node.func)
-        if isinstance(node.func, ast.Attribute) and not self._namespace.is_library(paths[0]):
-            self._sign(f".{node.func.attr}()", node.lineno, context)
+        marks = self.arguments.marks(node)
+        self._note_signs_of_call(paths[0], node, marks, context)
         if paths[0].rpartition(".")[2] in _REFLECTIVE:
             self._note_reflection(paths[0], node, context)
-        keywords = tuple(keyword.arg for keyword in node.keywords if keyword.arg)
-        return self._name(node.func, paths, context, keywords) + work
+        return self._name(node.func, paths, context, marks) + work
+
+    def _note_signs_of_call(
+        self, function: str, node: ast.Call, marks: Tuple[str, ...], context: Context
+    ) -> None:
+        texts = self.arguments.texts(node)
+        if isinstance(node.func, ast.Attribute) and not self._namespace.is_library(function):
+            texts += [f".{node.func.attr}({mark})" for mark in ("", *marks)]
+            if node.func.attr == "get" and node.args:
+                texts.append(f"{last_word(node.func.value)}[{string(node.args[0])!r}]")
+        elif self.arguments.gives_keras_tensor_to_op(function, node):
+            texts.append(TF_OP_ON_INPUT)
+        for text in texts:
+            self._sign(text, node.lineno, context)
 
     def _note_reflection(self, function: str, node: ast.Call, context: Context) -> None:
         line, texts = node.lineno, [string(argument) or ANY_NAME for argument in node.args]
@@ -151,6 +167,8 @@ class ExpressionReader:
         key = string(node.slice) or string(getattr(node.slice, "value", None))
         if key is not None:
             self._sign(f"[{key!r}]", node.lineno, context)
+            if isinstance(node.ctx, ast.Load):
+                self._sign(f"{last_word(node.value)}[{key!r}]", node.lineno, context)
         return _within([node.value, node.slice], context)
 
     def constant(self, node: Any, context: Context) -> _Work:
@@ -161,7 +179,12 @@ class ExpressionReader:
         return []
 
     def lambda_(self, node: ast.Lambda, context: Context) -> _Work:
+        self.arguments.forget_those_hidden_by(node)
         return _within([node.args, node.body], context._replace(is_conditional=True))
+
+    def comprehension(self, node: ast.expr, context: Context) -> _Work:
+        self.arguments.forget_those_hidden_by(node)
+        return _children(self, node, context)
 
     def if_expression(self, node: ast.IfExp, context: Context) -> _Work:
         return self._branches(node.test, [node.body, node.orelse], context)
@@ -187,8 +210,11 @@ _READERS: Dict[type, Callable[[ExpressionReader, Any, Context], _Work]] = {
     ast.Attribute: ExpressionReader.attribute,
     ast.BoolOp: ExpressionReader.boolean,
     ast.Call: ExpressionReader.call,
+    ast.DictComp: ExpressionReader.comprehension,
+    ast.GeneratorExp: ExpressionReader.comprehension,
     ast.IfExp: ExpressionReader.if_expression,
     ast.Lambda: ExpressionReader.lambda_,
+    ast.ListComp: ExpressionReader.comprehension,
     ast.Name: ExpressionReader.variable,
     ast.Subscript: ExpressionReader.subscript,
     STRING_NODE: ExpressionReader.constant,

@@ -87,6 +87,13 @@ def is_standard_file(path: str) -> bool:
     return is_in_its_folder or path.startswith("<frozen ")
 
 
+def shown(path: str) -> str:
+    """A path as messages spell it: from its package if it is installed, or the working folder."""
+    if is_installed_file(path):
+        return os.path.relpath(path, os.path.dirname(package_of(path)))
+    return path[len(os.getcwd()) + 1 :] if path.startswith(os.getcwd() + os.sep) else path
+
+
 def package_of(path: str) -> str:
     """The top folder of the package that a file belongs to, or the file itself."""
     is_installed = is_installed_file(path)

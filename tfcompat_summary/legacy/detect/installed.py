@@ -28,7 +28,9 @@ def is_old_package(package: str, get_program: Callable[[], "Program"]) -> bool:
     """Whether any of its files counts on a name that needs an option of the patch."""
     if package not in _verdicts:
         _verdicts[package] = any(
-            evidence.needs_option(use.text) and not (use.is_guarded or use.text.startswith("."))
+            evidence.needs_option(use.text)
+            and evidence.names_a_library(use.text)
+            and not use.is_guarded
             for file in filter(_may_be_old, files_of(package) or ())
             for use in get_program().all_uses(file)
         )

@@ -26,8 +26,12 @@ class Use(NamedTuple):
 
     package.module.name              a name, or an import of it
     package.function(keyword=)       a call with that keyword
+    package.function(*.ending)       a call whose first argument is such a file
     .method()                        a call of a method, on an object of unknown type
+    .method(keyword=)                such a call with a keyword, or with a file as above
+    keyword='text'                   any call that gives the keyword this string, or a list with it
     'text'  and  ['text']            a string, and a string that is used as a key
+    name['text']                     a key that is read from a variable or attribute of that name
     """
 
     text: str
@@ -52,6 +56,7 @@ class Program:
         self._is_old = is_old
         self._sources: Dict[str, Source] = {}
         self.skim = functools.lru_cache(maxsize=None)(self._skim)
+        self.imported_by = functools.lru_cache(maxsize=None)(self._imported_by)
 
     def read(self, file: str) -> Source:
         """Raises one of UNREADABLE for a file that is not Python 3."""
@@ -75,6 +80,11 @@ class Program:
             return skim(_bytes_of(file))
         except OSError:
             return skim(b"")
+
+    def _imported_by(self, file: str) -> Set[str]:
+        """The files that a file may import, judged without parsing it."""
+        locations = (self.finder.locate(file, path) for path in self.skim(file).imports)
+        return {other for location in locations for other in location.files}
 
     def resolve(self, file: str, path: str, opens: Callable[[str], bool]) -> List[Target]:
         """Follow a path through the aliases of those files that `opens` picks."""
@@ -110,12 +120,12 @@ class Program:
         for reference in scope.signs:
             yield self._use(reference.path, file, reference)
         for reference in scope.references:
-            if reference.is_variable and not reference.keywords:
+            if reference.is_variable and not reference.marks:
                 continue
             for name in self._library_names(file, reference):
                 if not reference.is_variable:
                     yield self._use(name, file, reference)
-                calls = (f"{name}({keyword}=)" for keyword in reference.keywords)
+                calls = (f"{name}({mark})" for mark in reference.marks)
                 signs = (call for call in calls if call in self.vocabulary.signs)
                 yield from (self._use(sign, file, reference) for sign in signs)
 
@@ -127,7 +137,7 @@ class Program:
     def _library_names(self, file: str, reference: Reference) -> List[str]:
         if reference.path.partition(".")[0] in self.vocabulary.libraries:
             return [reference.path]
-        words = (*reference.path.split("."), *reference.keywords)
+        words = (*reference.path.split("."), *(mark[:-1] for mark in reference.marks))
         if reference.path.startswith(HERE) or self._telling_words.isdisjoint(words):
             return []
         targets = self._resolve_nearby(file, reference.path)

@@ -16,6 +16,8 @@ _PLAIN_DECORATORS = {
     *("abstractmethod", "add_arg_scope", "cached_property", "classmethod", "contextmanager"),
     *("dataclass", "function", "lru_cache", "property", "setter", "staticmethod", "wraps"),
 }
+# Any unknown name may come from a `*`. Of the libraries, only these are worth that doubt.
+_TELLING_STARS = ("keras.callbacks", "keras.optimizers")
 
 
 class Vocabulary(NamedTuple):
@@ -97,7 +99,7 @@ class _Block:
             self._expressions.import_(path, node.lineno, context)
             if name.name != "*":
                 self._bind_import(name.asname or name.name, path, context)
-            elif not self._namespace.is_library(module):
+            elif module.endswith(_TELLING_STARS) or not self._namespace.is_library(module):
                 self._source.star_imports.append(module)
 
     def _bind_import(self, name: str, path: str, context: Context) -> None:
@@ -122,6 +124,7 @@ class _Block:
             is_split_version = paths == (VERSION_TEST,) and isinstance(target, ast.Tuple)
             for part in getattr(target, "elts", ()) if is_split_version else [target]:
                 if isinstance(part, ast.Name):
+                    self._expressions.arguments.assign(part.id, value)
                     self._namespace.bind(part.id, paths, context)
                 else:
                     self._expressions.read(part, context)

@@ -1,6 +1,6 @@
 """Which files can matter to a question, judged without parsing them."""
 
-from typing import Callable, Dict, FrozenSet, List, Set
+from typing import Callable, Dict, FrozenSet, List
 
 from .program import Program
 
@@ -38,7 +38,7 @@ class Relevance:
             self._traits[file] = self._own_traits(file)
             if self._traits[file] >= self._needed:
                 continue  # Its imports could add nothing.
-            for imported in self._imports_of(file):
+            for imported in filter(self._follows, self._program.imported_by(file)):
                 importers.setdefault(imported, []).append(file)
                 unread.append(imported)
 
@@ -49,7 +49,3 @@ class Relevance:
                 if not self._traits[importer] >= self._traits[file]:
                     self._traits[importer] |= self._traits[file]
                     changed.append(importer)
-
-    def _imports_of(self, file: str) -> Set[str]:
-        locate, paths = self._program.finder.locate, self._program.skim(file).imports
-        return set(filter(self._follows, {f for path in paths for f in locate(file, path).files}))

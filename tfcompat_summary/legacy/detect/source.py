@@ -36,8 +36,8 @@ class Reference(NamedTuple):
     path: str
     line: int
     context: Context
-    keywords: Tuple[str, ...] = ()
-    """The keywords of the call, if it is called."""
+    marks: Tuple[str, ...] = ()
+    """If it is called, what tells its arguments: `keyword=`, and `*.ending` for a file."""
     is_variable: bool = False
     """Whether it is spelled as one word. The import that bound the word then names the same."""
     optional_import: str = ""

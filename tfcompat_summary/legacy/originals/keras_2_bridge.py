@@ -1,21 +1,56 @@
-"""Calls that Keras 2.2 took, and on which later releases of Keras 2 raise an error."""
+"""Calls that earlier releases of Keras 2 took, and on which later ones raise an error."""
 
 import functools
+import importlib
 from typing import Any
 
 from ..engine.hooks import after_import
 from ..engine.journal import Journal
 
+# An import through `tensorflow` runs the same file again, and so makes a second module.
+_PUBLIC_MODULES = (
+    *(f"{package}.api._v{api}.keras" for package in ("keras", "tf_keras") for api in (1, 2)),
+    "tensorflow.keras",
+)
+
 
 def allow(journal: Journal) -> None:
     changes = {
         "backend": _allow_lists_and_no_outputs,
+        "engine.sequential": _allow_predicting_classes,
         "optimizers.legacy.optimizer_v2": _allow_constraints,
         "utils.losses_utils": _allow_a_scalar_output,
     }
     for package in ("keras.src", "tf_keras.src"):
         for module, change in changes.items():
             after_import(f"{package}.{module}", functools.partial(change, journal), journal)
+    sequential = "keras.engine.sequential"  # Its place in 2.6 to 2.12.
+    after_import(sequential, functools.partial(_allow_predicting_classes, journal), journal)
+    for module in _PUBLIC_MODULES:
+        after_import(module, functools.partial(_give_version, journal), journal)
+
+
+def _give_version(journal: Journal, api: Any) -> None:
+    """Up to TensorFlow 2.13, `tf.keras` had one, and keras-rl2 imports it."""
+    if not hasattr(api, "__version__"):
+        package = importlib.import_module(api.Model.__module__.partition(".")[0])
+        journal.set(api, "__version__", package.__version__)
+
+
+def _allow_predicting_classes(journal: Journal, module: Any) -> None:
+    """These two methods went in TensorFlow 2.6."""
+
+    def predict_proba(self: Any, x: Any, batch_size: int = 32, verbose: int = 0) -> Any:
+        return self.predict(x, batch_size=batch_size, verbose=verbose)
+
+    def predict_classes(self: Any, x: Any, batch_size: int = 32, verbose: int = 0) -> Any:
+        scores = predict_proba(self, x, batch_size, verbose)
+        is_binary = scores.shape[-1] == 1
+        return (scores > 0.5).astype("int32") if is_binary else scores.argmax(axis=-1)
+
+    if not hasattr(module.Sequential, "predict_classes"):
+        journal.set(module.Sequential, "predict_classes", predict_classes)
+        journal.set(module.Sequential, "predict_proba", predict_proba)
 
 
 def _allow_lists_and_no_outputs(journal: Journal, backend: Any) -> None:

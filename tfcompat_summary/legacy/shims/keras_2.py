@@ -4,7 +4,6 @@ import importlib
 from typing import Any
 
 from ..catalogue import NEEDS_1_15
-from ..originals import packages
 from . import graph_era
 
 
@@ -16,13 +15,6 @@ def public_api() -> Any:
 
 def private_code() -> Any:
     return importlib.import_module(public_api().Model.__module__.partition(".engine")[0])
-
-
-def optimizers() -> Any:
-    """The optimizers that take `lr=` and `decay=`. Keras 3 has classes there that only raise."""
-    module = public_api().optimizers
-    has_old_ones = hasattr(module, "legacy") and not packages.missing(["tf_keras"])
-    return module.legacy if has_old_ones else module
 
 
 def tensorboard_callback() -> Any:

@@ -4,16 +4,18 @@ The real `keras` package stays what it is, because TensorFlow imports it too. Th
 a stand-in whose names lead to the Keras that `tf.keras` is.
 """
 
+import atexit
 import functools
 import importlib.util
 import os
+import sys
 from types import FrameType
 from typing import Any, Callable, List
 
 from ....environment import quirks
 from ....environment.detect import detect
 from ... import catalogue
-from ...catalogue.keras import OPTIMIZERS, UNCHANGED
+from ...catalogue.keras import UNCHANGED
 from ...engine import layers, stand_in
 from ...engine.hooks import after_import
 from ...engine.journal import Journal
@@ -59,18 +61,37 @@ def switch_on(journal: Journal) -> None:
         elif "TF_USE_LEGACY_KERAS" not in os.environ:
             os.environ["TF_USE_LEGACY_KERAS"] = "1"
             journal.on_undo(os.environ.pop, "TF_USE_LEGACY_KERAS", None)
-        module = "tf_keras.api._v2.keras.optimizers"
-        after_import(module, functools.partial(_take_old_optimizers, journal), journal)
     elif quirks.includes_keras(version.release) and importlib.util.find_spec("keras"):
         return  # The program has brought the Keras that it was written for.
     keras_2_bridge.allow(journal)
     stand_in.offer([Keras("keras", catalogue.rows()["keras"])], journal)
 
 
-def _take_old_optimizers(journal: Journal, module: Any) -> None:
-    """The new ones ignore `lr=`, and would train at the default rate."""
-    for name in OPTIMIZERS:
-        journal.set(module, name, getattr(module.legacy, name))
+def take_old_optimizers(journal: Journal) -> None:
+    from .. import keras_optimizers
+
+    keras_optimizers.switch_on(journal)
+
+
+def take_old_variable_names(journal: Journal) -> None:
+    from ...originals import tf_keras_1_bridge
+
+    version = detect().tf_version
+    if version is not None and not quirks.is_tf1_version(version):
+        tf_keras_1_bridge.switch_on(journal)
+
+
+def explain_keras_3(journal: Journal) -> None:
+    atexit.register(_explain_last_error)
+    journal.on_undo(atexit.unregister, _explain_last_error)
+
+
+def _explain_last_error() -> None:
+    error = getattr(sys, "last_value", None)
+    if error is not None and "keras" in sys.modules and not layers.is_applied(switch_on):
+        from .. import keras_3_failures
+
+        keras_3_failures.explain(error)
 
 
 def _explain_failures(install_hint: str, journal: Journal, keras: Any) -> None:
