@@ -41,6 +41,7 @@ CACHE = os.environ.get("ORIGINALS_CACHE", str(ROOT / ".tox" / ".cache"))
 REPEATABLE = {
     "PYTHONPATH": str(HERE / "seeded"),
     "PYTHONHASHSEED": "0",
+    "TF2_BEHAVIOR": "0",  # Importing TensorFlow 2 sets it to 1, which would make 1.15 eager.
     "TF_ENABLE_ONEDNN_OPTS": "0",
     "TF_NUM_INTEROP_THREADS": "1",
     "TF_NUM_INTRAOP_THREADS": "1",
