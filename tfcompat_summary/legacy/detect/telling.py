@@ -69,6 +69,6 @@ def _clues(sought: Sought, of_names: bool) -> _Clues:
             if use == f".{word}()":
                 before = use[:-1]
             # Another file may have imported the module for this one, under any name.
-            is_passed_on = of_names and (meaning == V1 or "keras" not in use)
+            is_passed_on = before in ("tensorflow", "v1") or (before == "backend" and meaning == V1)
             clues[word].add("" if is_passed_on else before)
     return clues
