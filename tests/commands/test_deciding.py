@@ -117,7 +117,7 @@ def test_graph_mode_is_turned_on(project, files):
     ],
 )
 def test_nothing_is_turned_on_or_said(project, files):
-    assert project(files) == (None, "")
+    assert project(files)[:2] == (None, "")
 
 
 def test_only_the_files_that_can_matter_are_parsed(project, monkeypatch):
@@ -137,7 +137,7 @@ def test_only_the_files_that_can_matter_are_parsed(project, monkeypatch):
 
 def test_eager_code_outweighs_an_old_function_and_the_note_says_so(project):
     reason = "train.py:3 uses tf.placeholder, but train.py:4 uses tf.GradientTape"
-    assert project(GRAPH + "tf.GradientTape(build)") == (None, reason)
+    assert project(GRAPH + "tf.GradientTape(build)")[:2] == (None, reason)
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import os
 import subprocess
 
 import pytest
-from helpers import needs
+from helpers import command, needs
 
 pytestmark = needs("no-tensorflow")
 
@@ -75,7 +75,7 @@ def test_names_arguments_and_keys(project, code, option):
     ],
 )
 def test_a_program_that_works_on_keras_3_is_left_alone(project, code):
-    assert project(code) == (None, "")
+    assert project(code)[:2] == (None, "")
 
 
 @pytest.mark.parametrize(
@@ -113,7 +113,7 @@ def test_the_nearest_requirements_within_the_project_count(project, tmp_path, mo
     files = {"requirements.txt": "tensorflow==2.2.0", "a/train.py": TF, "b/train.py": TF}
     files["b/requirements.txt"] = "tensorflow>=2.10"
     expected = ("keras_2", "requirements.txt asks for tensorflow==2.2.0")
-    assert project(files, words=["a/train.py"]) == expected
+    assert project(files, words=["a/train.py"])[:2] == expected
     assert project({}, words=["b/train.py"]).option is None
     (tmp_path / "a" / ".git").mkdir()
     assert project({}, words=["a/train.py"]).option is None
@@ -168,9 +168,10 @@ def test_only_the_date_of_the_programs_models_counts(commit, project):
     commit({"train.py": "import net\nRATE = 1", "net.py": TF + "SIZE = 1\n"}, "2021-06-01")
     old = ("keras_2", "its code was last changed on 2021-06-01")
     assert (
-        commit({"README.md": "New", "other.py": TF, "train.py": "import net"}, "2026-01-01") == old
+        commit({"README.md": "New", "other.py": TF, "train.py": "import net"}, "2026-01-01")[:2]
+        == old
     )
-    assert project({"net.py": TF + "SIZE = 2\n"}) == old
+    assert project({"net.py": TF + "SIZE = 2\n"})[:2] == old
     assert project({"net.py": TF + "keras.layers.Dense(1)\n"}).option is None
     assert project({"new.py": TF}, words=["new.py"]).option is None
 
@@ -210,5 +211,24 @@ def test_a_modern_program_is_hardly_parsed(project, monkeypatch):
     monkeypatch.setattr(ast, "parse", lambda text, path: parsed.append(path) or parse(text, path))
     layer = KERAS + "keras.layers.LayerNormalization(dtype=keras.ops.mean(x).dtype)"
     files = {f"m{number}.py": layer for number in range(9)}
-    assert project({**files, "train.py": "import " + ", ".join(n[:2] for n in files)}) == (None, "")
+    assert project({**files, "train.py": "import " + ", ".join(n[:2] for n in files)})[:2] == (
+        None,
+        "",
+    )
     assert len(parsed) == 1
+
+
+@needs("posix")
+@pytest.mark.parametrize(
+    "code, options, words",
+    [
+        (KERAS + VAL_ACC, "", "warning: the program may train differently"),
+        (KERAS + "model.fit_generator(x)", "keras_2", "note: Keras 2 is on"),
+    ],
+)
+def test_without_its_keras_a_program_stays_in_eager_mode(project, tmp_path, code, options, words):
+    project(code)
+    report = ["sh", "-c", "echo $TFCOMPAT_SUMMARY_PATCH", "train.py"]
+    env = {"PYTHONPATH": str(tmp_path / "site-packages"), "PIP_NO_INDEX": "1"}
+    process = command("run", "--", *report, cwd=tmp_path, env=env)
+    assert process.stdout.strip() == options and words in process.stderr

@@ -78,7 +78,7 @@ def test_keras_2_2s_callback(tmp_path, keras):
 
 @needs("old-libraries")
 def test_keras_2_2s_modules_and_session(tmp_path):
-    play("keras_in_graph_mode", tmp_path, notes=["graph mode and Keras 2 are on"])
+    play("keras_in_graph_mode", tmp_path, notes=["graph mode and Keras 2.2 are on"])
     assert steps(tmp_path / "run") == {**METRICS, "lr": [1]}
     assert has_graph(tmp_path / "run")
 

@@ -28,6 +28,10 @@ _CHOICES = {
     KERAS_2_11: "Keras 2 is on, because {} (--keras chooses)",
     None: "graph mode stays off: {} (--v1 turns it on)",
 }
+_LEFT_AS_IT_IS = (
+    "the program may train differently on this Keras, because {}; "
+    "`tfcompat-summary fetch` gets the one of its day"
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -53,6 +57,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     command = _command(args.program, args.m)
     decision = _decide(args, command)
+    decision = _settle(decision)
     options = list(decision.options)
     options += ["replace_logger"] * args.replace_logger
     options += ["replace_writers"] * args.replace_writers
@@ -74,8 +79,17 @@ def _decide(args: argparse.Namespace, command: List[str]) -> "Decision":
     if args.tf is not None:  # The TensorFlow that is installed here says nothing about that one.
         return Decision(V1 if v1 else None)
     keras_options.refuse_if_not_installed(keras)
-    decision = decide(command, v1, keras)
-    if decision.reason:
+    return decide(command, v1, keras)
+
+
+def _settle(wanted: "Decision") -> "Decision":
+    """Make do with the originals that are here, and tell the user what is turned on."""
+    from ..legacy.detect.verdict import within_means
+
+    decision = within_means(wanted)
+    if wanted.option and not decision.option:
+        complain("warning", _LEFT_AS_IT_IS.format(decision.reason))
+    elif decision.reason:
         complain("note", _CHOICES[decision.option].format(decision.reason))
     return decision
 

@@ -34,8 +34,7 @@ _REMOVED = """
     mixed_precision.experimental models.model_from_config models.model_from_yaml
     optimizers.experimental optimizers.legacy utils.GeneratorEnqueuer utils.OrderedEnqueuer
     callbacks.ModelCheckpoint(period=) callbacks.ModelCheckpoint(*.ckpt)
-    callbacks.ModelCheckpoint(*.hdf5) callbacks.TensorBoard(batch_size=)
-    callbacks.TensorBoard(write_grads=) layers.BatchNormalization(fused=) regularizers.l1(l=)
+    callbacks.ModelCheckpoint(*.hdf5) layers.BatchNormalization(fused=) regularizers.l1(l=)
     regularizers.l2(l=) utils.to_categorical(dtype=)
 """.split()
 _REMOVED += [

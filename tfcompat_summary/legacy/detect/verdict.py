@@ -1,6 +1,7 @@
 """Weighs what is known of a program, and chooses the option of the patch for it."""
 
 import collections
+import enum
 import importlib.util
 from typing import Callable, Dict, List, NamedTuple, Optional, Set, Tuple
 
@@ -8,6 +9,7 @@ from ...environment import quirks
 from .. import catalogue
 from ..catalogue import KERAS_2, KERAS_2_2, KERAS_2_11, KERAS_3, NOT_KERAS_2_2, NOT_V1, V1, options
 from ..catalogue import keras_signs as signs
+from ..originals import packages, store, wheels
 from . import evidence
 from .files import shown
 from .keras_age import Age, Period
@@ -20,11 +22,20 @@ Release = Tuple[int, ...]
 _ENABLE_EAGER = "tensorflow.enable_eager_execution"
 
 
+class Ground(enum.Enum):
+    """What a decision rests on."""
+
+    NEED = "the user's wish, or names that work only so"
+    FAILURE = "something that fails on this TensorFlow's Keras"
+    AGE = "the program's age; it may run as it is"
+
+
 class Decision(NamedTuple):
     option: Optional[str] = None
     """V1, or the option for a Keras; None leaves the program alone."""
     reason: str = ""
     """What decided, as `train.py:12 uses tf.Session`; empty if nothing did, or the user."""
+    ground: Ground = Ground.NEED
 
     @property
     def options(self) -> Tuple[str, ...]:
@@ -141,6 +152,22 @@ def in_graph_mode(case: Case, reason: str) -> Decision:
     return Decision(KERAS_2_2 if is_2_2 else V1, reason)
 
 
+def within_means(decision: Decision) -> Decision:
+    """What is left of a decision if its Keras is not here, and could not be fetched.
+
+    A program that runs on Keras 3 must not get a graph mode in which it would fail.
+    """
+    if decision.ground == Ground.NEED:
+        return decision
+    has_keras_2 = not packages.missing(["tf_keras"])
+    is_2_2 = decision.option == KERAS_2_2
+    if store.folder_of(wheels.KERAS_2_2) if is_2_2 else has_keras_2:
+        return decision
+    if decision.ground == Ground.AGE:
+        return decision._replace(option=None)
+    return decision if has_keras_2 else decision._replace(option=KERAS_2)
+
+
 def _keras_for(case: Case) -> Decision:
     findings = case.findings
     if findings.first(KERAS_3):
@@ -160,13 +187,14 @@ def _keras_for(case: Case) -> Decision:
         return Decision()
     # A program for `import keras` may have run on 2.3 or 2.2, and those two train alike.
     is_on_edge = age.period == Period.CHANGEOVER and case.is_standalone and sign
+    ground = Ground.FAILURE if sign else Ground.AGE
     if (age.period == Period.GRAPHS or is_on_edge) and _can_run_as_graph(case):
-        return in_graph_mode(case, age.reason)
+        return in_graph_mode(case, age.reason)._replace(ground=ground)
     if _has_new_optimizers(findings, age):
         is_needed = sign or quirks.brings_keras_3(findings.release)
-        return Decision(KERAS_2_11, age.reason) if is_needed else Decision()
+        return Decision(KERAS_2_11, age.reason, ground) if is_needed else Decision()
     is_needed = sign or quirks.has_new_optimizers(findings.release)
-    return Decision(KERAS_2, age.reason) if is_needed else Decision()
+    return Decision(KERAS_2, age.reason, ground) if is_needed else Decision()
 
 
 def _by_names(case: Case, sign: Optional[Use]) -> Optional[Age]:
