@@ -26,7 +26,9 @@ def test_its_rules_hold_whatever_back_end_keras_3_has_chosen(tmp_path):
     (tmp_path / "keras.json").write_text(json.dumps({"backend": "jax"}))
     found = under_run("keras_2_2_rules", tmp_path, flags=FLAGS, env={"KERAS_HOME": str(tmp_path)})
     assert_same(found, on_reference("keras_2_2_rules"), rtol=1e-5)
-    assert "BACKEND None" in found.stdout
+    (warning,) = warning_lines(found)
+    assert "later.h5 was saved by Keras 2." in warning
+    assert "try `--keras 2`" in found.notes[-1]
 
 
 def test_without_the_original_one_warning_names_the_command(tmp_path):

@@ -7,6 +7,7 @@ import json
 import os
 import pickle
 import pickletools
+import sys
 
 import h5py
 import keras
@@ -175,4 +176,16 @@ for each in cases:
     K.clear_session()
     result[each.__name__] = np.array(each()).tolist()
 print("RESULT", json.dumps(result))
-print("BACKEND", os.environ.get("KERAS_BACKEND"))
+assert "KERAS_BACKEND" not in os.environ
+
+if not IS_TF1:
+    from keras.utils.conv_utils import normalize_data_format  # It was there up to Keras 2.2.0.
+
+    assert normalize_data_format(None) == "channels_last"
+    tf.keras.Sequential([tf.keras.layers.Dense(1, input_shape=(1,))]).save_weights("later.h5")
+    line().load_weights("later.h5", by_name=True)
+    line().load_weights("line.h5", by_name=True)
+    try:
+        keras.optimizers.Adam(learning_rate=0.1)
+    except TypeError as error:
+        sys.last_value = error  # As if the program had died of it.

@@ -1,16 +1,19 @@
 """The real Keras 2.2.4 as the program's `keras`. TensorFlow keeps the one that is installed."""
 
+import atexit
 import contextlib
 import importlib
 import importlib.util
 import os
+import re
+import sys
 import warnings
 from types import FrameType
 from typing import Any, Iterator
 
 from ...environment import quirks
 from ...environment.detect import detect
-from ...errors import SummaryWarning
+from ...errors import SummaryWarning, note
 from ..engine.importlib_bootstrap import ImportFunctions, calling_frame
 from ..engine.journal import Journal
 from ..engine.two_versions import OldVersion, TwoVersions
@@ -20,6 +23,11 @@ from .wheels import KERAS_2_2
 _PACKAGES = ("keras", "keras_applications", "keras_preprocessing")
 # Any other library gets the program's Keras, since the two pass models and layers to each other.
 _USERS_OF_INSTALLED_KERAS = (*_PACKAGES, "tensorboard", "tensorflow", "tf_keras", "tf_slim")
+# What Python and Keras 2.2.4 say of a later Keras's names, arguments and saved models.
+_ERRORS_OF_LATER_CODE = (
+    r"(module|named|from) 'keras[.']|Keyword argument not understood|passed to optimizer"
+    r"|Unrecognized keyword arguments|Unknown (initializer: Glorot|layer: Functional)"
+)
 
 
 def switch_on(journal: Journal) -> None:
@@ -51,7 +59,7 @@ class _Keras(OldVersion):
         importlib.import_module("tensorflow")
 
     def load(self) -> None:
-        from . import keras_2_2_bridge
+        from . import keras_2_2_bridge, keras_2_2_files
 
         if not self._is_bridged:
             self._is_bridged = True
@@ -59,7 +67,10 @@ class _Keras(OldVersion):
         with _tensorflow_as_backend(), warnings.catch_warnings():
             warnings.simplefilter("ignore", SyntaxWarning)
             keras = importlib.__import__("keras")
-        keras_2_2_bridge.mend(keras, self._owns, self._journal)
+        keras_2_2_bridge.mend(keras)
+        keras_2_2_files.mend(keras, self._owns, self._journal)
+        atexit.register(_explain_failure)
+        self._journal.on_undo(atexit.unregister, _explain_failure)
 
     def _owns(self, frame: FrameType) -> bool:
         return frame.f_code.co_filename.startswith(self.folder + os.sep)
@@ -85,6 +96,14 @@ def _tensorflow_as_backend() -> Iterator[None]:
         del os.environ["KERAS_BACKEND"]
         if before is not None:
             os.environ["KERAS_BACKEND"] = before
+
+
+def _explain_failure() -> None:
+    if re.search(_ERRORS_OF_LATER_CODE, str(getattr(sys, "last_value", ""))):
+        note(
+            "this was Keras 2.2.4; if the program or its saved model is from a later Keras, "
+            "try `--keras 2`, with or without `--v1`"
+        )
 
 
 def _warn_of_imitation(journal: Journal) -> None:

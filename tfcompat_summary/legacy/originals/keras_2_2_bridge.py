@@ -1,4 +1,4 @@
-"""What Keras 2.2.4 needs from TensorFlow, numpy, h5py and Python. No other code is given it."""
+"""What Keras 2.2.4 needs from TensorFlow, numpy and Python. No other code is given it."""
 
 import collections.abc
 import functools
@@ -11,14 +11,11 @@ import numpy as np
 import tensorflow as tf
 
 from ...environment.optional import require
-from ..engine.hooks import after_import
 from ..engine.importlib_bootstrap import ImportFunctions, calling_frame
 from ..engine.journal import Journal
 
-IsKeras = Callable[[types.FrameType], bool]
 
-
-def serve_imports(is_keras: IsKeras, journal: Journal) -> None:
+def serve_imports(is_keras: Callable[[types.FrameType], bool], journal: Journal) -> None:
     """Answer those imports of Keras that would fail, or that load a package it may never use."""
     cudnn = _Module(
         "cudnn_rnn_ops",
@@ -41,7 +38,7 @@ def serve_imports(is_keras: IsKeras, journal: Journal) -> None:
     ImportFunctions({name.partition(".")[0] for name in additions}, serve, journal)
 
 
-def mend(keras: Any, is_keras: IsKeras, journal: Journal) -> None:
+def mend(keras: Any) -> None:
     """Give Keras's modules, once they are imported, what their functions will look up."""
     dense_types = (tf.compat.v1.Tensor, tf.compat.v1.Variable)
     ops = _Module(
@@ -57,13 +54,16 @@ def mend(keras: Any, is_keras: IsKeras, journal: Journal) -> None:
     for backend in (keras.backend, keras.backend.tensorflow_backend):
         backend.tf_ops = ops
         backend.control_flow_ops = control_flow
-    # These two hold lists of unlike lengths.
+    # These two data sets hold lists of unlike lengths.
+    load = functools.partial(np.load, allow_pickle=True)
     for dataset in (keras.datasets.imdb, keras.datasets.reuters):
-        load = functools.partial(np.load, allow_pickle=True)
         dataset.np = _Module("numpy", array=_ragged_array, load=load)
     _name_history_fields(keras.engine.Layer, "_add_inbound_node")
     _name_history_fields(keras.engine.InputLayer, "__init__")
-    after_import("h5py", functools.partial(_keep_text_as_bytes, is_keras, journal), journal)
+    # Programs for Keras 2.0 to 2.2.0 find these where they were.
+    keras.backend.common.is_keras_tensor = keras.backend.is_keras_tensor
+    keras.engine.training.GeneratorEnqueuer = keras.utils.GeneratorEnqueuer
+    keras.utils.conv_utils.normalize_data_format = keras.backend.normalize_data_format
 
 
 class _Module(types.ModuleType):
@@ -115,35 +115,6 @@ def _name_history_fields(layer_class: Any, method_name: str) -> None:
             tensor._keras_history = _History(*tensor._keras_history)  # noqa: SLF001
 
     setattr(layer_class, method_name, add_named_node)
-
-
-def _keep_text_as_bytes(is_keras: IsKeras, journal: Journal, h5py: Any) -> None:
-    """h5py 3 decodes an attribute's text, and stores a list of names in another form.
-
-    The class has to change, since a program may open the file and hand it to Keras.
-    """
-    read = h5py.AttributeManager.__getitem__
-    write = h5py.AttributeManager.__setitem__
-
-    @functools.wraps(read)
-    def getitem(attributes: Any, name: str) -> Any:
-        value = read(attributes, name)
-        return _as_bytes(value) if is_keras(sys._getframe(1)) else value
-
-    @functools.wraps(write)
-    def setitem(attributes: Any, name: str, value: Any) -> None:
-        has_names = isinstance(value, list) and is_keras(sys._getframe(1))
-        write(attributes, name, np.asarray(value) if has_names else value)
-
-    journal.set(h5py.AttributeManager, "__getitem__", getitem)
-    journal.set(h5py.AttributeManager, "__setitem__", setitem)
-
-
-def _as_bytes(value: Any) -> Any:
-    # An empty list of names is stored as floats, and numpy no longer takes that array as false.
-    if isinstance(value, np.ndarray) and (value.dtype == object or value.size == 0):
-        return np.array([_as_bytes(item) for item in value], dtype=bytes)
-    return value.encode("utf-8", "surrogateescape") if isinstance(value, str) else value
 
 
 class _Cudnn:
