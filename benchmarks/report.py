@@ -101,12 +101,14 @@ def _markdown(table):
 
 
 def _machine():
-    from importlib.metadata import version
+    from importlib.metadata import distributions
 
     with open("/proc/cpuinfo") as info:
         names = [line.partition(":")[2].strip() for line in info if line.startswith("model name")]
     processor = f"{len(os.sched_getaffinity(0))} cores of {(names or [platform.machine()])[0]}"
-    packages = ", ".join(f"{name} {version(name)}" for name in _PACKAGES.split())
+    found = {each.name.lower().replace("_", "-"): each.version for each in distributions()}
+    installed = [name for name in _PACKAGES.split() if name.lower() in found]
+    packages = ", ".join(f"{name} {found[name.lower()]}" for name in installed)
     return f"Measured on {processor}, with Linux, Python {platform.python_version()},\n{packages}."
 
 

@@ -28,6 +28,7 @@ TOPICS = [
     "analysis",
     "commands",
     "deciding",
+    "originals",
     "scaling",
     "faults",
     "stores",
