@@ -34,7 +34,8 @@ def main():
         session.run(tf.global_variables_initializer())
         for _ in range(3):
             feed = dict(zip((images, labels), mnist.train.next_batch(3)))
-            writer.add_summary(session.run([train, tf.summary.merge_all()], feed)[1], step.eval())
+            session.run(train, feed)  # In one run with it, a histogram would race with the update.
+            writer.add_summary(session.run(tf.summary.merge_all(), feed), step.eval())
     assert mnist.train.epochs_completed == 2 and mnist.test.images.max() == 1
 
 

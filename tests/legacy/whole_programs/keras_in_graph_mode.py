@@ -12,6 +12,8 @@ from keras.optimizers import SGD
 from keras.utils import np_utils
 from keras.utils.multi_gpu_utils import multi_gpu_model
 
+# Otherwise Keras may update a weight before backpropagation has read it, even on 1.15.
+tf.enable_resource_variables()
 config = tf.ConfigProto()
 config.gpu_options.allow_growth = True
 set_session(tf.Session(config=config))
@@ -28,7 +30,8 @@ def batches():
 
 
 model = Sequential([Dense(2, input_dim=2), LeakyReLU(), Double(), Dense(2, activation="softmax")])
-model.compile(SGD(lr=0.25, decay=0.1), "categorical_crossentropy", ["accuracy"])
+# The decay is small, because Keras 2.2 may count a step before or after it reads the rate.
+model.compile(SGD(lr=0.25, decay=1e-6), "categorical_crossentropy", ["accuracy"])
 assert K.get_value(model.optimizer.lr) == 0.25 and K.image_dim_ordering() == "tf"
 callbacks = [TensorBoard("run"), ReduceLROnPlateau("loss")]
 validation = {"validation_data": batches(), "validation_steps": 1}

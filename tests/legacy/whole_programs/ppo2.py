@@ -1,7 +1,9 @@
 """It names nothing of TensorFlow's. The installed package does."""
 
+import numpy as np
 from stable_baselines import PPO2
 
-PPO2("MlpPolicy", "CartPole-v1", n_steps=64, noptepochs=1, tensorboard_log="runs", seed=0).learn(
-    128
-)
+model = PPO2("MlpPolicy", "CartPole-v1", n_steps=64, noptepochs=1, tensorboard_log="runs", seed=0)
+# Its own first weights come from numpy's SVD, whose signs differ between releases.
+model.load_parameters([0.1 * np.random.randn(*x.shape) for x in model.get_parameters().values()])
+model.learn(128)
