@@ -47,6 +47,8 @@ _ROLES = {
     "references": r"-tf2\.(15|22)$",
     "ordinary-programs": r"-tf2\.(2|15|22)$",
     "environments": r"-environments$",
+    # The oldest pip, the README's command, and the cell that measures coverage.
+    "fetching": r"^py(36|314)?-notf$",
     "trainers": r"-trainers$",
     # Keras's own callback fails on 2.16, whose numpy is too old for the newest Keras.
     "keras-callback": r"-tf2\.(15|22)$",

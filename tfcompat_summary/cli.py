@@ -21,6 +21,7 @@ _COMMANDS = (
     "doctor",
     "run",
     "check",
+    "fetch",
     "show",
     "compare",
     "export",

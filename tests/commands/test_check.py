@@ -36,7 +36,7 @@ def test_each_use_has_its_line_and_verdict(cli, tmp_path, monkeypatch):
         "train.py:10 tf.contrib.ffmpeg needs TensorFlow 1.15 (behind a version test)",
         "7 use(s) of removed names in 1 file(s).",
         "To run it:",
-        "pip install tensorflow && pip install tf-keras tf_slim --no-deps",
+        "pip install tensorflow",
         "tfcompat-summary run --v1 train.py",
     ]
     assert not (tmp_path / "ran").exists()

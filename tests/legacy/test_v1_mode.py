@@ -50,7 +50,7 @@ def test_each_library_sees_the_version_that_it_was_written_for(tmp_path):
 
 
 @needs("tf2", "slow")
-def test_a_missing_package_comes_with_its_pip_line(tmp_path):
+def test_a_missing_package_names_the_command_that_gets_it(tmp_path):
     code = """
         import keras, numpy as np, tensorflow as tf
         model = keras.Sequential()
@@ -62,9 +62,7 @@ def test_a_missing_package_comes_with_its_pip_line(tmp_path):
             except Exception as error:
                 print(str(error).rpartition(": ")[2])
     """
-    keras, both = '"tf-keras==2.22.*"', '"tf-keras==2.22.*" tf_slim'
-    expected = [f"pip install {names} --no-deps" for names in [keras] * 4 + [both] * 2]
-    assert run_v1(code, tmp_path) == expected
+    assert run_v1(code, tmp_path) == ["tfcompat-summary fetch"] * 6
 
 
 @needs("tf_keras")

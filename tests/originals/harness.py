@@ -109,7 +109,9 @@ def assert_same(found, expected, *, rtol, atol=1e-7, ignore=()):
 @functools.lru_cache(maxsize=None)
 def with_originals():
     """The variables that give a process the originals. Other tests have none, and fetch none."""
-    return {"TFCOMPAT_SUMMARY_CACHE": CACHE}
+    variables = {"TFCOMPAT_SUMMARY_CACHE": CACHE}
+    command("fetch", cwd=HERE, env=variables, timeout=600)
+    return variables
 
 
 def _values(outcome, ignore):

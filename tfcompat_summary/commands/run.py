@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Dict, List, Optional
 from ..legacy.catalogue import KERAS_2, KERAS_2_2, KERAS_2_11, V1
 from ..legacy.catalogue import options as keras_options
 from ..legacy.engine import startup
-from .common import real_tensorflow
+from .common import originals, real_tensorflow
 from .common.output import complain
 
 if TYPE_CHECKING:
@@ -57,6 +57,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     command = _command(args.program, args.m)
     decision = _decide(args, command)
+    if args.tf is None:  # With --tf, `run` starts again inside that environment.
+        originals.provide_for(decision)
     decision = _settle(decision)
     options = list(decision.options)
     options += ["replace_logger"] * args.replace_logger

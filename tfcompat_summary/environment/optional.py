@@ -5,7 +5,14 @@ import re
 import sys
 from typing import Any
 
-_DISTRIBUTIONS = {"PIL": "Pillow", "absl": "absl-py", "tf_keras": "tf-keras", "yaml": "PyYAML"}
+_DISTRIBUTIONS = {
+    "PIL": "Pillow",
+    "absl": "absl-py",
+    "tensorflow_addons": "tensorflow-addons",
+    "tensorflow_estimator": "tensorflow-estimator",
+    "tf_keras": "tf-keras",
+    "yaml": "PyYAML",
+}
 
 
 def imported(name: str) -> Any:

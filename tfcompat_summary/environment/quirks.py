@@ -5,6 +5,7 @@ The rest of the package calls these functions, and never tests a version itself.
 
 import contextlib
 import functools
+import os
 import re
 import sys
 from typing import Any, Callable, ContextManager, List, Optional, Tuple, TypeVar
@@ -48,6 +49,11 @@ def has_new_optimizers(release: Tuple[int, ...]) -> bool:
 def brings_keras_3(release: Tuple[int, ...]) -> bool:
     """Whether `tf.keras` is Keras 3. Keras 2 is then tf-keras, and Estimator is gone."""
     return release >= (2, 16)
+
+
+def asks_for_keras_2() -> bool:
+    """Whether a TensorFlow that brings Keras 3 is told to take tf-keras as `tf.keras`."""
+    return os.environ.get("TF_USE_LEGACY_KERAS") in ("1", "true", "True")
 
 
 def tensor_class(tf: Any) -> Any:

@@ -14,7 +14,7 @@ from .engine.library import Library
 from .engine.restore import restore
 from .engine.sources import resolve
 from .originals import keras_2_2
-from .shims import lost_packages, old_arrays, v1_mode
+from .shims import fetched_packages, lost_packages, old_arrays, v1_mode
 from .shims.libraries import keras as keras_2
 from .shims.libraries import writers
 from .shims.libraries.base import OldLibrary
@@ -82,6 +82,7 @@ def _restore_names(journal: Journal) -> None:
     libraries: List[Library] = [
         _CLASSES.get(name, OldLibrary)(name, rows) for name, rows in catalogue.rows().items()
     ]
+    fetched_packages.offer(journal)
     restore(libraries, journal)
     for hook in catalogue.hooks():
         after_import(hook.module, functools.partial(_call, hook.source, journal), journal)

@@ -1,21 +1,17 @@
 """For `check`: each use of a removed name in source files, and what mends it."""
 
-import os
-from typing import Iterator, List, NamedTuple, Optional, Set, Tuple
+from typing import Iterator, List, NamedTuple, Optional
 
-from ...environment import cells, quirks
-from ...environment.detect import detect
-from ...environment.optional import distribution_of, is_installed_file
+from ...environment import cells
+from ...environment.optional import distribution_of
 from ...system.shell import quoted
 from .. import catalogue
 from ..catalogue import KERAS_2, TF_2, V1
 from ..engine.rows import BY_OPTION, NEVER, WRAP, Row
-from ..originals import packages
-from . import evidence, notebooks
-from .files import files_below
-from .program import Program, Use
-from .reading import UNREADABLE, read
-from .source import MAIN, Source, is_provided
+from ..originals import packages, store
+from . import evidence, needs
+from .program import Use
+from .survey import Unparsed, survey
 
 RESTORED, NEEDS_PACKAGE, NEEDS_TF1 = "restored", "needs package", "needs TensorFlow 1.15"
 
@@ -33,13 +29,6 @@ class Finding(NamedTuple):
     """Whether it stands behind a version test, and so does not count."""
 
 
-class Unparsed(NamedTuple):
-    file: str
-    cell: Optional[int]
-    line: Optional[int]
-    error: str
-
-
 class Report(NamedTuple):
     files: int
     findings: List[Finding]
@@ -54,84 +43,31 @@ class Report(NamedTuple):
 
 def check(path: str) -> Report:
     """Check a `.py` file, a notebook, or all of them below a folder."""
-    if not os.path.exists(path):
-        raise FileNotFoundError(f"{path} does not exist")
-    is_folder = os.path.isdir(path)
-    paths = list(files_below(path, [".py", ".ipynb"])) if is_folder else [path]
-    if not paths:
-        raise FileNotFoundError(f"{path} holds no .py file and no notebook")
-    program = evidence.new_program([os.path.abspath(path if is_folder else os.path.dirname(path))])
-    report = Report(files=0, findings=[], unparsed=[], commands=[])
-    scripts: List[str] = []
-    needs: List[str] = []
-    known = set(map(os.path.abspath, paths))
-    for file in paths:
-        name = os.path.normpath(file)
-        pieces = list(_pieces(program, name, report.unparsed))
-        if file == path or (is_folder and any(MAIN in source.scopes for _, source, _ in pieces)):
-            scripts.append(name)
-        provided = {use for _, source, _ in pieces for use in source.provided()}
-        for cell, source, uses in pieces:
-            for use in uses:
-                row = None if is_provided(use.text, provided) else _row_for(use.text)
-                if row is not None:
-                    report.findings.append(_finding(name, cell, use, row))
-                    needs += [] if use.is_guarded else _needs(row)
-            if not is_folder:  # A script's own modules are a part of it.
-                new = _own_imports(program, os.path.abspath(file), source) - known
-                known |= new
-                paths += sorted(map(os.path.relpath, new))
-    report.commands.extend(_commands(report, scripts, needs))
-    return report._replace(files=len(paths))
-
-
-def _pieces(
-    program: Program, path: str, unparsed: List[Unparsed]
-) -> Iterator[Tuple[Optional[int], Source, List[Use]]]:
-    """A file, or each cell of a notebook. What does not parse is added to `unparsed`."""
-    file = os.path.abspath(path)
-    try:
-        if not path.endswith(".ipynb"):
-            yield None, program.read(file), program.all_uses(file)
-            return
-        source = None
-        for cell, text in notebooks.code_cells(path):
-            try:
-                source = read(text, path, program.vocabulary, after=source)
-            except UNREADABLE as error:
-                unparsed.append(_unparsed(path, cell, error))
-                continue
-            program.add(file, source)
-            yield cell, source, program.all_uses(file)
-    except UNREADABLE as error:
-        unparsed.append(_unparsed(path, None, error))
-
-
-def _unparsed(path: str, cell: Optional[int], error: Exception) -> Unparsed:
-    return Unparsed(path, cell, getattr(error, "lineno", None), getattr(error, "msg", str(error)))
-
-
-def _own_imports(program: Program, importer: str, source: Source) -> Set[str]:
-    paths = {item.path for scope in source.scopes.values() for item in scope.imports}
-    files = {file for path in paths for file in program.finder.locate(importer, path).files}
-    return {file for file in files if not is_installed_file(file)}
+    found = survey(path)
+    findings: List[Finding] = []
+    needed: List[str] = []
+    for file, cell, use in found.sightings:
+        row = _row_for(use.text)
+        if row is not None:
+            findings.append(_finding(file, cell, use, row))
+            needed += [] if use.is_guarded else _needs(row)
+    commands = list(_commands(path, findings, found.scripts, needed))
+    return Report(len(found.files), findings, found.unparsed, commands)
 
 
 def _row_for(use: str) -> Optional[Row]:
-    """The catalogue's row for a use, or one that is made from its sign."""
+    """The catalogue's row for a use, or one that is made from its sign, with all that it needs."""
     row = catalogue.index().covering(use) if "(" not in use else None
+    required = tuple(needs.of_use(use))
     if row is None:
         option = evidence.option_for(use)
-        needs = ("tf_keras",) if option == KERAS_2 or "keras" in use else ()
-        row = Row(use, when=BY_OPTION, option=option, needs=needs)
+        required += (packages.KERAS_2,) * (option == KERAS_2 or "keras" in use)
+        row = Row(use, when=BY_OPTION, option=option, needs=required)
         return row if evidence.needs_option(use) else None
-    version = detect().tf_version
-    has_keras_2 = version is not None and not quirks.brings_keras_3(version.release)
-    is_in_keras_2 = row.era == TF_2 and row.option == KERAS_2
-    went_with_keras_2 = is_in_keras_2 or row.path == "tensorflow.estimator"
-    if row.when == WRAP or (went_with_keras_2 and has_keras_2):
+    went_with_keras_2 = row.era == TF_2 and row.option == KERAS_2
+    if row.when == WRAP or (went_with_keras_2 and not packages.relevant([packages.KERAS_2])):
         return None
-    return row._replace(needs=("tf_keras",)) if is_in_keras_2 else row
+    return row._replace(needs=required + (packages.KERAS_2,) * went_with_keras_2)
 
 
 def _needs(row: Row) -> List[str]:
@@ -154,8 +90,10 @@ def _finding(file: str, cell: Optional[int], use: Use, row: Row) -> Finding:
     )
 
 
-def _commands(report: Report, scripts: List[str], needs: List[str]) -> Iterator[str]:
-    counted = [finding for finding in report.findings if not finding.guarded]
+def _commands(
+    path: str, findings: List[Finding], scripts: List[str], needed: List[str]
+) -> Iterator[str]:
+    counted = [finding for finding in findings if not finding.guarded]
     if not counted:
         return
     script = quoted(scripts[0]) if len(scripts) == 1 else "SCRIPT"
@@ -164,13 +102,15 @@ def _commands(report: Report, scripts: List[str], needs: List[str]) -> Iterator[
         program = f"--with notebook -m notebook {script}" if in_notebooks else script
         yield cells.run_command(program)
         return
-    install = packages.install_command(needs)
+    install = packages.pip_command(needed)
     if install:
         yield install
     needs_v1 = any(finding.graph_mode for finding in counted)
-    if in_notebooks:
-        needs_v1 = needs_v1 or "tf_keras" in needs
-        call = f"tfcompat_summary.patch({'v1=True' * needs_v1})"
-        yield f"import tfcompat_summary; {call}  # in the notebook's first cell"
-    else:
+    if not in_notebooks:  # `run` fetches what it needs.
         yield f"tfcompat-summary run {'--v1 ' * needs_v1}{script}"
+        return
+    if set(packages.missing(needed)) & set(packages.WITH_ORIGINAL):
+        yield f"{store.FETCH_COMMAND} {quoted(path)}"
+    option = "v1=True" if needs_v1 else 'keras="2"' if packages.KERAS_2 in needed else ""
+    call = f"tfcompat_summary.patch({option})"
+    yield f"import tfcompat_summary; {call}  # in the notebook's first cell"

@@ -5,6 +5,7 @@ import itertools
 import os
 import sys
 from typing import (
+    Callable,
     Container,
     Dict,
     FrozenSet,
@@ -23,7 +24,7 @@ from ..catalogue import KERAS_2_2, KERAS_3, V1
 from . import evidence, installed, keras_age
 from .files import Finder, package_of
 from .keras_use import keras_use
-from .program import Program, Use
+from .program import Program, Start, Use
 from .reach import Reach
 from .relevance import Relevance, Traits
 from .source import MAIN, TOP, is_provided
@@ -43,15 +44,21 @@ def decide(
         v1: Whether the user wants graph mode, if they have said.
         keras: The option for the Keras that they want, if they have said.
     """
+    version = detect().tf_version
+    is_tf2 = version is not None and not quirks.is_tf1_version(version)
+    place = _start_of(command) if is_tf2 else None
+    start = Start(evidence.new_program([place[1]]), *place) if place else None
+    return _choose(start, v1, keras)._replace(start=start)
+
+
+def _choose(start: Optional[Start], v1: Optional[bool], keras: Optional[str]) -> Decision:
     wish = Decision(V1 if v1 and keras != KERAS_2_2 else keras)
     if keras in (KERAS_2_2, KERAS_3) or (v1 and keras):
         return wish
     version = detect().tf_version
-    start = _start_of(command)
-    if version is None or quirks.is_tf1_version(version) or start is None:
+    if version is None or start is None:
         return wish
-    entry, root = start
-    program = evidence.new_program([root])
+    program, entry, _ = start
     find = functools.partial(_findings, program, entry, version.release)
     findings = find(FOR_A_CHANGE, stops=v1 is not False)
     case = _case(program, entry, findings, may_use_v1=v1 is None, may_use_2_2=not keras)
@@ -163,8 +170,15 @@ def reachable_uses(
     program: Program, entry: str, function: Optional[str] = None, sought: Sought = ALL
 ) -> Iterator[Tuple[Use, bool]]:
     """Each unguarded use that can run, and whether it runs as soon as its file is loaded."""
+    return uses_in_files_with(Skimmer(program, sought).traits_of, program, entry, function)
+
+
+def uses_in_files_with(
+    traits_of: Callable[[str], Traits], program: Program, entry: str, function: Optional[str] = None
+) -> Iterator[Tuple[Use, bool]]:
+    """As `reachable_uses`, for a question that has its own way to tell which files matter."""
     follows = installed.follower(program, entry)
-    relevance = Relevance(program, follows, Skimmer(program, sought).traits_of, NEEDED)
+    relevance = Relevance(program, follows, traits_of, NEEDED)
     provided: Set[str] = set()
     for file, name in Reach(program, follows, relevance.matters).walk(entry, function):
         source = program.source(file)

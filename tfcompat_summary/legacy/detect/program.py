@@ -186,6 +186,15 @@ class Program:
         )
 
 
+class Start(NamedTuple):
+    """Where a program begins."""
+
+    program: Program
+    entry: str
+    root: str
+    """The folder that Python puts on its path."""
+
+
 def _bytes_of(file: str) -> bytes:
     with open(file, "rb") as opened:
         return opened.read()

@@ -14,9 +14,9 @@ from .relevance import Traits
 from .skimming import Skim
 
 # A file matters to the decision only if it can get at a library, and has a word of a telling name.
-_LIBRARY = "library"
-_WORD = "word"
-NEEDED = frozenset([_LIBRARY, _WORD])
+LIBRARY = "library"
+WORD = "word"
+NEEDED = frozenset([LIBRARY, WORD])
 
 # What the signs that are sought speak for.
 Sought = Optional[FrozenSet[str]]
@@ -40,7 +40,7 @@ class Skimmer:
         if _has(skim, self._of_others):  # These tell something even in a file that imports nothing.
             return NEEDED
         has_library = "tensorflow" in skim.words or "keras" in skim.words
-        return frozenset([_LIBRARY] * has_library + [_WORD] * _has(skim, self._of_names))
+        return frozenset([LIBRARY] * has_library + [WORD] * _has(skim, self._of_names))
 
 
 def _has(skim: Skim, clues: _Clues) -> bool:

@@ -14,7 +14,7 @@ from . import evidence
 from .files import shown
 from .keras_age import Age, Period
 from .keras_use import KerasUse
-from .program import Use
+from .program import Start, Use
 
 Release = Tuple[int, ...]
 
@@ -36,6 +36,8 @@ class Decision(NamedTuple):
     reason: str = ""
     """What decided, as `train.py:12 uses tf.Session`; empty if nothing did, or the user."""
     ground: Ground = Ground.NEED
+    start: Optional[Start] = None
+    """The program as it was read, so that other questions need not parse it again."""
 
     @property
     def options(self) -> Tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""The packages that some restored names need, and the command that installs them."""
+"""The packages that some restored names need: which are lacking, and how to get them."""
 
 import importlib.util
 from typing import Iterable, List, Optional
@@ -6,33 +6,97 @@ from typing import Iterable, List, Optional
 from ...environment import quirks
 from ...environment.detect import detect
 from ...environment.optional import distribution_of
+from . import store, wheels
 
-# Without its dependencies, since tf-keras would add a second TensorFlow beside tensorflow-cpu.
-_WITHOUT_DEPENDENCIES = ("tf_keras", "tf_slim")
+# The packages that have an original, by the names under which they are imported.
+ADDONS = "tensorflow_addons"
+CONTRIB = "tensorflow.contrib"
+ESTIMATOR = "tensorflow_estimator"
+KERAS_2 = "tf_keras"
+KERAS_2_2 = "keras"
+SLIM = "tf_slim"
+
+_KEYS = {
+    ADDONS: wheels.ADDONS,
+    CONTRIB: wheels.CONTRIB,
+    ESTIMATOR: wheels.ESTIMATOR,
+    KERAS_2_2: wheels.KERAS_2_2,
+    SLIM: wheels.TF_SLIM,
+}
+WITH_ORIGINAL = (*_KEYS, KERAS_2)
+
+_WENT_WITH_KERAS_2 = (ESTIMATOR, KERAS_2)
+# What is installed under these names is another Keras, or does not load on this TensorFlow.
+_ONLY_AS_ORIGINAL = (CONTRIB, ESTIMATOR, KERAS_2_2)
+_OLDEST_FOR_ADDONS = (2, 13)
 
 
 def relevant(packages: Iterable[str]) -> List[str]:
     """Those of `packages` that this TensorFlow does not include."""
     version = detect().tf_version
-    has_keras_2 = version is not None and not quirks.brings_keras_3(version.release)
-    return sorted({name for name in packages if not (name == "tf_keras" and has_keras_2)})
+    included: Iterable[str] = ()
+    if version is not None and quirks.is_tf1_version(version):
+        included = (*_WENT_WITH_KERAS_2, CONTRIB, KERAS_2_2, SLIM)
+    elif version is not None and not quirks.brings_keras_3(version.release):
+        included = _WENT_WITH_KERAS_2
+    return sorted(set(packages).difference(included))
 
 
 def missing(packages: Iterable[str]) -> List[str]:
-    return [name for name in relevant(packages) if importlib.util.find_spec(name) is None]
+    """Those of `packages` that are neither included, installed nor fetched."""
+    return [name for name in relevant(packages) if not (_is_installed(name) or folder_of(name))]
+
+
+def key_of(package: str) -> Optional[str]:
+    """The key of the package's original, if there is one for this TensorFlow."""
+    version = detect().tf_version
+    if version is None or quirks.is_tf1_version(version):
+        return None
+    if package == KERAS_2:
+        return wheels.tf_keras_for(version.release) or None
+    if package == ADDONS and version.release < _OLDEST_FOR_ADDONS:
+        return None
+    return _KEYS.get(package)
+
+
+def folder_of(package: str) -> Optional[str]:
+    key = key_of(package)
+    return store.folder_of(key) if key else None
+
+
+def to_fetch(packages: Iterable[str]) -> List[str]:
+    """The keys of the originals that would serve those of `packages` that are missing."""
+    return list(filter(None, map(key_of, missing(packages))))
 
 
 def install_command(packages: Iterable[str]) -> Optional[str]:
-    """The command that installs those of `packages` that are missing, if any are."""
+    """The command that gets those of `packages` that are missing, if any are."""
     names = missing(packages)
-    plain = [_requirement(name) for name in names if name not in _WITHOUT_DEPENDENCIES]
-    bare = [_requirement(name) for name in names if name in _WITHOUT_DEPENDENCIES]
-    groups = [group for group in (plain, bare and [*bare, "--no-deps"]) if group]
-    return " && ".join(f"pip install {' '.join(group)}" for group in groups) or None
+    steps = [pip_command(names), store.FETCH_COMMAND if any(map(_is_fetchable, names)) else None]
+    return " && ".join(filter(None, steps)) or None
 
 
-def _requirement(name: str) -> str:
+def pip_command(packages: Iterable[str]) -> Optional[str]:
+    """The command that installs those of `packages` that are missing, and cannot be fetched."""
+    names = [name for name in missing(packages) if not _is_fetchable(name)]
+    plain = [distribution_of(name) for name in names if name != KERAS_2]
+    steps = [f"pip install {' '.join(plain)}"] if plain else []
     version = detect().tf_version
-    if name == "tf_keras" and version is not None:
-        return f'"tf-keras=={version.major}.{version.minor}.*"'
-    return distribution_of(name)
+    if KERAS_2 in names and version is not None:
+        # With its dependencies, it would add a second TensorFlow beside tensorflow-cpu.
+        steps.append(f'pip install "tf-keras=={version.major}.{version.minor}.*" --no-deps')
+    return " && ".join(steps) or None
+
+
+def _is_fetchable(package: str) -> bool:
+    """Where TensorFlow is missing too, this assumes that the user will install it first."""
+    return bool(key_of(package)) if detect().tf_version else package in WITH_ORIGINAL
+
+
+def _is_installed(package: str) -> bool:
+    if package in _ONLY_AS_ORIGINAL:
+        return False
+    try:
+        return importlib.util.find_spec(package) is not None
+    except ValueError:  # It is imported already, and has no spec.
+        return True

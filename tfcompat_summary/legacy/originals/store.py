@@ -3,13 +3,14 @@
 import os
 from typing import Optional
 
-from ...system import cache
 from .wheels import ORIGINALS
 
 FETCH_COMMAND = "tfcompat-summary fetch"
 
 
 def place_of(key: str) -> str:
+    from ...system import cache  # It brings pathlib, which would slow every patched start.
+
     return os.path.join(cache.folder(), "originals", key)
 
 

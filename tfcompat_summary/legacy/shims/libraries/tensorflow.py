@@ -69,7 +69,7 @@ class TensorFlow(OldLibrary):
         if row.when == BY_OPTION and not v1_mode.allow_graph_name(caller):
             return NEEDS_V1
         install_hint = row.needs and packages.install_command(row.needs)
-        return f"needs a package that is not installed: {install_hint}" if install_hint else None
+        return f"needs a package, which this command gets: {install_hint}" if install_hint else None
 
     def original(self, path: str, old_names: OldNames, journal: Journal) -> Any:
         folder = path in (CONTRIB, MNIST_TUTORIAL) and store.folder_of(wheels.CONTRIB)

@@ -1,0 +1,104 @@
+"""Which originals a program needs. They go by the names of their packages."""
+
+from importlib.machinery import PathFinder
+from typing import Iterable, Iterator, Set
+
+from ...environment import quirks
+from .. import catalogue
+from ..catalogue import KERAS_2, KERAS_2_2, KERAS_3, V1
+from ..catalogue.tf_contrib import IMITATED
+from ..engine.rows import FROM_ORIGINAL, is_within
+from ..originals import packages
+from . import era, evidence
+from .program import Start, Use
+from .relevance import Traits
+from .survey import survey
+from .telling import LIBRARY, WORD
+from .verdict import Decision
+
+# A program imports these by their own names.
+_IMPORTED = (packages.ADDONS, packages.ESTIMATOR, packages.KERAS_2, packages.SLIM)
+# With Keras 2 on, these lead to tf-keras.
+_KERAS = (
+    *("keras", packages.ADDONS, packages.ESTIMATOR, packages.SLIM),
+    *(f"tensorflow.{name}" for name in ("keras", "compat.v2.keras")),
+    *(f"tensorflow.compat.v1.{name}" for name in ("keras", "layers", "nn.rnn_cell")),
+)
+# contrib's own code imports these.
+_UNDER_CONTRIB = (packages.ESTIMATOR, packages.KERAS_2, packages.SLIM)
+_BY_OPTION = {KERAS_2: packages.KERAS_2, KERAS_2_2: packages.KERAS_2_2}
+
+
+def of_use(use: str) -> Set[str]:
+    """The packages that one name needs, whatever options the program runs with."""
+    row = catalogue.index().covering(use) if "(" not in use else None
+    found = {name for name in _IMPORTED if is_within(use, name)}.union(row.needs if row else ())
+    if row and (row.when == FROM_ORIGINAL or any(is_within(use, root) for root in IMITATED)):
+        found.add(packages.CONTRIB)
+    if use.endswith(".model_to_estimator") or (row and "estimator" in "".join(row.sources)):
+        found.add(packages.ESTIMATOR)
+    return found
+
+
+def of_program(decision: Decision) -> Set[str]:
+    """The missing packages that a program needs, when it runs as decided."""
+    start, options = decision.start, decision.options
+    if KERAS_3 in options:  # None of the originals runs with it.
+        return set()
+    lacking = {name for name in packages.WITH_ORIGINAL if packages.to_fetch([name])}
+    needed = {package for option, package in _BY_OPTION.items() if option in options}
+    has_keras_2 = V1 in options or KERAS_2 in options or quirks.asks_for_keras_2()
+    if start is None:  # Nothing is known of the command's source.
+        needed.update([packages.KERAS_2] * has_keras_2)
+    elif lacking - {packages.KERAS_2_2}:
+        uses = _telling_uses(start, _words_for(lacking, has_keras_2))
+        needed |= _of_uses(uses, has_keras_2) - _vendored(start.root)
+    return _with_foundations(needed) & lacking
+
+
+def of_path(path: str) -> Set[str]:
+    """The packages that any code in a folder or a notebook may need, under any option."""
+    uses = [use for _, _, use in survey(path).sightings if not use.is_guarded]
+    needed = _of_uses(uses, has_keras_2=True)
+    if any(is_within(use.text, "keras") for use in uses):
+        needed.add(packages.KERAS_2_2)
+    return _with_foundations(needed)
+
+
+def _telling_uses(start: Start, words: Set[str]) -> Iterator[Use]:
+    def traits_of(file: str) -> Traits:
+        found = start.program.skim(file).words
+        has_library = not found.isdisjoint(["keras", "tensorflow", *_IMPORTED])
+        return frozenset([LIBRARY] * has_library + [WORD] * (not words.isdisjoint(found)))
+
+    for use, _ in era.uses_in_files_with(traits_of, start.program, start.entry):
+        # Only its import shows whether a package is optional.
+        is_import = use.line in start.program.source(use.file).import_lines
+        if is_import or use.text.partition(".")[0] not in _IMPORTED:
+            yield use
+
+
+def _of_uses(uses: Iterable[Use], has_keras_2: bool) -> Set[str]:
+    texts = {use.text for use in uses}
+    needed = {package for text in texts for package in of_use(text)}
+    if has_keras_2 and any(is_within(text, root) for text in texts for root in _KERAS):
+        needed.add(packages.KERAS_2)
+    return needed
+
+
+def _with_foundations(needed: Set[str]) -> Set[str]:
+    return needed.union(_UNDER_CONTRIB) if packages.CONTRIB in needed else needed
+
+
+def _vendored(root: str) -> Set[str]:
+    """The packages of which the program has its own copy."""
+    specs = {name: PathFinder.find_spec(name, [root]) for name in _IMPORTED}
+    return {name for name, spec in specs.items() if spec and spec.has_location}
+
+
+def _words_for(lacking: Set[str], has_keras_2: bool) -> Set[str]:
+    """A file with none of these words needs nothing that is lacking, and so is not parsed."""
+    names = [*catalogue.index().by_path, *_IMPORTED]
+    telling = [name for name in names if _with_foundations(of_use(name)) & lacking]
+    telling += _KERAS if has_keras_2 and packages.KERAS_2 in lacking else ()
+    return set(evidence.last_words(telling))
