@@ -112,3 +112,17 @@ def test_a_modern_program_and_a_wrong_path(cli, tmp_path):
 def test_contrib_runs_here_unless_it_is_compiled(tmp_path, name, can_run):
     (tmp_path / "train.py").write_text(f"from tensorflow import contrib\ncontrib.{name}")
     assert check(str(tmp_path / "train.py")).can_run_here == can_run
+
+
+def test_what_the_originals_serve_can_run(cli, tmp_path):
+    code = "import tensorflow as tf\ntf.estimator.Estimator\ntf.contrib.seq2seq.BasicDecoder"
+    (tmp_path / "train.py").write_text(code)
+    report = json.loads(cli("check", "train.py", "--json").out)
+    assert [use["packages"] for use in report["findings"]] == [
+        ["tensorflow-estimator", "tf-keras"],
+        ["the original contrib"],
+    ]
+    (tmp_path / "a.ipynb").write_text(
+        json.dumps({"cells": [{"cell_type": "code", "source": code}]})
+    )
+    assert "tfcompat-summary fetch a.ipynb" in cli("check", "a.ipynb").out

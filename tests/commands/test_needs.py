@@ -57,6 +57,13 @@ def needed(tmp_path, monkeypatch):
             },
             ALL_OF_CONTRIB,
         ),
+        (
+            {
+                "train.py": TF + "tf.Session()\nimportlib.import_module('models.' + name)",
+                "models/a.py": TF + "def build():\n  tf.contrib.slim.conv2d",
+            },
+            "tf_keras tf_slim",
+        ),
     ],
 )
 def test_what_a_program_needs(needed, files, expected):
@@ -73,6 +80,8 @@ def test_what_a_program_needs(needed, files, expected):
         "try:\n  import tensorflow_addons as tfa\nexcept ImportError:\n  pass",
         "try:\n  import tensorflow_addons as tfa\nexcept ImportError:\n  tfa = None\n"
         "if tfa:\n  tfa.layers.GELU",
+        {"train.py": TF + "tf.Session()\nimport_module('os')", "a.py": TF + "tf.contrib.slim"},
+        {"train.py": TF + "importlib.import_module(name)", "a.py": TF + "tf.contrib.slim"},
         {"train.py": "import tf_slim", "tf_slim/__init__.py": ""},
     ],
 )

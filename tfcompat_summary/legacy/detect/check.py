@@ -76,7 +76,10 @@ def _needs(row: Row) -> List[str]:
 
 
 def _finding(file: str, cell: Optional[int], use: Use, row: Row) -> Finding:
-    names = [distribution_of(name) for name in packages.relevant(row.needs)]
+    names = [
+        "the original contrib" if name == packages.CONTRIB else distribution_of(name)
+        for name in packages.relevant(row.needs)
+    ]
     verdict = NEEDS_TF1 if row.when == NEVER else NEEDS_PACKAGE if names else RESTORED
     return Finding(
         file=file,

@@ -1,19 +1,21 @@
 """Which originals a program needs. They go by the names of their packages."""
 
+import re
 from importlib.machinery import PathFinder
-from typing import Iterable, Iterator, Set
+from typing import Iterable, Iterator, List, Set
 
 from ...environment import quirks
 from .. import catalogue
 from ..catalogue import KERAS_2, KERAS_2_2, KERAS_3, V1
 from ..catalogue.tf_contrib import IMITATED
-from ..engine.rows import FROM_ORIGINAL, is_within
+from ..engine.rows import FROM_ORIGINAL, Row, is_within
 from ..originals import packages
 from . import era, evidence
+from .files import files_of, package_of
 from .program import Start, Use
 from .relevance import Traits
 from .survey import survey
-from .telling import LIBRARY, WORD
+from .telling import LIBRARY, NEEDED, WORD
 from .verdict import Decision
 
 # A program imports these by their own names.
@@ -26,16 +28,27 @@ _KERAS = (
 )
 # contrib's own code imports these.
 _UNDER_CONTRIB = (packages.ESTIMATOR, packages.KERAS_2, packages.SLIM)
+_TO_ESTIMATOR = ".model_to_estimator"
+_COMPUTED_IMPORT = r"""(import_module|__import__)\((?!\s*['"][\w.]+['"]\s*[,)])"""
+_MAX_PROJECT_FILES = 400
 _BY_OPTION = {KERAS_2: packages.KERAS_2, KERAS_2_2: packages.KERAS_2_2}
 
 
 def of_use(use: str) -> Set[str]:
     """The packages that one name needs, whatever options the program runs with."""
     row = catalogue.index().covering(use) if "(" not in use else None
-    found = {name for name in _IMPORTED if is_within(use, name)}.union(row.needs if row else ())
-    if row and (row.when == FROM_ORIGINAL or any(is_within(use, root) for root in IMITATED)):
+    found = _of_row(row) if row else set()
+    found.update(name for name in _IMPORTED if is_within(use, name))
+    if use.endswith(_TO_ESTIMATOR):
+        found.add(packages.ESTIMATOR)
+    return found
+
+
+def _of_row(row: Row) -> Set[str]:
+    found = set(row.needs)
+    if row.when == FROM_ORIGINAL or row.path.startswith(IMITATED):
         found.add(packages.CONTRIB)
-    if use.endswith(".model_to_estimator") or (row and "estimator" in "".join(row.sources)):
+    if "estimator" in "".join(row.sources):
         found.add(packages.ESTIMATOR)
     return found
 
@@ -51,7 +64,7 @@ def of_program(decision: Decision) -> Set[str]:
     if start is None:  # Nothing is known of the command's source.
         needed.update([packages.KERAS_2] * has_keras_2)
     elif lacking - {packages.KERAS_2_2}:
-        uses = _telling_uses(start, _words_for(lacking, has_keras_2))
+        uses = _telling_uses(start, _words_for(lacking, has_keras_2), is_old=bool(options))
         needed |= _of_uses(uses, has_keras_2) - _vendored(start.root)
     return _with_foundations(needed) & lacking
 
@@ -65,17 +78,31 @@ def of_path(path: str) -> Set[str]:
     return _with_foundations(needed)
 
 
-def _telling_uses(start: Start, words: Set[str]) -> Iterator[Use]:
+def _telling_uses(start: Start, words: Set[str], is_old: bool) -> Iterator[Use]:
+    program = start.program
+
     def traits_of(file: str) -> Traits:
-        found = start.program.skim(file).words
+        found = program.skim(file).words
         has_library = not found.isdisjoint(["keras", "tensorflow", *_IMPORTED])
         return frozenset([LIBRARY] * has_library + [WORD] * (not words.isdisjoint(found)))
 
-    for use, _ in era.uses_in_files_with(traits_of, start.program, start.entry):
+    uses = [use for use, _ in era.uses_in_files_with(traits_of, program, start.entry)]
+    for file in _files_loaded_by_name(start) if is_old else ():
+        if traits_of(file) == NEEDED:
+            uses += [use for use in program.all_uses(file) if not use.is_guarded]
+    for use in uses:
         # Only its import shows whether a package is optional.
-        is_import = use.line in start.program.source(use.file).import_lines
+        is_import = use.line in program.source(use.file).import_lines
         if is_import or use.text.partition(".")[0] not in _IMPORTED:
             yield use
+
+
+def _files_loaded_by_name(start: Start) -> List[str]:
+    """A launcher that imports the model named in its arguments may load any file of its project."""
+    if not re.search(_COMPUTED_IMPORT, start.program.skim(start.entry).text):
+        return []
+    package = package_of(start.entry)
+    return files_of(start.root if package == start.entry else package, _MAX_PROJECT_FILES) or []
 
 
 def _of_uses(uses: Iterable[Use], has_keras_2: bool) -> Set[str]:
@@ -98,7 +125,8 @@ def _vendored(root: str) -> Set[str]:
 
 def _words_for(lacking: Set[str], has_keras_2: bool) -> Set[str]:
     """A file with none of these words needs nothing that is lacking, and so is not parsed."""
-    names = [*catalogue.index().by_path, *_IMPORTED]
-    telling = [name for name in names if _with_foundations(of_use(name)) & lacking]
+    rows = catalogue.index().by_path
+    telling = [path for path, row in rows.items() if _with_foundations(_of_row(row)) & lacking]
+    telling += [_TO_ESTIMATOR, *lacking.intersection(_IMPORTED)]
     telling += _KERAS if has_keras_2 and packages.KERAS_2 in lacking else ()
     return set(evidence.last_words(telling))
