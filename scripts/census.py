@@ -46,11 +46,13 @@ def _belongs_at(module: Any, path: str) -> bool:
 
 
 def own_names(module: Any) -> Iterator[str]:
-    """The public classes and functions that a module defines, or gathers from those below it."""
+    """The public classes and functions in a module, without other libraries' and its helpers."""
+    library = module.__name__.partition(".")[0]
     for name in public_names(module):
         value = getattr(module, name, None)
         home = str(getattr(value, "__module__", ""))
-        if callable(value) and f"{home}.".startswith(f"{module.__name__}."):
+        is_helper = ".python.util." in home and home != module.__name__
+        if callable(value) and home.startswith(library) and not is_helper:
             yield name
 
 
@@ -102,7 +104,7 @@ def main() -> None:
     listing = commands.add_parser("list", help="print the public names, at all depths")
     listing.add_argument("modules", nargs="+", metavar="MODULE")
     listing.add_argument("--skip", nargs="*", default=[], metavar="PATH", help="leave these out")
-    listing.add_argument("--own", action="store_true", help="only what each module defines")
+    listing.add_argument("--own", action="store_true", help="no deeper than each module")
     listing.set_defaults(action=list_names)
 
     counting = commands.add_parser("count", help="print the names that fail, and then the counts")

@@ -81,10 +81,17 @@ def test_the_lists_of_names_are_those_of_the_real_tensorflow():
     listed = [row.path for row in rows if row.when == "by option"]
     assert len(listed) > 500 and [path for path in listed if not has(tf.compat.v1, path)] == []
     assert [path for path in listed if has(tf, path) and ".losses." not in path] == []
-    only_in_v1 = {name for name in dir(tf.compat.v1) if name not in dir(tf) and name[0] != "_"}
-    assert [
-        name for name in only_in_v1 if not catalogue.index().covering(f"tensorflow.{name}")
-    ] == []
+
+    def only_in_v1(old, new, path):
+        for name in (name for name in dir(old) if name[0] != "_"):
+            if name not in dir(new):
+                yield f"{path}.{name}"
+            elif name not in ("compat", "keras") and "._api." in repr(getattr(old, name)):
+                yield from only_in_v1(getattr(old, name), getattr(new, name), f"{path}.{name}")
+
+    lacking = list(only_in_v1(tf.compat.v1, tf, "tensorflow"))
+    assert "tensorflow.data.experimental.Structure" in lacking
+    assert [path for path in lacking if not catalogue.index().covering(path)] == []
 
 
 @needs("no-tensorflow", "numpy", "slow")

@@ -203,6 +203,18 @@ def public_module_name(name: str) -> str:
     return re.sub(prefix, "tensorflow", name)
 
 
+def generated_modules(path: str) -> List[str]:
+    """The modules that a public path may stand for, in either version of the API."""
+    inner = path.partition(".")[2]
+    if inner.startswith("keras"):
+        homes = [f"{package}.api._v{n}" for package in ("keras", "tf_keras") for n in (1, 2)]
+    elif inner.startswith("estimator"):
+        homes = [f"tensorflow_estimator.python.estimator.api._v{n}" for n in (1, 2)]
+    else:
+        homes = [f"tensorflow._api.v2.compat.v{n}" for n in (1, 2)]
+    return [f"{home}.{inner}" for home in homes]
+
+
 def is_lazy_module(module: Any) -> bool:
     """Whether it is one of TensorFlow's placeholders, which load a module when touched."""
     return type(module).__name__.endswith("LazyLoader")

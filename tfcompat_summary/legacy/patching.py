@@ -14,7 +14,7 @@ from .engine.library import Library
 from .engine.restore import restore
 from .engine.sources import resolve
 from .originals import keras_2_2
-from .shims import fetched_packages, lost_packages, old_arrays, v1_mode
+from .shims import fetched_packages, lost_packages, old_arrays, private_keras, v1_mode
 from .shims.libraries import keras as keras_2
 from .shims.libraries import writers
 from .shims.libraries.base import OldLibrary
@@ -69,6 +69,7 @@ def apply(options: Collection[str]) -> Patch:
         (keras_2.take_old_optimizers, has_keras_2 and KERAS_2_11 not in options),
         (keras_2.take_old_variable_names, V1 in options),
         (keras_2.explain_keras_3, not has_keras_2 and catalogue.KERAS_3 not in options),
+        (private_keras.switch_on, has_keras_2),
         (old_arrays.explain_failures, has_keras_2),
         (v1_mode.switch_on, V1 in options),
         (keras_2_2.switch_on, KERAS_2_2 in options),

@@ -59,7 +59,6 @@ _GONE = {
     """,
     "contrib.tpu": "AsyncCheckpointSaverHook TPUDistributionStrategy keras_to_tpu_model profiler",
 }
-_BOOSTED_TREES = ("Classifier", "Estimator", "Regressor")
 
 _ADDONS_MODULES = """
     activations callbacks image layers losses metrics optimizers options rnn seq2seq text types
@@ -82,10 +81,6 @@ ROWS = [
         Row(f"tensorflow.{module}.{name}", when=NEVER, advice=NEEDS_1_15)
         for module, names in _GONE.items()
         for name in names.split()
-    ),
-    *(
-        Row(f"tensorflow.estimator.BoostedTrees{kind}", when=NEVER, advice=NEEDS_1_15, era=TF_2)
-        for kind in _BOOSTED_TREES
     ),
 ]
 

@@ -79,6 +79,10 @@ _NAMES = {
         get_output_classes get_output_shapes get_output_types make_initializable_iterator
         make_one_shot_iterator
     """,
+    "tensorflow.data.experimental": """
+        DatasetStructure OptionalStructure RaggedTensorStructure SparseTensorStructure Structure
+        TensorArrayStructure TensorStructure map_and_batch_with_legacy_function
+    """,
     "tensorflow.debugging": "is_finite is_inf is_nan is_non_decreasing is_strictly_increasing",
     "tensorflow.distribute": "get_loss_reduction",
     "tensorflow.dtypes": "as_string",
@@ -86,6 +90,7 @@ _NAMES = {
         error_code_from_exception_type exception_type_from_error_code
         raise_exception_on_not_ok_status
     """,
+    "tensorflow.experimental": "output_all_intermediates",
     "tensorflow.feature_column": "input_layer linear_model shared_embedding_columns",
     "tensorflow.graph_util": """
         convert_variables_to_constants extract_sub_graph must_run_on_cpu remove_training_nodes
@@ -103,6 +108,8 @@ _NAMES = {
         PaddingFIFOQueue PriorityQueue QueueBase RandomShuffleQueue TFRecordCompressionType
     """,
     "tensorflow.linalg": "transpose",
+    "tensorflow.lite": "OpHint TocoConverter constants toco_convert",
+    "tensorflow.lite.experimental": "convert_op_hints_to_stubs",
     "tensorflow.losses": """
         absolute_difference add_loss compute_weighted_loss cosine_distance get_losses
         get_regularization_loss get_regularization_losses get_total_loss hinge_loss huber_loss
@@ -142,10 +149,20 @@ _NAMES = {
         predict_signature_def regression_signature_def signature_constants signature_def_utils
         simple_save tag_constants utils
     """,
+    "tensorflow.saved_model.experimental": "save",
     "tensorflow.sets": "set_difference set_intersection set_size set_union",
     "tensorflow.sparse": """
         SparseConditionalAccumulator matmul merge placeholder reduce_max_sparse reduce_sum_sparse
     """,
+    "tensorflow.summary": "all_v2_summary_ops get_summary_description initialize",
+    "tensorflow.test": """
+        StubOutForTesting compute_gradient_error get_temp_dir mock test_src_dir_path
+    """,
+    "tensorflow.tpu": """
+        CrossShardOptimizer PaddingSpec batch_parallel bfloat16_scope core cross_replica_sum
+        initialize_system outside_compilation replicate rewrite shard shutdown_system
+    """,
+    "tensorflow.tpu.experimental": "embedding_column shared_embedding_columns",
     "tensorflow.train": """
         AdadeltaOptimizer AdagradDAOptimizer AdagradOptimizer AdamOptimizer CheckpointSaverHook
         CheckpointSaverListener ChiefSessionCreator FeedFnHook FinalOpsHook FtrlOptimizer
@@ -167,6 +184,7 @@ _NAMES = {
         sdca_optimizer sdca_shrink_l1 shuffle_batch shuffle_batch_join slice_input_producer
         start_queue_runners string_input_producer update_checkpoint_state warm_start write_graph
     """,
+    "tensorflow.train.experimental": "MixedPrecisionLossScaleOptimizer",
 }
 # These are made of Keras 2's layers.
 _LAYERS = ("layers", "nn.rnn_cell")

@@ -1,7 +1,7 @@
 """`tf.logging`, `tf.gfile`, `tf.app`, `tf.flags` and their kin, which need no graph mode."""
 
 from ..engine.rows import FOR_OLD_CODE, Row
-from . import SHIMS, TF_2
+from . import SHIMS
 
 _HELPERS = f"{SHIMS}.helpers"
 _CONFIG = "tensorboard.compat.proto.config_pb2"
@@ -19,28 +19,12 @@ _NAMES = {
         """.split()
     ),
 }
-# Old libraries, such as TFLearn and tf_slim, import these private names.
-_INTERNALS = {
-    "util.nest.is_sequence": "nest.is_nested",
-    **{f"ops.control_flow_ops.{name}": name for name in ("Assert", "case", "cond", "while_loop")},
-    **{f"ops.array_ops.{name}": name for name in ("stack", "unstack")},
-    "framework.ops.Tensor": "Tensor",
-}
 
 ROWS = [
     Row("tensorflow.VERSION", ("tensorflow:__version__",), stand_in=f"{_HELPERS}:VERSION"),
     *(
         Row(f"tensorflow.{name}", (f"tensorflow:compat.v1.{name}",), stand_in, when=FOR_OLD_CODE)
         for name, stand_in in _NAMES.items()
-    ),
-    *(
-        Row(
-            f"tensorflow.python.{path}",
-            (f"tensorflow:compat.v1.{source}",),
-            when=FOR_OLD_CODE,
-            era=TF_2,
-        )
-        for path, source in _INTERNALS.items()
     ),
     # Only the stand-in needs the rest.
     Row("tensorflow.__version__", stand_in=f"{_HELPERS}:VERSION"),

@@ -65,7 +65,8 @@ def _row_for(use: str) -> Optional[Row]:
         row = Row(use, when=BY_OPTION, option=option, needs=required)
         return row if evidence.needs_option(use) else None
     went_with_keras_2 = row.era == TF_2 and row.option == KERAS_2
-    if row.when == WRAP or (went_with_keras_2 and not packages.relevant([packages.KERAS_2])):
+    is_recent_loss = went_with_keras_2 or (row.era == TF_2 and row.when == NEVER)
+    if row.when == WRAP or (is_recent_loss and not packages.relevant([packages.KERAS_2])):
         return None
     return row._replace(needs=required + (packages.KERAS_2,) * went_with_keras_2)
 

@@ -23,7 +23,7 @@ _IMPORTED = (packages.ADDONS, packages.ESTIMATOR, packages.KERAS_2, packages.SLI
 # With Keras 2 on, these lead to tf-keras.
 _KERAS = (
     *("keras", packages.ADDONS, packages.ESTIMATOR, packages.SLIM),
-    *(f"tensorflow.{name}" for name in ("keras", "compat.v2.keras")),
+    *(f"tensorflow.{name}" for name in ("keras", "compat.v2.keras", "python.keras")),
     *(f"tensorflow.compat.v1.{name}" for name in ("keras", "layers", "nn.rnn_cell")),
 )
 # contrib's own code imports these.

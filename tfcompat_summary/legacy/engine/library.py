@@ -50,6 +50,10 @@ class Library:
         """The path by which programs know an entry of `sys.modules`; None to leave it alone."""
         return name
 
+    def aliases_of(self, path: str) -> Sequence[str]:
+        """The names of further modules that some code reaches by this path."""
+        return ()
+
     def bind(self, module: Any, name: str, value: Any, journal: Journal) -> None:
         """Put a value into one of the library's modules."""
         journal.set(module, name, value)

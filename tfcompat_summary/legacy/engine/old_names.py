@@ -37,7 +37,8 @@ class OldNames(LazyNames):
             part = None if home in sys.modules else _loaded_part(root, home)
             if part is not None:  # An import may yet put another module in its place.
                 self._attach_to(home, part)
-            after_import(home, functools.partial(self._attach_to, home), self._journal)
+            for name in (home, *self._library.aliases_of(home)):
+                after_import(name, functools.partial(self._attach_to, home), self._journal)
         if paths:
             LastFinder(self._handles_import, self._journal)
             rows = [row for row in self.index.by_path.values() if row.sources]

@@ -64,7 +64,7 @@ def _serve(
     if fromlist is None:
         return stand_in
     if fromlist and name == module:
-        _check_names(stand_in, fromlist)
+        check_names(stand_in, fromlist)
         return stand_in
     if not package:
         return load(library, root)
@@ -72,7 +72,7 @@ def _serve(
     return sys.modules[package if fromlist else library.name]
 
 
-def _check_names(module: Any, names: Sequence[str]) -> None:
+def check_names(module: Any, names: Sequence[str]) -> None:
     for name in set(names) - {"*"}:
         try:
             getattr(module, name)

@@ -5,11 +5,9 @@ import sys
 from importlib.machinery import ModuleSpec, PathFinder
 from typing import Any, Dict, Optional
 
-from ...environment import quirks
-from ...environment.detect import detect
 from ..engine.journal import Journal
 from ..engine.rows import is_within
-from . import store
+from . import packages, store
 
 
 def spec_in_cache(key: str, package: str) -> ModuleSpec:
@@ -39,8 +37,7 @@ def execute(spec: Any, lent: Optional[Dict[str, Any]] = None) -> Any:
 
 def has_keras_3() -> bool:
     """Whether this TensorFlow is one that comes with Keras 3, and so with no Estimator."""
-    version = detect().tf_version
-    return version is not None and quirks.brings_keras_3(version.release)
+    return bool(packages.relevant([packages.KERAS_2]))
 
 
 def require_keras_2(package: str) -> None:

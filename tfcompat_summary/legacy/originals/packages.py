@@ -94,7 +94,8 @@ def _is_fetchable(package: str) -> bool:
 
 
 def _is_installed(package: str) -> bool:
-    if package in _ONLY_AS_ORIGINAL:
+    # An installed addons cannot import beside Keras 3.
+    if package in _ONLY_AS_ORIGINAL or (package == ADDONS and relevant([KERAS_2])):
         return False
     try:
         return importlib.util.find_spec(package) is not None

@@ -10,15 +10,14 @@ from importlib.machinery import ModuleSpec
 from types import FrameType
 from typing import Any, Optional
 
-from ...environment.detect import detect
 from ..engine.journal import Journal
 from ..engine.sources import resolve
+from ..originals import packages
 from . import graph_era, rule
 
-_ESTIMATOR = "tensorflow_estimator"
 _BRIDGES = {
-    _ESTIMATOR: "tfcompat_summary.legacy.originals.estimator:load()",
-    "tensorflow_addons": "tfcompat_summary.legacy.originals.addons:load()",
+    packages.ESTIMATOR: "tfcompat_summary.legacy.originals.estimator:load()",
+    packages.ADDONS: "tfcompat_summary.legacy.originals.addons:load()",
 }
 
 
@@ -29,7 +28,7 @@ def offer(journal: Journal) -> None:
 def estimator_api() -> Any:
     """What `tf.estimator` is. The canned Estimators of the two versions have other defaults."""
     version = 1 if graph_era.holds_everywhere() else 2
-    return resolve([f"{_ESTIMATOR}.python.estimator.api._v{version}.estimator"])
+    return resolve([f"{packages.ESTIMATOR}.python.estimator.api._v{version}.estimator"])
 
 
 class _Finder:
@@ -49,17 +48,14 @@ class _Finder:
 
 def _is_wanted(name: str, frame: FrameType) -> bool:
     from ..detect import askers, importers
-    from ..originals import loading
 
-    if detect().tf_version is None:
+    if not (packages.relevant([name]) and packages.key_of(name)):
         return False
     importer = next(askers.callers(frame), frame)
-    if name == _ESTIMATOR:
-        if not loading.has_keras_3():
-            return False
-        # tf-keras imports it in a `try`, but only when the program calls `model_to_estimator`.
-        if importers.is_in(importer, ["tf_keras"]) or rule.sees_version_1(importer):
-            return True
+    # tf-keras imports the Estimator in a `try`, but only when `model_to_estimator` is called.
+    is_old = importers.is_in(importer, [packages.KERAS_2]) or rule.sees_version_1(importer)
+    if name == packages.ESTIMATOR and is_old:
+        return True
     return not (importers.is_probe(importer, by_name=False) or importers.is_optional(importer))
 
 

@@ -9,7 +9,7 @@ from typing import Any, List, Optional, Sequence
 
 from ....environment import quirks
 from ....errors import note
-from ...catalogue import NEEDS_1_15, NEEDS_V1, tf2_summary
+from ...catalogue import NEEDS_1_15, NEEDS_V1, tf2_summary, tf_dropped
 from ...catalogue.tensorboard import OLD_PROJECTOR
 from ...catalogue.tf_contrib import CONTRIB, CONTRIB_SUMMARY, MNIST_TUTORIAL
 from ...detect import askers
@@ -100,6 +100,10 @@ class TensorFlow(OldLibrary):
     def public_name(self, name: str, module: Any) -> Optional[str]:
         is_own = name.startswith("tensor") and not quirks.is_lazy_module(module)
         return quirks.public_module_name(name) if is_own else None
+
+    def aliases_of(self, path: str) -> Sequence[str]:
+        is_wanted = not self._is_tf1 and path in tf_dropped.MODULES
+        return quirks.generated_modules(path) if is_wanted else ()
 
     def bind(self, module: Any, name: str, value: Any, journal: Journal) -> None:
         if name not in vars(module):

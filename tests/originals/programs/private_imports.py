@@ -1,0 +1,49 @@
+"""Mixes the public API with the private modules that editors used to import for people."""
+
+import json
+
+import numpy as np
+import tensorflow as tf
+import tensorflow.python.keras.backend as K
+from tensorflow.python import keras, pywrap_tensorflow
+from tensorflow.python.framework import graph_util
+from tensorflow.python.keras.layers.core import Dense
+from tensorflow.python.keras.layers.embeddings import Embedding
+from tensorflow.python.keras.models import Input
+from tensorflow.python.keras.optimizers import Adadelta
+from tensorflow.python.keras.preprocessing.sequence import pad_sequences
+from tensorflow.python.keras.utils.np_utils import to_categorical
+from tensorflow.python.layers import base, core
+from tensorflow.python.ops.rnn_cell_impl import LSTMStateTuple, _zero_state_tensors
+
+tokens = pad_sequences([[1, 2], [3], [2, 3, 1]])
+labels = to_categorical([0, 1, 1])
+inputs = Input([3])
+hidden = tf.keras.layers.Flatten()(Embedding(4, 2)(inputs))
+model = keras.Model(inputs, Dense(2, activation="softmax")(hidden))
+model.set_weights([np.random.randn(*weights.shape) for weights in model.get_weights()])
+model.compile(Adadelta(), "categorical_crossentropy")
+losses = [float(model.train_on_batch(tokens, labels)) for _ in range(4)]
+
+session = K.get_session()
+frozen = graph_util.convert_variables_to_constants(
+    session, session.graph_def, [model.output.op.name]
+)
+with tf.Session(graph=tf.Graph()) as other:
+    tf.import_graph_def(frozen, name="")
+    outputs = other.run(model.output.name, {inputs.name: tokens})
+tf.train.Saver({"table": model.weights[0]}).save(session, "./model")
+
+result = {
+    "losses": losses,
+    "outputs": outputs.tolist(),
+    "saved": pywrap_tensorflow.NewCheckpointReader("./model").get_variable_to_shape_map(),
+    "zeros": session.run(_zero_state_tensors(2, 1, tf.float32)).tolist(),
+    "same classes": [
+        Dense is tf.keras.layers.Dense,
+        core.Dense is tf.layers.Dense,
+        base.Layer is tf.layers.Layer,
+        LSTMStateTuple is tf.nn.rnn_cell.LSTMStateTuple,
+    ],
+}
+print("RESULT", json.dumps(result))
