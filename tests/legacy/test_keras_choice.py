@@ -6,14 +6,15 @@ from helpers import needs, script
 from tfcompat_summary import patch
 
 ON_KERAS_2 = """
-    import tfcompat_summary
+    import tensorflow as tf, tfcompat_summary
     tfcompat_summary.patch(keras="2")
-    import keras, tensorflow as tf
+    import keras
     from keras.optimizers import Adam
-    from tensorflow.compat.v2.keras.optimizers import Adam as CompatAdam
+    from keras.src.layers import LSTM
+    from tensorflow.keras.optimizers import Adam as ImportedAdam
 
     assert tf.executing_eagerly() and keras.Model is tf.keras.Model
-    assert Adam is CompatAdam is tf.optimizers.Adam is type(keras.optimizers.get("adam"))
+    assert Adam is ImportedAdam is tf.optimizers.Adam is type(keras.optimizers.get("adam"))
     assert Adam(lr=0.5).get_config()["learning_rate"] == 0.5
 
     # An argument that came with TensorFlow 2.11 gives the optimizer of that release.
@@ -21,7 +22,7 @@ ON_KERAS_2 = """
     keras.optimizers.SGD(0.5, weight_decay=0.5).apply_gradients([(0.0, weight)])
     assert weight.numpy() == 0.75
 
-    model = keras.Sequential([keras.layers.LSTM(1, input_shape=(1, 1))])
+    model = keras.Sequential([LSTM(1, input_shape=(1, 1))])
     model.compile("adam", "mse")
     model.save("model.h5")
     tfcompat_summary.unpatch()
@@ -52,6 +53,9 @@ ON_KERAS_3 = """
             failure()
         except Exception as error:
             explain(error)
+    tf.keras.Model
+    with tfcompat_summary.patch(keras="2"):
+        pass
     keras.models.load_model("model.h5")
 """
 
@@ -65,6 +69,7 @@ def test_keras_2_and_a_model_that_it_saved(tmp_path):
         errors = script(ON_KERAS_3, cwd=tmp_path, status=1).stderr
         notes = [line for line in errors.splitlines() if "run --keras 2" in line]
         assert len(notes) == 8 and "saved this .h5 file" in notes[-1]
+        assert "tf.keras is Keras 3 already" in errors
 
 
 @needs("no-tensorflow")

@@ -66,6 +66,7 @@ def apply(options: Collection[str]) -> Patch:
     layers = (
         (_restore_names, True),
         (keras_2.switch_on, has_keras_2),
+        (keras_2.catch_up, KERAS_2 in options and V1 not in options),
         (keras_2.take_old_optimizers, has_keras_2 and KERAS_2_11 not in options),
         (keras_2.take_old_variable_names, V1 in options),
         (keras_2.explain_keras_3, not has_keras_2 and catalogue.KERAS_3 not in options),

@@ -60,6 +60,7 @@ ROWS = [
 # The stand-in also needs rows for what Keras still has.
 UNCHANGED = [
     Row("keras.*", (_PUBLIC, _PRIVATE)),
+    Row("keras.src.*", (_PRIVATE,)),
     Row("keras.__version__", ("tensorflow:__version__",)),
     *(
         Row(f"keras.{name}.*", (f"{_PUBLIC}.{name}", f"{_PRIVATE}.{name}"))

@@ -76,8 +76,8 @@ _ONLY_IN_KERAS_3 = """
     callbacks.SwapEMAWeights config device distribution layers.GroupQueryAttention layers.Pipeline
     layers.RMSNormalization layers.RandAugment layers.TFSMLayer layers.TorchModuleWrapper
     layers.InputLayer(shape=) layers.LeakyReLU(negative_slope=) losses.CTC losses.Dice ops
-    optimizers.Lamb optimizers.LossScaleOptimizer optimizers.Muon quantizers random tree
-    utils.PyDataset utils.clear_session version
+    optimizers.Lamb optimizers.LossScaleOptimizer optimizers.Muon quantizers random src.legacy
+    src.ops tree utils.PyDataset utils.clear_session version
 """.split()
 
 # TensorFlow 1.15's `tf.keras` had these, and Keras 2.2 did not.
@@ -98,9 +98,9 @@ _AFTER_TF_1 = """
     initializers.HeNormal layers.Conv1DTranspose layers.GroupNormalization layers.MultiHeadAttention
     layers.Normalization layers.RandomFlip layers.RandomRotation layers.Rescaling layers.Resizing
     layers.StringLookup layers.TextVectorization preprocessing.image_dataset_from_directory
-    regularizers.L2 saving utils.array_to_img utils.image_dataset_from_directory utils.img_to_array
-    utils.load_img utils.pad_sequences utils.register_keras_serializable utils.set_random_seed
-    utils.text_dataset_from_directory
+    regularizers.L2 saving src utils.array_to_img utils.image_dataset_from_directory
+    utils.img_to_array utils.load_img utils.pad_sequences utils.register_keras_serializable
+    utils.set_random_seed utils.text_dataset_from_directory
 """.split()
 _CAME_AND_WENT = ("layers.experimental", "optimizers.experimental", "optimizers.legacy")
 

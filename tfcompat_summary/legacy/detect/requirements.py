@@ -70,9 +70,8 @@ def _parse(line: str) -> Optional[Requirement]:
 
 
 def _text_of(file: Path) -> str:
-    data = file.read_bytes()
-    # In PowerShell, `pip freeze >` writes UTF-16.
-    return data.decode(json.detect_encoding(data), errors="replace")
+    """In PowerShell, `pip freeze >` writes UTF-16."""
+    return file.read_text(json.detect_encoding(file.read_bytes()), errors="replace")
 
 
 def _list_file(file: Path, seen: Optional[Set[str]] = None) -> Iterator[str]:

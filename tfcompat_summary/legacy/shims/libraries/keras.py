@@ -14,9 +14,11 @@ from typing import Any, Callable, List
 
 from ....environment import quirks
 from ....environment.detect import detect
+from ....environment.optional import imported
+from ....errors import warn
 from ... import catalogue
 from ...catalogue.keras import UNCHANGED
-from ...engine import layers, stand_in
+from ...engine import layers, stand_in, two_values
 from ...engine.hooks import after_import
 from ...engine.journal import Journal
 from ...engine.rows import Row
@@ -65,6 +67,18 @@ def switch_on(journal: Journal) -> None:
         return  # The program has brought the Keras that it was written for.
     keras_2_bridge.allow(journal)
     stand_in.offer([Keras("keras", catalogue.rows()["keras"])], journal)
+
+
+def catch_up(journal: Journal) -> None:
+    """A TensorFlow that is imported already would lead `import tensorflow.keras` to Keras 3."""
+    tf = imported("tensorflow")
+    version = detect().tf_version
+    if tf is None or version is None or not quirks.brings_keras_3(version.release):
+        return
+    if tf.keras.Model.__module__.startswith("tf_keras."):
+        two_values.forward_imports("tensorflow", ["keras"], journal)
+    else:
+        warn('tf.keras is Keras 3 already; call patch(keras="2") before it is first used')
 
 
 def take_old_optimizers(journal: Journal) -> None:
