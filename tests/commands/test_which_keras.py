@@ -5,7 +5,10 @@ import os
 import subprocess
 
 import pytest
-from helpers import command, needs
+from helpers import command, needs, one_warning
+
+from tfcompat_summary import patch
+from tfcompat_summary.legacy.detect.check import check
 
 pytestmark = needs("no-tensorflow")
 
@@ -229,6 +232,18 @@ def test_a_modern_program_is_hardly_parsed(project, monkeypatch):
 def test_without_its_keras_a_program_stays_in_eager_mode(project, tmp_path, code, options, words):
     project(code)
     report = ["sh", "-c", "echo $TFCOMPAT_SUMMARY_PATCH", "train.py"]
-    env = {"PYTHONPATH": str(tmp_path / "site-packages"), "PIP_NO_INDEX": "1"}
+    env = {"PYTHONPATH": str(tmp_path / "site-packages")}
     process = command("run", "--", *report, cwd=tmp_path, env=env)
     assert process.stdout.strip() == options and words in process.stderr
+
+
+@pytest.mark.parametrize("start, names", [(TF, [".fit(workers=)"]), ("import torch\n", [])])
+def test_check_reports_a_method_only_beside_keras(project, start, names):
+    project(start + "model.fit(x, workers=2)")
+    assert [finding.name for finding in check("train.py").findings] == names
+
+
+def test_patch_says_how_to_get_a_keras_2_that_is_missing(project):
+    project("")
+    with one_warning("gets Keras 3", "tfcompat-summary fetch"), patch(keras="2"):
+        pass

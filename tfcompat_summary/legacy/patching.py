@@ -55,6 +55,8 @@ def patch(
     keras_options.refuse_if_not_installed(chosen)
     if chosen == catalogue.KERAS_3 and is_applied(keras_2.switch_on):
         raise ValueError("Keras 2 is on in this process already, so Keras 3 cannot be chosen")
+    if chosen == KERAS_2:
+        keras_2.warn_if_missing()
     options = {"v1": v1, "replace_logger": replace_logger, "replace_writers": replace_writers}
     wanted = [name for name, is_wanted in options.items() if is_wanted]
     return apply([*wanted, *keras_options.with_implied(chosen)])

@@ -46,8 +46,9 @@ def check(path: str) -> Report:
     found = survey(path)
     findings: List[Finding] = []
     needed: List[str] = []
+    has_keras = any("keras" in use.text.split(".") for _, _, use in found.sightings)
     for file, cell, use in found.sightings:
-        row = _row_for(use.text)
+        row = _row_for(use.text) if has_keras or evidence.tells_alone(use.text) else None
         if row is not None:
             findings.append(_finding(file, cell, use, row))
             needed += [] if use.is_guarded else _needs(row)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, FrozenSet, Optional, Sequence
 
 from .. import catalogue
 from ..catalogue import KERAS_2, TF_1, V1
+from ..catalogue.keras_signs import GENERATOR_METHODS
 
 if TYPE_CHECKING:
     from .program import Program, Use
@@ -39,6 +40,11 @@ def option_for(use: str) -> Optional[str]:
 def names_a_library(use: str) -> bool:
     """False for a sign that is a string, or a method of an unknown object."""
     return use.partition(".")[0].isidentifier()
+
+
+def tells_alone(use: str) -> bool:
+    """False for a sign such as `.fit(workers=)`, which means nothing in a program without Keras."""
+    return names_a_library(use) or use in GENERATOR_METHODS
 
 
 def needs_option(use: str) -> bool:

@@ -85,7 +85,7 @@ class Findings:
         if self.first(signs.STATEFUL):
             uses = [use for use in uses if use.text != ".reset_states()"]
         if not has_models:
-            return evidence.strongest([use for use in uses if _tells_alone(use.text)])
+            return evidence.strongest([use for use in uses if evidence.tells_alone(use.text)])
         if quirks.brings_keras_3(self.release):
             uses = uses + self.by_meaning[signs.DISABLES_EAGER]
         return evidence.strongest(uses)
@@ -245,11 +245,6 @@ def _is_broken(use: str, release: Release) -> bool:
         return False
     is_old_module = use.startswith("keras.") and catalogue.index().covering(use) is not None
     return is_old_module or evidence.option_for(use) == V1
-
-
-def _tells_alone(use: str) -> bool:
-    """False for a sign such as `.fit(workers=)`, which means nothing outside Keras."""
-    return evidence.names_a_library(use) or use in signs.GENERATOR_METHODS
 
 
 def _describe(use: Use) -> str:

@@ -69,11 +69,18 @@ def switch_on(journal: Journal) -> None:
     stand_in.offer([Keras("keras", catalogue.rows()["keras"])], journal)
 
 
+def warn_if_missing() -> None:
+    install_hint = packages.install_command([packages.KERAS_2])
+    if install_hint and detect().tf_version is not None:
+        warn(f"Keras 2 is not here, so the program gets Keras 3; to get it: {install_hint}")
+
+
 def catch_up(journal: Journal) -> None:
     """A TensorFlow that is imported already would lead `import tensorflow.keras` to Keras 3."""
     tf = imported("tensorflow")
     version = detect().tf_version
-    if tf is None or version is None or not quirks.brings_keras_3(version.release):
+    has_keras_3 = version is not None and quirks.brings_keras_3(version.release)
+    if tf is None or not has_keras_3 or packages.missing([packages.KERAS_2]):
         return
     if tf.keras.Model.__module__.startswith("tf_keras."):
         two_values.forward_imports("tensorflow", ["keras"], journal)
