@@ -1,5 +1,6 @@
 """Which originals a program needs. It goes by TensorFlow's installed version alone."""
 
+import importlib
 import json
 import sys
 
@@ -29,6 +30,7 @@ def needed(tmp_path, monkeypatch):
         for name, code in ({"train.py": files} if isinstance(files, str) else files).items():
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_text(code)
+        importlib.invalidate_caches()
         return " ".join(sorted(program_needs.of_program(decide(command, **flags))))
 
     return needed

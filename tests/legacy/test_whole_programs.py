@@ -114,18 +114,6 @@ def test_contribs_models_on_the_tutorials_data(tmp_path):
     assert steps(tmp_path / "run") == {tag: [1, 2, 3] for tag in tags}
 
 
-@needs("old-libraries")
-def test_stable_baselines_trains_ppo2(tmp_path):
-    play("ppo2", tmp_path, notes=["because stable_baselines"])
-    written = steps(tmp_path / "runs" / "PPO2_1")
-    assert written.pop("episode_reward")  # Its steps depend on chance.
-    losses = "approximate_kullback-leibler clip_factor entropy_loss loss policy_gradient_loss"
-    inputs = "advantage clip_range clip_range_vf discounted_rewards learning_rate old_value_pred"
-    tags = [f"loss/{name}" for name in [*losses.split(), "value_function_loss"]]
-    tags += [f"input_info/{name}" for name in [*inputs.split(), "old_neglog_action_probability"]]
-    assert written == {tag: list(range(64, 192, 16)) for tag in tags}
-
-
 @needs("old-libraries", "tf2")
 def test_moved_names_and_a_half_ported_logger(tmp_path):
     (warning,) = warning_lines(play("moved_and_half_ported", tmp_path))

@@ -1,4 +1,4 @@
-"""With the originals, the programs of tests/legacy/whole_programs give TensorFlow 1.15's values."""
+"""The programs of tests/legacy/whole_programs give TensorFlow 1.15's values."""
 
 import gzip
 import random
@@ -33,7 +33,14 @@ def test_contribs_models(tmp_path):
     assert_same(under_run(program, tmp_path), expected, rtol=1e-4, atol=1e-5)
 
 
-@pytest.mark.parametrize("name", ["keras_callback", "keras_in_graph_mode", "ppo2"])
-def test_a_program(tmp_path, name):
+@pytest.mark.parametrize("name", ["keras_callback", "keras_in_graph_mode"])
+def test_a_keras_program(tmp_path, name):
     program = FOLDER / f"{name}.py"
     assert_same(under_run(program, tmp_path), on_reference(program), rtol=1e-4, atol=1e-5)
+
+
+def test_stable_baselines_trains_ppo2_with_nothing_fetched(tmp_path):
+    found = under_run(FOLDER / "ppo2.py", tmp_path, originals=False)
+    (note,) = found.notes
+    assert "because stable_baselines" in note
+    assert_same(found, on_reference(FOLDER / "ppo2.py"), rtol=1e-4, atol=1e-5)

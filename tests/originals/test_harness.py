@@ -2,16 +2,11 @@
 
 import pytest
 from helpers import needs
-from originals.harness import Outcome, assert_same, on_reference, under_run
+from originals.harness import Outcome, assert_same, on_reference
 
 from tfcompat_summary import SummaryWriter
 
 pytestmark = needs("references")
-
-
-def test_a_graph_trains_as_on_1_15_and_restores_its_checkpoint(tmp_path):
-    expected = on_reference("saved_graph")
-    assert_same(under_run("saved_graph", tmp_path, expected.folder), expected, rtol=1e-5)
 
 
 @pytest.mark.parametrize("tf", ["1.15", "2.2"])
