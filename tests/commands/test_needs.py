@@ -1,6 +1,5 @@
 """Which originals a program needs. It goes by TensorFlow's installed version alone."""
 
-import importlib
 import json
 import sys
 
@@ -30,7 +29,6 @@ def needed(tmp_path, monkeypatch):
         for name, code in ({"train.py": files} if isinstance(files, str) else files).items():
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_text(code)
-        importlib.invalidate_caches()
         return " ".join(sorted(program_needs.of_program(decide(command, **flags))))
 
     return needed
@@ -98,13 +96,14 @@ def test_what_tensorflow_includes_is_not_needed(needed, version, expected):
     assert needed(TF + "tf.contrib.seq2seq, tf.estimator, tf.layers", version) == expected
 
 
-def test_what_is_installed_or_fetched_is_not_needed(needed):
+@pytest.mark.parametrize("version, expected", [("2.15.1", ""), ("2.22.0", "tensorflow_addons")])
+def test_what_is_fetched_or_is_installed_and_can_load_is_not_needed(needed, version, expected):
     files = {
-        "train.py": "import tensorflow_addons",
+        "train.py": "import tensorflow_addons, tf_keras",
         "site-packages/tensorflow_addons/__init__.py": "",
         "cache/originals/tf-keras-2.22.0/tf_keras/__init__.py": "",
     }
-    assert needed(files) == ""
+    assert needed(files, version) == expected
 
 
 @pytest.mark.parametrize(
