@@ -14,7 +14,7 @@ from .engine.library import Library
 from .engine.restore import restore
 from .engine.sources import resolve
 from .originals import keras_2_2
-from .shims import fetched_packages, lost_packages, old_arrays, private_keras, v1_mode
+from .shims import fetched_packages, lost_packages, old_arrays, v1_mode
 from .shims.libraries import keras as keras_2
 from .shims.libraries import writers
 from .shims.libraries.base import OldLibrary
@@ -72,7 +72,7 @@ def apply(options: Collection[str]) -> Patch:
         (keras_2.take_old_optimizers, has_keras_2 and KERAS_2_11 not in options),
         (keras_2.take_old_variable_names, V1 in options),
         (keras_2.explain_keras_3, not has_keras_2 and catalogue.KERAS_3 not in options),
-        (private_keras.switch_on, has_keras_2),
+        (_redirect_private_keras, has_keras_2),
         (old_arrays.explain_failures, has_keras_2),
         (v1_mode.switch_on, V1 in options),
         (keras_2_2.switch_on, KERAS_2_2 in options),
@@ -96,6 +96,12 @@ def _restore_names(journal: Journal) -> None:
 
 def _call(source: str, journal: Journal, module: Any) -> None:
     resolve([source])(module, journal)
+
+
+def _redirect_private_keras(journal: Journal) -> None:
+    from .shims import private_keras
+
+    private_keras.switch_on(journal)
 
 
 def _replace_logger(journal: Journal) -> None:

@@ -51,5 +51,6 @@ def _refuse_compiled_op(library: Any) -> NoReturn:
     raise tf.errors.NotFoundError(
         None,
         None,
-        f"{PACKAGE}/{library.relative_path} is compiled for TensorFlow 2.15; use `{command}`",
+        f"{PACKAGE}/{library.relative_path} is compiled for TensorFlow 2.15, as in `{command}`. "
+        "Outside `text`, its ops also need the package tensorflow in place of tensorflow-cpu",
     )
