@@ -12,13 +12,13 @@ FLAGS = ["--keras", "2.2"]
 
 def test_a_cnn_trains_as_it_did_and_loads_the_files_of_1_15(tmp_path):
     expected = on_reference("keras_2_2_cnn")
-    found = under_run("keras_2_2_cnn", tmp_path, expected.folder, flags=FLAGS)
+    found = under_run("keras_2_2_cnn", tmp_path, expected.folder)
     assert_same(found, expected, rtol=1e-4, atol=1e-5)
     assert warning_lines(found) == []
 
 
 def test_an_rnn_trains_as_it_did(tmp_path):
-    found = under_run("keras_2_2_rnn", tmp_path, flags=FLAGS)
+    found = under_run("keras_2_2_rnn", tmp_path)
     assert_same(found, on_reference("keras_2_2_rnn"), rtol=1e-4)
 
 

@@ -185,6 +185,10 @@ if not IS_TF1:
     tf.keras.Sequential([tf.keras.layers.Dense(1, input_shape=(1,))]).save_weights("later.h5")
     line().load_weights("later.h5", by_name=True)
     line().load_weights("line.h5", by_name=True)
+    config = keras.layers.Lambda(lambda x: x).get_config()
+    config["function"] = (config["function"][0][:16], None, None)
+    with np.testing.assert_raises_regex(ValueError, "another Python's bytecode"):
+        keras.layers.Lambda.from_config(config)
     try:
         keras.optimizers.Adam(learning_rate=0.1)
     except TypeError as error:

@@ -60,10 +60,16 @@ def mend(keras: Any) -> None:
         dataset.np = _Module("numpy", array=_ragged_array, load=load)
     _name_history_fields(keras.engine.Layer, "_add_inbound_node")
     _name_history_fields(keras.engine.InputLayer, "__init__")
-    # Programs for Keras 2.0 to 2.2.0 find these where they were.
+    _restore_earlier_homes(keras)
+
+
+def _restore_earlier_homes(keras: Any) -> None:
+    """Programs for Keras 2.0 to 2.2.0 import these names from where they were then."""
     keras.backend.common.is_keras_tensor = keras.backend.is_keras_tensor
-    keras.engine.training.GeneratorEnqueuer = keras.utils.GeneratorEnqueuer
+    keras.layers.noise.InputSpec = keras.layers.InputSpec
     keras.utils.conv_utils.normalize_data_format = keras.backend.normalize_data_format
+    for name in ("GeneratorEnqueuer", "OrderedEnqueuer", "Progbar", "Sequence"):
+        setattr(keras.engine.training, name, getattr(keras.utils, name))
 
 
 class _Module(types.ModuleType):

@@ -18,6 +18,7 @@ IsKeras = Callable[[FrameType], bool]
 def mend(keras: Any, is_keras: IsKeras, journal: Journal) -> None:
     after_import("h5py", functools.partial(_keep_text_as_bytes, is_keras, journal), journal)
     _warn_of_later_names(keras.engine.saving)
+    _explain_foreign_bytecode(keras.layers.core)
 
 
 def _keep_text_as_bytes(is_keras: IsKeras, journal: Journal, h5py: Any) -> None:
@@ -64,3 +65,19 @@ def _warn_of_later_names(saving: Any) -> None:
         return load_by_name(group, *args, **keywords)
 
     saving.load_weights_from_hdf5_group_by_name = load
+
+
+def _explain_foreign_bytecode(core: Any) -> None:
+    load_function = core.func_load
+
+    @functools.wraps(load_function)
+    def load(*args: Any, **keywords: Any) -> Any:
+        try:
+            return load_function(*args, **keywords)
+        except (EOFError, SystemError, ValueError) as error:
+            raise ValueError(
+                "a Lambda layer was saved as another Python's bytecode, which this one cannot "
+                "read; build the model in code and call load_weights, or use `run --tf 1.15`"
+            ) from error
+
+    core.func_load = load
