@@ -12,7 +12,6 @@ from ..catalogue import TF_1
 from ..detect import askers
 from . import graph_era
 
-
 # A loop may ask a million times. Each entry holds on to its code, so that its id is not used again.
 _needy_statements: Dict[Tuple[int, int, str], CodeType] = {}
 
