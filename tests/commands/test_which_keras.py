@@ -155,6 +155,7 @@ def commit(project):
         (KERAS + "model.fit_generator(x)", "2025-06-01", "2.22.0", "keras_2_2"),
         (KERAS + "import keras.layers.core", "2021-06-01", "2.22.0", "keras_2_2"),
         (TF, "2018-06-01", "2.22.0", "v1"),
+        ("from tensorflow.python.keras.models import Model", "2018-06-01", "2.22.0", "v1"),
         (TF, "2019-06-01", "2.22.0", "keras_2"),
         (TF, "2024-01-01", "2.22.0", "keras_2_11"),
         (TF, "2024-06-01", "2.22.0", None),

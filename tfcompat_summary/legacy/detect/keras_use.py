@@ -9,6 +9,7 @@ from .program import Program
 _OF_KERAS = tuple(f"{package}.{part}." for package in STANDALONE for part in MODEL_PARTS)
 _OF_TENSORFLOW = (
     *(f"{package}.{part}." for package in IN_TENSORFLOW for part in MODEL_PARTS),
+    *(f"tensorflow.python.keras.{part}." for part in MODEL_PARTS),
     "tensorflow.optimizers.",
 )
 

@@ -68,6 +68,8 @@ def _clues(sought: Sought, of_names: bool) -> _Clues:
             *_, before, word = "", *re.findall(r"\w+", use)
             if use == f".{word}()":
                 before = use[:-1]
+            elif use.startswith("tensorflow.python.keras."):
+                before = "python"  # The rest of such a name is in every program for Keras.
             # Another file may have imported the module for this one, under any name.
             is_passed_on = before in ("tensorflow", "v1") or (before == "backend" and meaning == V1)
             clues[word].add("" if is_passed_on else before)
