@@ -13,7 +13,6 @@ from .engine.layers import Patch, is_applied, unpatch
 from .engine.library import Library
 from .engine.restore import restore
 from .engine.sources import resolve
-from .originals import keras_2_2
 from .shims import fetched_packages, lost_packages, old_arrays, v1_mode
 from .shims.libraries import keras as keras_2
 from .shims.libraries import writers
@@ -75,7 +74,7 @@ def apply(options: Collection[str]) -> Patch:
         (_redirect_private_keras, has_keras_2),
         (old_arrays.explain_failures, has_keras_2),
         (v1_mode.switch_on, V1 in options),
-        (keras_2_2.switch_on, KERAS_2_2 in options),
+        (_take_keras_2_2, KERAS_2_2 in options),
         (_replace_logger, "replace_logger" in options),
         (writers.replace, "replace_writers" in options),
     )
@@ -96,6 +95,12 @@ def _restore_names(journal: Journal) -> None:
 
 def _call(source: str, journal: Journal, module: Any) -> None:
     resolve([source])(module, journal)
+
+
+def _take_keras_2_2(journal: Journal) -> None:
+    from .originals import keras_2_2
+
+    keras_2_2.switch_on(journal)
 
 
 def _redirect_private_keras(journal: Journal) -> None:

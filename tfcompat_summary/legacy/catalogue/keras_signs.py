@@ -89,7 +89,15 @@ _AFTER_KERAS_2_2 = """
     losses.MeanSquaredError losses.SparseCategoricalCrossentropy metrics.AUC metrics.Accuracy
     metrics.BinaryAccuracy metrics.CategoricalAccuracy metrics.Mean metrics.MeanIoU metrics.Metric
     metrics.Precision metrics.Recall metrics.RootMeanSquaredError metrics.SparseCategoricalAccuracy
-    mixed_precision optimizers.schedules
+    mixed_precision optimizers.schedules applications.ResNet101V2 applications.ResNet152V2
+    backend.tensorflow_backend.get_graph losses.CategoricalHinge losses.Hinge losses.KLDivergence
+    losses.LogCosh losses.MeanAbsolutePercentageError losses.MeanSquaredLogarithmicError
+    losses.Poisson losses.SquaredHinge losses.cosine_similarity metrics.BinaryCrossentropy
+    metrics.CategoricalCrossentropy metrics.CosineSimilarity metrics.FalseNegatives
+    metrics.FalsePositives metrics.MeanAbsoluteError metrics.MeanSquaredError
+    metrics.SparseTopKCategoricalAccuracy metrics.TopKCategoricalAccuracy metrics.TrueNegatives
+    metrics.TruePositives preprocessing.text.tokenizer_from_json utils.losses_utils
+    utils.metrics_utils utils.model_to_dot
 """.split()
 _AFTER_KERAS_2_2 += [f"optimizers.{name}(learning_rate=)" for name in OPTIMIZERS]
 _AFTER_TF_1 = """
@@ -147,6 +155,7 @@ SIGNS = {
     **_within(["tensorflow.compat.v1.compat.v1"], ["layers", "nn.rnn_cell"]),
     **_within(["tensorflow.compat.v1.keras"], _SESSIONS),
     **_within(["keras", "tensorflow.keras"], _SESSIONS, V1),
+    **_within(["tensorflow.keras"], ["layers.CuDNNGRU", "layers.CuDNNLSTM"], V1),
     **_within(
         ["tensorflow.compat.v1"], ["disable_eager_execution", "disable_v2_behavior"], DISABLES_EAGER
     ),
