@@ -12,6 +12,13 @@ from ...catalogue import NEEDS_1_15
 from . import mnist, twins, views
 from .gone import Gone
 
+# These globals are modules that serve only for `isinstance(value, module.Layer)`.
+_LAYER_CHECKS = {
+    f"{views.ROOT}.seq2seq.python.ops.attention_wrapper": ("layers_base",),
+    f"{views.ROOT}.seq2seq.python.ops.basic_decoder": ("layers", "layers_base"),
+    f"{views.ROOT}.seq2seq.python.ops.beam_search_decoder": ("layers",),
+}
+
 
 def loader_for(name: str, file: str) -> SourceFileLoader:
     file_name = os.path.basename(file)
@@ -41,9 +48,8 @@ def _mends(module: Any) -> Any:
         return {"load_op_library": lambda path: None}
     if name == mnist.MODULE:
         return {"read_data_sets": mnist.without_download(module.read_data_sets)}
-    if name.startswith(f"{views.ROOT}.seq2seq.") and "layers_base" in vars(module):
-        return {"layers_base": types.SimpleNamespace(Layer=twins.AnyLayer)}
-    return {}
+    any_layer = types.SimpleNamespace(Layer=twins.AnyLayer)
+    return dict.fromkeys(_LAYER_CHECKS.get(name, ()), any_layer)
 
 
 class _OpsLoader(SourceFileLoader):

@@ -98,8 +98,8 @@ def layer_rnn_cell() -> Any:
 
 class _AnyLayer(type):
     def __instancecheck__(cls, value: Any) -> bool:
-        private = resolve(["tensorflow.python.layers.base:Layer"])
-        return isinstance(value, (private, tf.layers.Layer))
+        private = resolve(["tensorflow.python.keras.engine.base_layer:Layer"])
+        return isinstance(value, (private, tf.keras.layers.Layer, tf.layers.Layer))
 
 
 class AnyLayer(metaclass=_AnyLayer):

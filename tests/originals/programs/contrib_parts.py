@@ -1,0 +1,91 @@
+"""The parts of contrib that have a bridge of their own, each in a graph of its own."""
+
+import gzip
+import json
+import os
+import pickle
+import struct
+
+import numpy as np
+import tensorflow as tf
+from tensorflow.contrib.framework.python.ops import arg_scope
+from tensorflow.contrib.layers.python.ops.sparse_feature_cross_op import sparse_feature_cross
+from tensorflow.examples.tutorials.mnist import input_data
+
+slim = tf.contrib.slim
+
+
+def run(fetches):
+    with tf.Session() as session:
+        session.run(tf.global_variables_initializer())
+        return [value.tolist() for value in session.run(fetches)]
+
+
+def trained_with_batch_norm(make_train_op):
+    images = tf.constant(np.random.randn(4, 5, 5, 2), tf.float32)
+    with arg_scope([slim.conv2d], normalizer_fn=slim.batch_norm):
+        features = slim.flatten(slim.conv2d(images, 2, 3))
+    words = tf.contrib.layers.embed_sequence([0, 2, 2, 1], vocab_size=3, embed_dim=1)
+    train = make_train_op(tf.reduce_mean(tf.square(slim.fully_connected(features, 1) + words - 3)))
+    with tf.Session() as session:
+        session.run(tf.global_variables_initializer())
+        losses = [float(session.run(train)) for _ in range(3)]
+        return losses, {v.op.name: session.run(v).tolist() for v in tf.global_variables()}
+
+
+def optimize_loss():
+    step = tf.train.get_or_create_global_step()
+    return trained_with_batch_norm(
+        lambda loss: tf.contrib.layers.optimize_loss(loss, step, 0.1, "SGD", clip_gradients=0.5)
+    )
+
+
+def create_train_op():
+    optimizer = tf.train.MomentumOptimizer(0.1, 0.9)
+    return trained_with_batch_norm(
+        lambda loss: slim.learning.create_train_op(loss, optimizer, clip_gradient_norm=0.5)
+    )
+
+
+def compiled_ops():
+    tokens, parents = (np.random.randint(n, size=(6, 4, 3), dtype="int32") for n in (5, 3))
+    sequence = tf.constant(np.random.randn(3, 2, 2), tf.float32)
+    fused = tf.contrib.rnn.LSTMBlockFusedCell(2)(sequence, dtype=tf.float32)[0]
+    words = [tf.constant([["a", "b"]]), tf.constant([["c"]])]
+    crossed = sparse_feature_cross(words, True, 100, hash_key=7)
+    return run(
+        [
+            tf.contrib.seq2seq.gather_tree(tokens, parents, [6, 0, 3, 9], end_token=4),
+            tf.contrib.image.rotate(sequence, 0.5, "BILINEAR"),
+            crossed.values,
+            fused,
+            *tf.gradients(fused, sequence),
+        ]
+    )
+
+
+def distributions():
+    normal = tf.contrib.distributions.MultivariateNormalDiag([0.0, 1.0], [1.0, 2.0])
+    return run([normal.log_prob([0.5, 0.5]), normal.entropy()])
+
+
+def vocabulary():
+    words = tf.contrib.learn.preprocessing.VocabularyProcessor(4).fit(["to be or not to be"])
+    rows = pickle.loads(pickle.dumps(words)).transform(["not to go"])
+    return type(words).__module__, next(rows).tolist()
+
+
+def mnist():
+    os.mkdir("data")
+    for part in "train", "t10k":
+        with gzip.open(f"data/{part}-images-idx3-ubyte.gz", "wb") as file:
+            file.write(struct.pack(">4I", 2051, 9, 2, 2) + bytes(range(36)))
+        with gzip.open(f"data/{part}-labels-idx1-ubyte.gz", "wb") as file:
+            file.write(struct.pack(">2I", 2049, 9) + bytes(range(9)))
+    train = input_data.read_data_sets("data", validation_size=2, seed=3).train
+    return [[part.tolist() for part in train.next_batch(4)] for _ in range(3)]
+
+
+for part in optimize_loss, create_train_op, compiled_ops, distributions, vocabulary, mnist:
+    with tf.Graph().as_default():
+        print("RESULT", json.dumps({part.__name__: part()}))
