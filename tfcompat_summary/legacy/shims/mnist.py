@@ -1,12 +1,15 @@
-"""`input_data` of TensorFlow's MNIST tutorial."""
+"""`input_data` of TensorFlow's MNIST tutorial, for when the original has not been fetched."""
 
 import os
 from typing import Any, NamedTuple, Optional, Tuple
 
 import numpy as np
 
+from ...environment.optional import imported
+from ...errors import warn
 from ...system.paths import PathLike
 from ...values import Array
+from ..originals import store, wheels
 from ..originals.contrib.mnist import load
 
 NUM_CLASSES = 10
@@ -95,6 +98,7 @@ def read_data_sets(
 
     if fake_data:
         return Datasets(*(data_set(np.zeros(0), np.zeros(0, int)) for _ in range(3)))
+    _warn_if_seeded(seed)
     images, labels, test_images, test_labels = load(os.fspath(train_dir), source_url)
     if not 0 <= validation_size <= len(images):
         raise ValueError(f"validation_size must be from 0 to {len(images)}, not {validation_size}")
@@ -103,3 +107,11 @@ def read_data_sets(
         data_set(images[:validation_size], labels[:validation_size]),
         data_set(test_images, test_labels),
     )
+
+
+def _warn_if_seeded(seed: Optional[int]) -> None:
+    """Without a seed, the original's order is as random as ours."""
+    graphs = imported("tensorflow.python.framework.ops")
+    if graphs and (seed is not None or graphs.get_default_graph().seed is not None):
+        advice = store.how_to_fetch(wheels.CONTRIB)
+        warn(f"MNIST's batches come in another order than on TensorFlow 1; that order {advice}")

@@ -5,7 +5,6 @@ code finds what it is given.
 """
 
 import builtins
-import contextlib
 import importlib
 import sys
 import types
@@ -79,17 +78,21 @@ def _exported(module: Any) -> List[str]:
 
 def _find(path: str) -> Any:
     """What had this path in TensorFlow 1.15."""
-    sources = _sources_of(path)
+    errors = []
     # Earlier releases of TensorFlow 2 lack some of the new places, and still have the old ones.
-    with contextlib.suppress(AttributeError, ImportError):
-        if sources:
-            return resolve(sources)
-    try:
-        return _find_in_place(path)
-    except (AttributeError, ImportError) as error:
-        if not path.startswith("tensorflow"):
-            raise AttributeError(describe(error)) from error
-        return Gone(path)
+    for find in (_find_moved, _find_in_place) if _sources_of(path) else (_find_in_place,):
+        try:
+            return find(path)
+        except (AttributeError, ImportError) as error:
+            errors.append(error)
+    if not path.startswith("tensorflow"):
+        raise AttributeError(describe(errors[0])) from errors[0]
+    # The Estimator is not gone for good, and its own error says how to get it.
+    return Gone(path, f"is missing: {errors[0]}") if "estimator" in path else Gone(path)
+
+
+def _find_moved(path: str) -> Any:
+    return resolve(_sources_of(path))
 
 
 def _sources_of(path: str) -> Tuple[str, ...]:
@@ -105,7 +108,7 @@ def _find_in_place(path: str) -> Any:
         return import_unchecked(moved.TRANSFORMED_IN_CONTRIB)
     parent = _find(home)
     if isinstance(parent, Gone):
-        return Gone(path)
+        return getattr(parent, name)
     if home == "tensorflow" and hasattr(parent.compat.v1, name):
         return getattr(parent.compat.v1, name)
     child = f"{parent.__name__}.{name}"
