@@ -73,10 +73,16 @@ def failure(line: str) -> Optional[str]:
     module, _, attributes = line.partition(":")
     try:
         names = attributes.split(".") if attributes else []
-        functools.reduce(getattr, names, importlib.import_module(module))
+        value = functools.reduce(getattr, names, importlib.import_module(module))
     except Exception as error:  # An old module can fail in any way as it loads.
         return f"{type(error).__name__}: {error}".splitlines()[0]
-    return None
+    return "It only stands for something that is gone" if _is_placeholder(value) else None
+
+
+def _is_placeholder(value: Any) -> bool:
+    """Whether the patch has put it there to raise an error, or it derives from such a thing."""
+    maker = value.__new__ if isinstance(value, type) else value
+    return type(maker).__name__ == "Gone"
 
 
 def count_names(args: argparse.Namespace) -> None:

@@ -51,13 +51,13 @@ def compiled_ops():
     tokens, parents = (np.random.randint(n, size=(6, 4, 3), dtype="int32") for n in (5, 3))
     sequence = tf.constant(np.random.randn(3, 2, 2), tf.float32)
     fused = tf.contrib.rnn.LSTMBlockFusedCell(2)(sequence, dtype=tf.float32)[0]
-    words = [tf.constant([["a", "b"]]), tf.constant([["c"]])]
-    crossed = sparse_feature_cross(words, True, 100, hash_key=7)
+    columns = [tf.constant([["a", "b"], ["c", "d"]]), tf.SparseTensor([[1, 0]], [-5], [2, 1])]
     return run(
         [
             tf.contrib.seq2seq.gather_tree(tokens, parents, [6, 0, 3, 9], end_token=4),
             tf.contrib.image.rotate(sequence, 0.5, "BILINEAR"),
-            crossed.values,
+            sparse_feature_cross(columns, True, 100, hash_key=7).values,
+            sparse_feature_cross(columns, True).values,
             fused,
             *tf.gradients(fused, sequence),
         ]

@@ -1,10 +1,11 @@
 """`tf.contrib` from the wheel of TensorFlow 1.15.5, and the bridge to today's TensorFlow.
 
-tree.py     its packages, which load nothing until a name is asked for
-views.py    what its code gets when it imports TensorFlow or numpy
-moved.py    where TensorFlow keeps those private names now
-loaders.py  its modules, including the generated ones, which cannot run as they are
-twins.py    its compiled ops, made of those that TensorFlow still has
-gone.py     the error for all the rest
-mnist.py    its MNIST loader, without the download
+tree.py          its packages, which load nothing until a name is asked for
+loaders.py       its modules, including the generated ones, which cannot run as they are
+views.py         what its code gets when it imports TensorFlow or numpy
+moved.py         where TensorFlow keeps those private names now
+replacements.py  the private functions that have no new place
+compiled_ops.py  twins of its compiled ops
+gone.py          the error for all the rest
+mnist.py         its MNIST loader, without the download
 """

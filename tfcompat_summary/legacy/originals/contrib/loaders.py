@@ -6,10 +6,10 @@ import re
 import types
 import warnings
 from importlib.machinery import SourceFileLoader
-from typing import Any
+from typing import Any, Dict
 
 from ...catalogue import NEEDS_1_15
-from . import mnist, twins, views
+from . import compiled_ops, mnist, replacements, views
 from .gone import Gone
 
 # These globals are modules that serve only for `isinstance(value, module.Layer)`.
@@ -41,14 +41,14 @@ class _CodeLoader(SourceFileLoader):
         vars(module).update(_mends(module))
 
 
-def _mends(module: Any) -> Any:
+def _mends(module: Any) -> Dict[str, Any]:
     """The globals to replace in a module that has just run."""
     name = module.__name__
     if name == f"{views.ROOT}.util.loader":
         return {"load_op_library": lambda path: None}
     if name == mnist.MODULE:
         return {"read_data_sets": mnist.without_download(module.read_data_sets)}
-    any_layer = types.SimpleNamespace(Layer=twins.AnyLayer)
+    any_layer = types.SimpleNamespace(Layer=replacements.AnyLayer)
     return dict.fromkeys(_LAYER_CHECKS.get(name, ()), any_layer)
 
 
@@ -58,7 +58,7 @@ class _OpsLoader(SourceFileLoader):
     def exec_module(self, module: types.ModuleType) -> None:
         for name in re.findall(r"(?m)^def (\w+)", self.get_source(self.name) or ""):
             missing = Gone(f"{self.name}.{name}", f"is a compiled op that {NEEDS_1_15}")
-            setattr(module, name, twins.OPS.get(name, missing))
+            setattr(module, name, compiled_ops.TWINS.get(name, missing))
 
 
 class _MessagesLoader(_CodeLoader):

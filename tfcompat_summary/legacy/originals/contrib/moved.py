@@ -7,7 +7,7 @@ from typing import Dict, Tuple
 
 _PYTHON = "tensorflow.python"
 _V1 = "tensorflow:compat.v1"
-_TWINS = "tfcompat_summary.legacy.originals.contrib.twins"
+_OURS = "tfcompat_summary.legacy.originals.contrib.replacements"
 
 # Most of contrib's distributions derive from a class that 1.15 kept outside contrib.
 TRANSFORMED = "tensorflow.python.ops.distributions.transformed_distribution"
@@ -26,7 +26,7 @@ _IN_PYTHON = {
         for name in _CELLS
     },
     **{
-        f"ops.{module}.LayerRNNCell": f"{_TWINS}:layer_rnn_cell()"
+        f"ops.{module}.LayerRNNCell": f"{_OURS}:layer_rnn_cell()"
         for module in ("rnn_cell", "rnn_cell_impl")
     },
     "autograph": f"{_PYTHON}.autograph.impl.api",
@@ -42,11 +42,11 @@ _IN_PYTHON = {
     "framework.graph_util.convert_variables_to_constants": (
         f"{_V1}.graph_util.convert_variables_to_constants"
     ),
-    "framework.op_def_registry.get_registered_ops": f"{_TWINS}:RegisteredOps",
-    "framework.ops.NotDifferentiable": f"{_TWINS}:register_nothing",
-    "framework.ops.RegisterGradient": f"{_TWINS}:register_gradient",
-    "framework.ops.RegisterShape": f"{_TWINS}:register_nothing",
-    "framework.ops.register_dense_tensor_like_type": f"{_TWINS}:register_nothing",
+    "framework.op_def_registry.get_registered_ops": f"{_OURS}:RegisteredOps",
+    "framework.ops.NotDifferentiable": f"{_OURS}:register_nothing",
+    "framework.ops.RegisterGradient": f"{_OURS}:register_gradient",
+    "framework.ops.RegisterShape": f"{_OURS}:register_nothing",
+    "framework.ops.register_dense_tensor_like_type": f"{_OURS}:register_nothing",
     "framework.ops.register_tensor_conversion_function": (
         f"{_V1}.register_tensor_conversion_function"
     ),
@@ -59,8 +59,8 @@ _IN_PYTHON = {
     "training.tracking.tracking": f"{_PYTHON}.trackable.autotrackable",
     "training.tracking.util": f"{_PYTHON}.checkpoint.checkpoint",
     "training.training_ops": f"{_PYTHON}.ops.gen_training_ops",
-    "util.all_util.remove_undocumented": f"{_TWINS}:remove_undocumented",
-    "util.tf_export.tf_export": f"{_TWINS}:register_nothing",
+    "util.all_util.remove_undocumented": f"{_OURS}:remove_undocumented",
+    "util.tf_export.tf_export": f"{_OURS}:register_nothing",
 }
 
 SOURCES: Dict[str, Tuple[str, ...]] = {
