@@ -69,6 +69,11 @@ def distributions():
     return run([normal.log_prob([0.5, 0.5]), normal.entropy()])
 
 
+def graph_editor():
+    given = tf.constant(1.0)
+    return run([tf.contrib.graph_editor.graph_replace(given * 2, {given: tf.constant(4.0)})])
+
+
 def vocabulary():
     words = tf.contrib.learn.preprocessing.VocabularyProcessor(4).fit(["to be or not to be"])
     rows = pickle.loads(pickle.dumps(words)).transform(["not to go"])
@@ -86,6 +91,7 @@ def mnist():
     return [[part.tolist() for part in train.next_batch(4)] for _ in range(3)]
 
 
-for part in optimize_loss, create_train_op, compiled_ops, distributions, vocabulary, mnist:
+PARTS = optimize_loss, create_train_op, compiled_ops, distributions, graph_editor, vocabulary, mnist
+for part in PARTS:
     with tf.Graph().as_default():
         print("RESULT", json.dumps({part.__name__: part()}))

@@ -72,7 +72,9 @@ def sparse_feature_cross(
     columns = [*values, *dense]
     parts = tf.strings.to_number(tf.strings.split(texts, "_X_").values, tf.int64)
     hashes = tf.constant(_HASH_SEED, tf.int64)
-    for column, positions in zip(columns, tf.unstack(tf.reshape(parts, [-1, len(columns)]), axis=1)):
+    for column, positions in zip(
+        columns, tf.unstack(tf.reshape(parts, [-1, len(columns)]), axis=1)
+    ):
         features = tf.gather(_as_numbers(tf.reshape(column, [-1])), positions)
         shifted = tf.bitwise.left_shift(hashes, 10) + tf.bitwise.right_shift(hashes, 4)
         hashes = tf.bitwise.bitwise_xor(hashes, features + _HASH_STEP + shifted)

@@ -44,6 +44,7 @@ _IN_PYTHON = {
     ),
     "framework.op_def_registry.get_registered_ops": f"{_OURS}:RegisteredOps",
     "framework.ops.NotDifferentiable": f"{_OURS}:register_nothing",
+    "framework.ops.Operation": f"{_OURS}:Operation",
     "framework.ops.RegisterGradient": f"{_OURS}:register_gradient",
     "framework.ops.RegisterShape": f"{_OURS}:register_nothing",
     "framework.ops.register_dense_tensor_like_type": f"{_OURS}:register_nothing",

@@ -49,3 +49,15 @@ class _AnyLayer(type):
 
 class AnyLayer(metaclass=_AnyLayer):
     """For `isinstance`. `tf.layers` and `tensorflow.python.layers` no longer share a base class."""
+
+
+class _Operation(type):
+    def __instancecheck__(cls, value: Any) -> bool:
+        return isinstance(value, tf.Operation)
+
+    def __call__(cls, *args: Any, **keywords: Any) -> Any:
+        return getattr(tf.Operation, "from_node_def", tf.Operation)(*args, **keywords)
+
+
+class Operation(metaclass=_Operation):
+    """`tf.Operation` with its old constructor, with which graph_editor copies ops."""
