@@ -42,6 +42,7 @@ _PREPROCESSING = (
     "python.learn.preprocessing.text.VocabularyProcessor",
     "python.learn.preprocessing.text.tokenizer",
 )
+_KERAS_HOMES = ("keras", "keras.api.keras")
 _MNIST = (MNIST_TUTORIAL, f"{CONTRIB}.learn.python.learn.datasets.mnist")
 
 # TensorFlow 2 still has the code of `contrib.summary`, partly under new names.
@@ -149,7 +150,7 @@ ROWS = [
     *(_row(f"rnn.{name}", f"{_V1}.nn.{name}") for name in _UNROLLERS),
     _row("data.*", f"{_V1}.data.experimental", f"{_V1}.data"),
     *(_row(f"distributions.{name}", f"{_V1}.distributions.{name}") for name in _DISTRIBUTIONS),
-    _row("keras.*", f"{_V1}.keras", needs=("tf_keras",)),
+    *(_row(f"{home}.*", f"{_V1}.keras", needs=("tf_keras",)) for home in _KERAS_HOMES),
     *(
         _row(f"crf.{name}", f"{SHIMS}.crf:{name}")
         for name in ("crf_log_likelihood", "viterbi_decode")
