@@ -74,7 +74,8 @@ def main(arguments: List[str]) -> int:
 
     tox = tox_command()
     if cells == ["matrix"]:
-        cells = subprocess.check_output([*tox, "list", "-d", "--no-desc"], text=True).split()
+        lines = subprocess.check_output([*tox, "list", "-d", "--no-desc"], text=True).splitlines()
+        cells = [line for line in lines if " " not in line]  # Other lines tell of skipped cells.
     elif cells == ["benchmarks"]:
         cells = ["py311-benchmarks"]
     clear_discarded(cells)
