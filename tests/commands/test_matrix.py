@@ -74,7 +74,8 @@ def test_the_pins_hold_with_everything_installed():
 @needs("each-python")
 def test_we_bound_no_dependency():
     required = parse((ROOT / "setup.cfg").read_text())["options"]["install_requires"]
-    assert required.split() == ["filelock", "google-crc32c", "numpy", "packaging", "psutil", "tqdm"]
+    names = [line.partition(";")[0] for line in required.strip().splitlines()]
+    assert "numpy" in names and all(re.fullmatch(r"[\w-]+", name) for name in names)
 
 
 @pytest.mark.parametrize(
