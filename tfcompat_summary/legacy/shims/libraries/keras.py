@@ -9,7 +9,8 @@ import functools
 import importlib.util
 import os
 import sys
-from types import FrameType
+from importlib.machinery import PathFinder
+from types import FrameType, MethodType
 from typing import Any, Callable, List
 
 from ....environment import quirks
@@ -24,6 +25,8 @@ from ...engine.journal import Journal
 from ...engine.rows import Row
 from ...originals import keras_2_bridge, packages
 from .base import OldLibrary
+
+_VARIABLE = "TF_USE_LEGACY_KERAS"
 
 
 class Keras(OldLibrary):
@@ -60,13 +63,26 @@ def switch_on(journal: Journal) -> None:
             after_import(
                 "keras", functools.partial(_explain_failures, install_hint, journal), journal
             )
-        elif "TF_USE_LEGACY_KERAS" not in os.environ:
-            os.environ["TF_USE_LEGACY_KERAS"] = "1"
-            journal.on_undo(os.environ.pop, "TF_USE_LEGACY_KERAS", None)
+        elif _VARIABLE not in os.environ:
+            _ask_for_keras_2(journal)
     elif quirks.includes_keras(version.release) and importlib.util.find_spec("keras"):
         return  # The program has brought the Keras that it was written for.
     keras_2_bridge.allow(journal)
     stand_in.offer([Keras("keras", catalogue.rows()["keras"])], journal)
+
+
+def _ask_for_keras_2(journal: Journal) -> None:
+    """Child processes inherit the variable only if they can import tf-keras without the patch."""
+    if PathFinder.find_spec(packages.KERAS_2):
+        os.environ[_VARIABLE] = "1"
+        journal.on_undo(os.environ.pop, _VARIABLE, None)
+        return
+
+    # TensorFlow and its libraries read the variable with `get`, which no copy for a child calls.
+    def get(environ: Any, key: str, default: Any = None) -> Any:
+        return type(environ).get(environ, key, "1" if key == _VARIABLE else default)
+
+    journal.set(os.environ, "get", MethodType(get, os.environ))
 
 
 def warn_if_missing() -> None:
