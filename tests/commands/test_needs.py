@@ -50,6 +50,9 @@ def needed(tmp_path, monkeypatch):
         (TF + "tf.contrib.tpu.TPUEstimator", "tensorflow_estimator tf_keras"),
         (TF + "import tensorflow_addons as tfa", "tensorflow_addons tf_keras"),
         ("from keras.layers.core import Dense", "keras tf_keras"),
+        ("from tensorflow.keras.wrappers.scikit_learn import KerasRegressor", "keras tf_keras"),
+        (TF + "tf.keras.utils.HDF5Matrix", "keras tf_keras"),
+        (TF + "tf.data.experimental.CheckpointInputPipelineHook", ALL_OF_CONTRIB),
         (
             {
                 "train.py": TF + "tf.Session()\nimport model\nmodel.build()",
@@ -94,6 +97,11 @@ def test_a_program_that_needs_nothing(needed, files):
 )
 def test_what_tensorflow_includes_is_not_needed(needed, version, expected):
     assert needed(TF + "tf.contrib.seq2seq, tf.estimator, tf.layers", version) == expected
+
+
+@pytest.mark.parametrize("version, expected", [("2.12.1", ""), ("2.13.0", "keras")])
+def test_the_wrappers_are_fetched_only_where_they_are_gone(needed, version, expected):
+    assert needed(TF + "tf.keras.wrappers.scikit_learn.KerasRegressor", version) == expected
 
 
 @pytest.mark.parametrize("version, expected", [("2.15.1", ""), ("2.22.0", "tensorflow_addons")])

@@ -17,6 +17,7 @@ KERAS = "import keras\nmodel = keras.Sequential()\n"
 ACCURACY = "model.compile('sgd', 'mse', metrics=['accuracy'])\n"
 VAL_ACC = ACCURACY + "keras.callbacks.EarlyStopping(monitor='val_acc')\n"
 INPUT = "x = keras.Input((1,))\n"
+CANNED = "import tensorflow as tf\ntf.estimator.DNNClassifier([1], columns)\n"
 
 
 @pytest.mark.parametrize(
@@ -168,6 +169,30 @@ def test_the_date_comes_last(commit, code, day, version, option):
     assert commit(code, day, version=version).option == option
 
 
+@pytest.mark.parametrize(
+    "code, listed, day, version, option, is_in_doubt",
+    [
+        (CANNED, "tensorflow==1.12.0", "2021-06-01", "2.22.0", "v1", False),
+        (CANNED, "tensorflow==1.12.0", "2021-06-01", "2.15.1", "v1", False),
+        (CANNED, "tensorflow==2.2.0", "2018-06-01", "2.22.0", "keras_2", False),
+        (CANNED + "tf.losses.Reduction.MEAN", "", "2026-01-01", "2.15.1", "v1", False),
+        (CANNED + "tf.estimator.inputs", "", "2026-01-01", "2.22.0", "v1", False),
+        (CANNED, "", "2018-06-01", "2.22.0", "v1", False),
+        (CANNED, "", "2021-06-01", "2.22.0", "keras_2", False),
+        (CANNED + "tf.estimator.RegressionHead()", "", "2018-06-01", "2.22.0", "keras_2", False),
+        (CANNED + "tf.GradientTape()", "", "2018-06-01", "2.22.0", "keras_2", False),
+        (CANNED, "", "2019-06-01", "2.22.0", "keras_2", True),
+        (CANNED, "tensorflow", "2026-01-01", "2.22.0", "keras_2", True),
+        (CANNED, "tensorflow", "2026-01-01", "2.15.1", None, False),
+    ],
+)
+def test_a_canned_estimator_gets_the_defaults_of_its_day(
+    commit, code, listed, day, version, option, is_in_doubt
+):
+    decision = commit({"train.py": code, "requirements.txt": listed}, day, version=version)
+    assert (decision.option, bool(decision.doubt)) == (option, is_in_doubt)
+
+
 def test_only_the_date_of_the_programs_models_counts(commit, project):
     commit({"train.py": "import net\nRATE = 1", "net.py": TF + "SIZE = 1\n"}, "2021-06-01")
     old = ("keras_2", "its code was last changed on 2021-06-01")
@@ -228,6 +253,7 @@ def test_a_modern_program_is_hardly_parsed(project, monkeypatch):
     [
         (KERAS + VAL_ACC, "", "warning: the program may train differently"),
         (KERAS + "model.fit_generator(x)", "keras_2", "note: Keras 2 is on"),
+        (CANNED, "keras_2", "gets the defaults of TensorFlow 2"),
     ],
 )
 def test_without_its_keras_a_program_stays_in_eager_mode(project, tmp_path, code, options, words):
@@ -242,6 +268,22 @@ def test_without_its_keras_a_program_stays_in_eager_mode(project, tmp_path, code
 def test_check_reports_a_method_only_beside_keras(project, start, names):
     project(start + "model.fit(x, workers=2)")
     assert [finding.name for finding in check("train.py").findings] == names
+
+
+@needs("posix")
+@pytest.mark.parametrize("is_installed", [False, True])
+def test_a_child_is_told_to_use_keras_2_only_if_it_can_import_it(
+    project, tmp_path, monkeypatch, is_installed
+):
+    project({"site-packages/tf_keras.py": ""} if is_installed else {})
+    monkeypatch.setenv("TFCOMPAT_SUMMARY_CACHE", str(tmp_path))
+    (tmp_path / "originals" / "tf-keras-2.22.0").mkdir(parents=True)
+    report = ["sh", "-c", "printf %s $TF_USE_LEGACY_KERAS"]
+    with patch(keras="2"):
+        assert os.getenv("TF_USE_LEGACY_KERAS") == "1"
+        seen = {subprocess.check_output(report, env=env) for env in (None, os.environ.copy())}
+    assert seen == {b"1" if is_installed else b""}
+    assert os.getenv("TF_USE_LEGACY_KERAS") is None
 
 
 def test_patch_says_how_to_get_a_keras_2_that_is_missing(project):

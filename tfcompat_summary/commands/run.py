@@ -28,6 +28,10 @@ _CHOICES = {
     KERAS_2_11: "Keras 2 is on, because {} (--keras chooses)",
     None: "graph mode stays off: {} (--v1 turns it on)",
 }
+_ESTIMATORS_DEFAULTS = (
+    "{}, which gets the defaults of TensorFlow 2; if the program was written for TensorFlow 1, "
+    "--v1 makes it train as it did"
+)
 _LEFT_AS_IT_IS = (
     "the program may train differently on this Keras, because {}; "
     "`tfcompat-summary fetch` gets the one of its day"
@@ -93,6 +97,8 @@ def _settle(wanted: "Decision") -> "Decision":
         complain("warning", _LEFT_AS_IT_IS.format(decision.reason))
     elif decision.reason:
         complain("note", _CHOICES[decision.option].format(decision.reason))
+    if decision.doubt:
+        complain("note", _ESTIMATORS_DEFAULTS.format(decision.doubt))
     return decision
 
 

@@ -41,6 +41,11 @@ def keras_has_old_modules(release: Tuple[int, ...]) -> bool:
     return (2, 6) <= release < (2, 13)
 
 
+def has_scikit_learn_wrappers(release: Tuple[int, ...]) -> bool:
+    """Whether its Keras has `wrappers.scikit_learn`."""
+    return release < (2, 13)
+
+
 def has_new_optimizers(release: Tuple[int, ...]) -> bool:
     """Whether `tf.keras.optimizers` has the rewritten classes, which ignore `lr=`."""
     return release >= (2, 11)

@@ -14,6 +14,9 @@ def data():
 
 
 columns = [tf.feature_column.numeric_column("point", 3)]
-metrics = tf.estimator.LinearClassifier(columns, "linear").train(data).evaluate(data)
+linear = tf.estimator.LinearClassifier(columns, "linear")
+for _ in range(2):  # The second call goes on with the next batch.
+    linear.train(data, [tf.data.experimental.CheckpointInputPipelineHook(linear)], steps=2)
+metrics = linear.evaluate(data)
 result = {name: float(value) for name, value in metrics.items()}
 print("RESULT", json.dumps({"metrics": result, "is eager": tf.executing_eagerly()}))

@@ -34,7 +34,13 @@ with tf.Session(graph=tf.Graph()) as other:
     outputs = other.run(model.output.name, {inputs.name: tokens})
 tf.train.Saver({"table": model.weights[0]}).save(session, "./model")
 
+convolution = tf.keras.Sequential([tf.keras.layers.Conv1D(2, 2, input_shape=(2, 1))])
+convolution.set_weights([np.arange(4).reshape(2, 1, 2), np.zeros(2)])
+tf.keras.utils.convert_all_kernels_in_model(convolution)
+
 result = {
+    "flipped": convolution.get_weights()[0].tolist(),
+    "pools left": tf.keras.experimental.terminate_keras_multiprocessing_pools(),
     "losses": losses,
     "outputs": outputs.tolist(),
     "saved": pywrap_tensorflow.NewCheckpointReader("./model").get_variable_to_shape_map(),

@@ -2,10 +2,12 @@
 
 import json
 
+import h5py
 import numpy as np
 import tensorflow as tf
 from tensorflow.keras import __version__, layers
 from tensorflow.keras.optimizers import Adam, Optimizer
+from tensorflow.keras.wrappers.scikit_learn import KerasClassifier
 
 random = np.random.RandomState(0)
 x = random.randn(16, 3, 2).astype("float32")
@@ -54,4 +56,21 @@ for name, optimizer in optimizers.items():
     result[name] = [line.train_on_batch(x[:, 0], y) for _ in range(3)]
     result[f"{name}'s settings"] = sorted(line.optimizer.get_config().keys() & {"decay", "use_ema"})
 result["classes"] = line.predict_classes(x[:, 0]).tolist()
+
+
+def build(rate):
+    cell = tf.keras.experimental.PeepholeLSTMCell(1)
+    net = with_weights(tf.keras.Sequential([layers.RNN(cell, unroll=True, input_shape=(3, 2))]))
+    scaled = tf.keras.mixed_precision.experimental.LossScaleOptimizer(Adam(rate), 8)
+    net.compile(scaled, "mse", metrics=["accuracy"], run_eagerly=True)
+    return net
+
+
+classifier = KerasClassifier(build, rate=0.1, epochs=2, shuffle=False, verbose=0)
+names = np.array(["no", "yes"])[y]
+classifier.fit(x, names)
+result["wrapped"] = [classifier.score(x, names), classifier.predict_proba(x).tolist()]
+with h5py.File("points.h5", "w") as file:
+    file["x"] = x[:, 0]
+result["from a file"] = line.predict(tf.keras.utils.HDF5Matrix("points.h5", "x", 2, 5)).tolist()
 print("RESULT", json.dumps(result))

@@ -16,6 +16,7 @@ from ...environment.cells import run_command
 from ..engine.rows import Hook, Row, RowIndex
 
 SHIMS = "tfcompat_summary.legacy.shims"
+ORIGINALS = "tfcompat_summary.legacy.originals"
 
 # The options that a row or a sign can name.
 V1 = "v1"

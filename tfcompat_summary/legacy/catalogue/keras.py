@@ -2,6 +2,7 @@
 
 from ..engine.rows import BY_OPTION, Hook, Row
 from . import KERAS_2, SHIMS, V1
+from .tf_dropped import HDF5_MATRIX, WRAPPERS
 
 _OURS = f"{SHIMS}.keras_2"
 _PUBLIC = f"{_OURS}:public_api()"
@@ -54,6 +55,9 @@ ROWS = [
     _old("utils.multi_gpu_model", f"{_OURS}:multi_gpu_model"),
     _old("utils.multi_gpu_utils.multi_gpu_model", f"{_OURS}:multi_gpu_model"),
     _old("utils.training_utils.multi_gpu_model", f"{_OURS}:multi_gpu_model"),
+    _old("utils.HDF5Matrix", HDF5_MATRIX),
+    _old("utils.io_utils.HDF5Matrix", HDF5_MATRIX),
+    _old("wrappers.scikit_learn.*", f"{_PRIVATE}.wrappers.scikit_learn", WRAPPERS),
     _old("backend.image_dim_ordering", f"{_OURS}:image_dim_ordering"),
     _old("backend.set_image_dim_ordering", f"{_OURS}:set_image_dim_ordering"),
 ]

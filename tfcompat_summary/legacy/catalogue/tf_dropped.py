@@ -1,40 +1,60 @@
 """The public names of TensorFlow 1.15 that `tf.compat.v1` or `tf.compat.v2` has dropped since."""
 
 from ..engine.rows import FOR_OLD_CODE, NEVER, Row
-from . import KERAS_2, NEEDS_1_15, SHIMS, TF_2, V1
+from . import KERAS_2, NEEDS_1_15, ORIGINALS, SHIMS, TF_2, V1
 
 _KERAS = f"{SHIMS}.keras_2"
 _POLICY = f"{_KERAS}:private_code().mixed_precision.policy"
 _SCHEDULES = f"{_KERAS}:private_code().optimizers.schedules.learning_rate_schedule"
+_LOSS_SCALE = f"{_KERAS}:private_code().mixed_precision.loss_scale_optimizer"
+_DROPPED = f"{ORIGINALS}.dropped"
+
+# These sources take their code from Keras 2.2.4.
+WRAPPERS = f"{ORIGINALS}.scikit_learn"
+HDF5_MATRIX = f"{_DROPPED}:hdf5_matrix()"
+_KERNEL_CONVERTER = f"{_DROPPED}:kernel_converter()"
+FROM_KERAS_2_2 = {WRAPPERS, HDF5_MATRIX, _KERNEL_CONVERTER}
+# These take it from the wheel that has contrib.
+_INPUT_HOOK = f"{_DROPPED}:input_pipeline_hook()"
+_POOL_TERMINATOR = f"{_DROPPED}:pool_terminator()"
+FROM_1_15 = {_INPUT_HOOK, _POOL_TERMINATOR}
 
 _IN_KERAS_2 = {
     "experimental.LinearCosineDecay": f"{_SCHEDULES}.LinearCosineDecay",
     "experimental.NoisyLinearCosineDecay": f"{_SCHEDULES}.NoisyLinearCosineDecay",
+    "experimental.PeepholeLSTMCell": f"{_DROPPED}:peephole_cell()",
+    "experimental.terminate_keras_multiprocessing_pools": _POOL_TERMINATOR,
+    "mixed_precision.experimental.LossScaleOptimizer": (
+        f"{_LOSS_SCALE}._create_loss_scale_optimizer_from_v1_loss_scale"
+    ),
     "mixed_precision.experimental.Policy": f"{_POLICY}.Policy",
     "mixed_precision.experimental.global_policy": f"{_POLICY}.global_policy",
     "mixed_precision.experimental.set_policy": f"{_POLICY}.set_global_policy",
+    "utils.HDF5Matrix": HDF5_MATRIX,
+    "utils.convert_all_kernels_in_model": _KERNEL_CONVERTER,
     "utils.multi_gpu_model": f"{_KERAS}:multi_gpu_model",
+    "wrappers.scikit_learn.*": WRAPPERS,
 }
 _LOSS_SCALING = """
     DynamicLossScale FixedLossScale LossScale disable_mixed_precision_graph_rewrite
     enable_mixed_precision_graph_rewrite
 """.split()
+_OUTSIDE_KERAS = {
+    "config.experimental_list_devices": f"{_DROPPED}:list_devices",
+    "data.experimental.CheckpointInputPipelineHook": _INPUT_HOOK,
+    **{
+        f"train.experimental.{name}": f"tensorflow:compat.v1.train.experimental.{name}"
+        for name in _LOSS_SCALING
+    },
+}
 
 # No code for these is left. TensorFlow 2 had the first group for a while, and never the second.
 _GONE_FROM_BOTH = {
-    "config": "experimental_list_devices",
     "data.experimental": """
-        CheckpointInputPipelineHook MapVectorizationOptions StatsAggregator StatsOptions
-        bytes_produced_stats latency_stats
+        MapVectorizationOptions StatsAggregator StatsOptions bytes_produced_stats latency_stats
     """,
     "estimator": "BoostedTreesClassifier BoostedTreesEstimator BoostedTreesRegressor",
-    "keras": "wrappers",
-    "keras.experimental": """
-        PeepholeLSTMCell export_saved_model load_from_saved_model
-        terminate_keras_multiprocessing_pools
-    """,
-    "keras.mixed_precision.experimental": "LossScaleOptimizer",
-    "keras.utils": "HDF5Matrix convert_all_kernels_in_model",
+    "keras.experimental": "export_saved_model load_from_saved_model",
     "raw_ops": " ".join(
         f"{action}TPUEmbedding{optimizer}ParametersGradAccumDebug"
         for action in ("Load", "Retrieve")
@@ -72,13 +92,8 @@ ROWS = [
         for path, source in _IN_KERAS_2.items()
     ),
     *(
-        Row(
-            f"tensorflow.train.experimental.{name}",
-            (f"tensorflow:compat.v1.train.experimental.{name}",),
-            when=FOR_OLD_CODE,
-            era=TF_2,
-        )
-        for name in _LOSS_SCALING
+        Row(f"tensorflow.{path}", (source,), when=FOR_OLD_CODE, era=TF_2)
+        for path, source in _OUTSIDE_KERAS.items()
     ),
     *(
         Row(f"tensorflow.{module}.{name}", when=NEVER, advice=NEEDS_1_15, era=era)
@@ -94,4 +109,5 @@ SIGNS = {
 }
 
 # Under `v1` or Keras 2, other modules go by these paths. They lack the names too.
-MODULES = {row.path.rpartition(".")[0] for row in ROWS} | {"tensorflow.keras.mixed_precision"}
+MODULES = {row.path.rpartition(".")[0] for row in ROWS if not row.path.endswith(".*")}
+MODULES |= {"tensorflow.keras", "tensorflow.keras.mixed_precision"}

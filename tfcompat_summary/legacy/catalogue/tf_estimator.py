@@ -84,7 +84,21 @@ ROWS = [
     ),
 ]
 
+# Both versions have these. Version 1 sums the loss over a batch, and version 2 takes the mean.
+CANNED = tuple(f"tensorflow.estimator.{start}" for start in ("Baseline", "DNN", "Linear"))
+# Version 1's canned Estimators do not take these.
+FOR_VERSION_2 = (
+    *("tensorflow.keras.losses.Reduction", "tensorflow.keras.optimizers", "tensorflow.optimizers"),
+    *(f"tensorflow.estimator.{kind}Head" for kind in ("BinaryClass", "MultiClass", "Regression")),
+)
+_ONLY_IN_VERSION_1 = """
+    estimator.experimental.KMeans estimator.experimental.dnn_logit_fn_builder
+    estimator.experimental.linear_logit_fn_builder losses.Reduction.MEAN
+    losses.Reduction.SUM_BY_NONZERO_WEIGHTS losses.Reduction.SUM_OVER_NONZERO_WEIGHTS
+""".split()
+
 SIGNS = {
+    **{f"tensorflow.{name}": V1 for name in _ONLY_IN_VERSION_1},
     "tensorflow_addons": KERAS_2,
     **{f"tensorflow_addons.{name}": KERAS_2 for name in _ADDONS_MODULES},
     "tensorflow_estimator": KERAS_2,

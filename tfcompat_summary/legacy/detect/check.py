@@ -14,6 +14,7 @@ from .program import Use
 from .survey import Unparsed, survey
 
 RESTORED, NEEDS_PACKAGE, NEEDS_TF1 = "restored", "needs package", "needs TensorFlow 1.15"
+_TITLES = {packages.CONTRIB: "the original contrib", packages.KERAS_2_2: "Keras 2.2.4"}
 
 
 class Finding(NamedTuple):
@@ -78,10 +79,7 @@ def _needs(row: Row) -> List[str]:
 
 
 def _finding(file: str, cell: Optional[int], use: Use, row: Row) -> Finding:
-    names = [
-        "the original contrib" if name == packages.CONTRIB else distribution_of(name)
-        for name in packages.relevant(row.needs)
-    ]
+    names = [_TITLES.get(name) or distribution_of(name) for name in packages.relevant(row.needs)]
     verdict = NEEDS_TF1 if row.when == NEVER else NEEDS_PACKAGE if names else RESTORED
     return Finding(
         file=file,

@@ -75,7 +75,7 @@ def _choose(start: Optional[Start], v1: Optional[bool], keras: Optional[str]) ->
         decision = weigh(case._replace(findings=find(ALL)))
     if keras is None or decision.option == V1:
         return decision
-    return Decision(decision.option or keras)
+    return Decision(decision.option or keras, doubt=decision.doubt)
 
 
 def _case(
@@ -83,7 +83,15 @@ def _case(
 ) -> Case:
     keras = keras_use(program, entry, installed.follower(program, entry))
     case = Case(findings, keras, None, lambda: None, may_use_v1, may_use_2_2)
-    if not case.has_models or is_installed_file(entry):
+    if is_installed_file(entry):
+        return case
+
+    def ages() -> Iterator[Optional[keras_age.Age]]:
+        yield keras_age.by_requirements(entry, is_standalone=False)
+        yield keras_age.by_date(keras.own_files or [entry], is_standalone=False)
+
+    case = case._replace(ages=ages)
+    if not case.has_models:
         return case
     dated = functools.partial(keras_age.by_date, keras.own_files or [entry], case.is_standalone)
     return case._replace(

@@ -5,9 +5,11 @@ from importlib.machinery import PathFinder
 from typing import Iterable, Iterator, List, Set
 
 from ...environment import quirks
+from ...environment.detect import detect
 from .. import catalogue
 from ..catalogue import KERAS_2, KERAS_2_2, KERAS_3, V1
 from ..catalogue.tf_contrib import IMITATED
+from ..catalogue.tf_dropped import FROM_1_15, FROM_KERAS_2_2, WRAPPERS
 from ..engine.rows import FROM_ORIGINAL, Row, is_within
 from ..originals import packages
 from . import era, evidence
@@ -50,7 +52,16 @@ def _of_row(row: Row) -> Set[str]:
         found.add(packages.CONTRIB)
     if "estimator" in "".join(row.sources):
         found.add(packages.ESTIMATOR)
+    if FROM_1_15.intersection(row.sources):
+        found.add(packages.CONTRIB)
+    if FROM_KERAS_2_2.intersection(row.sources) and not _is_included(row):
+        found.add(packages.KERAS_2_2)
     return found
+
+
+def _is_included(row: Row) -> bool:
+    version = detect().tf_version if WRAPPERS in row.sources else None
+    return version is not None and quirks.has_scikit_learn_wrappers(version.release)
 
 
 def of_program(decision: Decision) -> Set[str]:
@@ -63,7 +74,7 @@ def of_program(decision: Decision) -> Set[str]:
     has_keras_2 = V1 in options or KERAS_2 in options or quirks.asks_for_keras_2()
     if start is None:  # Nothing is known of the command's source.
         needed.update([packages.KERAS_2] * has_keras_2)
-    elif lacking - {packages.KERAS_2_2}:
+    elif lacking:
         uses = _telling_uses(start, _words_for(lacking, has_keras_2), is_old=bool(options))
         needed |= _of_uses(uses, has_keras_2) - _vendored(start.root)
     return _with_foundations(needed) & lacking

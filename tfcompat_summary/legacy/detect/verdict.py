@@ -3,12 +3,13 @@
 import collections
 import enum
 import importlib.util
-from typing import Callable, Dict, List, NamedTuple, Optional, Set, Tuple
+from typing import Callable, Dict, Iterable, List, NamedTuple, Optional, Set, Tuple
 
 from ...environment import quirks
 from .. import catalogue
 from ..catalogue import KERAS_2, KERAS_2_2, KERAS_2_11, KERAS_3, NOT_KERAS_2_2, NOT_V1, V1, options
 from ..catalogue import keras_signs as signs
+from ..catalogue.tf_estimator import CANNED, FOR_VERSION_2
 from ..originals import packages, store, wheels
 from . import evidence
 from .files import shown
@@ -38,6 +39,8 @@ class Decision(NamedTuple):
     ground: Ground = Ground.NEED
     start: Optional[Start] = None
     """The program as it was read, so that other questions need not parse it again."""
+    doubt: str = ""
+    """The use of a canned Estimator, if nothing tells which version's defaults it expects."""
 
     @property
     def options(self) -> Tuple[str, ...]:
@@ -90,6 +93,10 @@ class Findings:
             uses = uses + self.by_meaning[signs.DISABLES_EAGER]
         return evidence.strongest(uses)
 
+    def canned_estimator(self) -> Optional[Use]:
+        uses = (use for each in self.by_meaning.values() for use in each)
+        return next((use for use in uses if use.text.startswith(CANNED)), None)
+
     def old_key(self) -> Optional[Use]:
         is_renamed = self.first(signs.ASKS_FOR_ACCURACY) and not self.first(signs.NAMES_ACC)
         return self.first(signs.OLD_KEY) if is_renamed else None
@@ -122,6 +129,8 @@ class Case(NamedTuple):
     """It starts git, and so is called only when nothing else tells."""
     may_use_v1: bool
     may_use_2_2: bool
+    ages: Callable[[], Iterable[Optional[Age]]] = tuple
+    """By its requirements and then by its date, even if it has no Keras models."""
 
     @property
     def has_models(self) -> bool:
@@ -140,7 +149,7 @@ def weigh(case: Case) -> Decision:
     eager = findings.eager()
     if graph and (V1 in findings.certain or not eager):
         return in_graph_mode(case, _describe(graph))
-    decision = _keras_for(case)
+    decision = _with_estimators_defaults(case, _keras_for(case))
     if graph and eager and decision.option is None:
         return Decision(None, f"{_describe(graph)}, but {_describe(eager)}")
     return decision
@@ -199,6 +208,31 @@ def _keras_for(case: Case) -> Decision:
     return Decision(KERAS_2, age.reason, ground) if is_needed else Decision()
 
 
+def _with_estimators_defaults(case: Case, decision: Decision) -> Decision:
+    """Only graph mode gives the canned Estimators of version 1."""
+    findings = case.findings
+    canned = findings.canned_estimator()
+    if canned is None or V1 in decision.options or not case.may_use_v1:
+        return decision
+    if findings.is_after_graphs(is_standalone=False) or findings.any_starts_with(*FOR_VERSION_2):
+        return decision
+    age = next(filter(_tells_the_version, case.ages()), None)
+    if age is None:
+        is_ours = quirks.brings_keras_3(findings.release)  # Before, it runs as it does without us.
+        return decision._replace(doubt=_describe(canned)) if is_ours else decision
+    if age.period != Period.GRAPHS:
+        return decision
+    ground = decision.ground if decision.option else Ground.AGE
+    return in_graph_mode(case, age.reason)._replace(ground=ground)
+
+
+def _tells_the_version(age: Optional[Age]) -> bool:
+    """No Estimator ran beside Keras 3, so such a pin or date is not that of the program."""
+    if age is None or age.period in (Period.CHANGEOVER, Period.KERAS_3):
+        return False
+    return age.is_exact or age.period == Period.GRAPHS
+
+
 def _by_names(case: Case, sign: Optional[Use]) -> Optional[Age]:
     findings = case.findings
     old_key = findings.old_key() if case.has_models else None
@@ -239,6 +273,8 @@ def _is_broken(use: str, release: Release) -> bool:
         return True
     if use in signs.OLD_OPTIMIZER_SIGNS:
         return quirks.has_new_optimizers(release)
+    if ".wrappers.scikit_learn" in use:
+        return not quirks.has_scikit_learn_wrappers(release)
     if use == ".predict_classes()":
         return not quirks.includes_keras(release)
     if use.startswith("keras.") and quirks.keras_has_old_modules(release):

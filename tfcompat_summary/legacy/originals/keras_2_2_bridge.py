@@ -2,6 +2,7 @@
 
 import collections.abc
 import functools
+import importlib
 import inspect
 import sys
 import types
@@ -13,6 +14,7 @@ import tensorflow as tf
 from ...environment.optional import require
 from ..engine.importlib_bootstrap import ImportFunctions, calling_frame
 from ..engine.journal import Journal
+from . import scikit_learn_bridge
 
 
 def serve_imports(is_keras: Callable[[types.FrameType], bool], journal: Journal) -> None:
@@ -54,6 +56,8 @@ def mend(keras: Any) -> None:
     for backend in (keras.backend, keras.backend.tensorflow_backend):
         backend.tf_ops = ops
         backend.control_flow_ops = control_flow
+    importlib.__import__("keras.wrappers.scikit_learn")
+    scikit_learn_bridge.mend(keras.wrappers.scikit_learn.BaseWrapper)
     # These two data sets hold lists of unlike lengths.
     load = functools.partial(np.load, allow_pickle=True)
     for dataset in (keras.datasets.imdb, keras.datasets.reuters):

@@ -31,7 +31,7 @@ _TF_KERAS = {
 # Each key is the name of a folder in the cache, so it changes whenever the wheels do.
 KERAS_2_2 = "keras-2.2.4"
 ESTIMATOR = "tensorflow-estimator-2.15.0"
-CONTRIB = "tensorflow-contrib-1.15.5"
+CONTRIB = "tensorflow-1.15.5"
 ADDONS = "tensorflow-addons-0.23.0"
 TF_SLIM = "tf-slim-1.1.0"
 
@@ -72,7 +72,12 @@ ORIGINALS: Dict[str, Original] = {
             Wheel(
                 "tensorflow==1.15.5",
                 "29831dda98d668067de75403b2fca0d06a2f026ef6f217fa2ca873c20b4ee4d3",
-                folders=("tensorflow_core/contrib", "tensorflow_core/python/ops/distributions"),
+                folders=(
+                    "tensorflow_core/contrib",
+                    "tensorflow_core/python/data/experimental/ops",
+                    "tensorflow_core/python/keras/utils",
+                    "tensorflow_core/python/ops/distributions",
+                ),
                 platform=("manylinux2010_x86_64", "3.7"),
             ),
         ),
