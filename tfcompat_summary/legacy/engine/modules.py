@@ -100,13 +100,16 @@ class LastFinder:
         self._handles = handles
         self._journal = journal
         self._make_module = make_module
+        self._looking_up: Set[str] = set()
         journal.insert(sys.meta_path, len(sys.meta_path), self)
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
         package, _, child = name.rpartition(".")
         parent = sys.modules.get(package)
-        if not self._handles(parent, name):
+        # From Python 3.15, looking up the attribute may start this same import again.
+        if name in self._looking_up or not self._handles(parent, name):
             return None
+        self._looking_up.add(name)
         try:
             module = getattr(parent, child)
         except AttributeError as error:
@@ -115,6 +118,8 @@ class LastFinder:
                 return None
             # Under the child's name, `from package import child` would swallow this error.
             raise ModuleNotFoundError(str(error), name=package) from error.__cause__
+        finally:
+            self._looking_up.discard(name)
         if not isinstance(module, types.ModuleType):
             return None
         self._journal.forget(name)
