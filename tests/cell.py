@@ -45,6 +45,12 @@ _ROLES = {
     "old-libraries": r"-(tf1\.15|tf2\.15|tf2\.22)$",
     # These hold programs to the values of a live TensorFlow 1.15 or 2.2.
     "references": r"-tf2\.(15|22)$",
+    # A process with TensorFlow costs seconds. The first role leaves out the cells whose TensorFlow
+    # another cell has too. The second is for tests that do not turn on its exact version.
+    "distinct-tensorflow": r"^(?!.*-(notb|broken)$)",
+    "sampled-tensorflow": r"-(notf|stdlib|broken|tf1\.4|tf1\.15|tf2\.0|tf2\.22)$",
+    # The fallbacks for the originals, and what they are held to.
+    "fallbacks": r"-tf(1\.15|2\.22)$",
     "ordinary-programs": r"-tf2\.(2|15|22)$",
     "environments": r"-environments$",
     # The oldest pip, the README's command, and the cell that measures coverage.
@@ -84,7 +90,7 @@ def tf_version(name):
 def features(name):
     if name is None:
         found = {package for package in _PACKAGES if importlib.util.find_spec(package)}
-        found.add("each-python")
+        found.update(["each-python", "distinct-tensorflow", "sampled-tensorflow"])
     else:
         name = name.replace("-coverage", "-notf")
         found = {each for each, cells in {**_PACKAGES, **_ROLES}.items() if re.search(cells, name)}

@@ -35,6 +35,8 @@ def blocks():
             features = wanted.replace(",", " ").split() or ["no-tensorflow", "pandas"]
             if "tf2" in features:  # One cell is enough, as each block is a process.
                 features.append("server")
+            if features == ["messages"]:
+                features.append("sampled-tensorflow")
             marks = needs(*features, *["posix"] * (language == "console"))
             yield pytest.param(language, code, id=f"{page.stem}-{number}", marks=marks)
 

@@ -9,6 +9,7 @@ from helpers import command, needs
 from tfcompat_summary import SummaryWriter, last_step
 
 
+@needs("sampled-tensorflow")
 def test_demo(tmp_path):
     process = command("demo", "my run", cwd=tmp_path)
     assert f"with the {cell.DEFAULT_TF_BACKEND or 'python'} back end" in process.stdout
@@ -18,6 +19,7 @@ def test_demo(tmp_path):
     assert len(judge.scalars(tmp_path / "my run")["train/loss"]) == 100
 
 
+@needs("sampled-tensorflow")
 def test_doctor(tmp_path):
     lines = command("doctor", cwd=tmp_path).stdout.splitlines()
     report = dict(re.split(r"  +", line.strip(), maxsplit=1) for line in lines if line[:1] == " ")

@@ -14,7 +14,7 @@ from tfcompat_summary.legacy import catalogue, engine
 HERE = os.path.dirname(__file__)
 
 
-@needs("tensorflow")
+@needs("tensorflow", "distinct-tensorflow")
 @pytest.mark.parametrize("order", ["before", "after"])
 def test_patching_and_importing_in_either_order(tmp_path, order):
     python(os.path.join(HERE, "lifecycle.py"), order, cwd=tmp_path)

@@ -250,7 +250,7 @@ def test_version_2_goes_on_working(patched):
     assert [point.step for point in keras if point.tag == "epoch_loss"] == [0, 1]
 
 
-@needs("tf1.15+")
+@needs("tf1.15+", "distinct-tensorflow")
 def test_v1(tmp_path):
     names = offered({"sessions": [], **NATIVE_TO_TF1})
     names = [name for name in names if "tf2" in cell.FEATURES or name == "sessions"]

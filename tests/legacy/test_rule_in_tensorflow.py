@@ -10,7 +10,7 @@ from helpers import needs, script
 from tfcompat_summary.legacy import catalogue
 from tfcompat_summary.legacy.detect import evidence
 
-pytestmark = needs("tf2")
+pytestmark = needs("tf2", "distinct-tensorflow")
 
 QUESTIONS = """
 import importlib

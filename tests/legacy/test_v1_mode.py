@@ -26,7 +26,7 @@ def run_v1(code, folder):
     return command("run", "--v1", "program.py", cwd=folder).stdout.splitlines()
 
 
-@needs("tf2")
+@needs("tf2", "distinct-tensorflow")
 def test_each_library_sees_the_version_that_it_was_written_for(tmp_path):
     (tmp_path / "site-packages").mkdir()
     for name, code in LIBRARIES.items():

@@ -76,7 +76,7 @@ def test_keras_2_2s_callback(tmp_path, keras):
     assert not list(tmp_path.glob("*/train"))
 
 
-@needs("old-libraries")
+@needs("fallbacks")
 def test_keras_2_2s_modules_and_session(tmp_path):
     play("keras_in_graph_mode", tmp_path, notes=["graph mode and Keras 2.2 are on"])
     assert steps(tmp_path / "run") == {**METRICS, "lr": [1]}
@@ -86,7 +86,7 @@ def test_keras_2_2s_modules_and_session(tmp_path):
 @pytest.mark.parametrize(
     "place",
     [
-        pytest.param("tensorflow", marks=needs("old-libraries")),
+        pytest.param("tensorflow", marks=needs("fallbacks")),
         pytest.param("none", marks=needs("no-tensorflow", "tensorboard")),
     ],
 )
@@ -106,7 +106,7 @@ def write_mnist(folder, count):
         (folder / f"{part}-labels-idx1-ubyte.gz").write_bytes(gzip.compress(labels))
 
 
-@needs("old-libraries")
+@needs("fallbacks")
 def test_contribs_models_on_the_tutorials_data(tmp_path):
     write_mnist(tmp_path / "data", 6)
     play("contrib_models", tmp_path, notes=["contrib_models.py:2 uses tf.contrib.slim"])
@@ -114,7 +114,7 @@ def test_contribs_models_on_the_tutorials_data(tmp_path):
     assert steps(tmp_path / "run") == {tag: [1, 2, 3] for tag in tags}
 
 
-@needs("old-libraries", "tf2")
+@needs("fallbacks", "tf2")
 def test_moved_names_and_a_half_ported_logger(tmp_path):
     (warning,) = warning_lines(play("moved_and_half_ported", tmp_path))
     assert "'lost'" in warning and "always_record_summaries" in warning

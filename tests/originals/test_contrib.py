@@ -66,6 +66,7 @@ assert not [name for name in sys.modules if name.startswith("tensorflow.contrib"
 """
 
 
+@needs("tf_keras")
 def test_only_old_code_finds_it_and_it_leaves_what_is_ours(tmp_path):
     (tmp_path / "modern.py").write_text(MODERN)
     (tmp_path / "unpacked").mkdir()

@@ -31,6 +31,7 @@ def test_its_rules_hold_whatever_back_end_keras_3_has_chosen(tmp_path):
     assert "try `--keras 2`" in found.notes[-1]
 
 
+@needs("fallbacks")
 def test_without_the_original_one_warning_names_the_command(tmp_path):
     program = tmp_path / "program.py"
     program.write_text("import keras\nimport keras as again\n")

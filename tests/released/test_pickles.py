@@ -130,6 +130,7 @@ def test_a_remote_writer(load):
     assert judge.scalars("run") == {"loss": [(8, 0.25)]}
 
 
+@needs("sampled-tensorflow")
 @pytest.mark.parametrize("release", [1, 2])
 def test_a_store_without_a_driver_fails_the_write_and_not_the_load(release, tmp_path):
     data = stored_pickles(release, "remote_writer")[0].replace(b"memory://", b"absent://")

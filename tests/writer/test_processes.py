@@ -8,6 +8,8 @@ import judge
 import pytest
 from helpers import KILLED, needs, python, script, warning_lines
 
+pytestmark = needs("distinct-tensorflow")
+
 SCENARIOS = os.path.join(os.path.dirname(__file__), "scenarios.py")
 # After any eager op, TensorFlow before 2.4 hangs in a forked child's exit, writer or no writer.
 EXIT_AFTER_FORK = [b for b in cell.BACKENDS if b != "tf2-summary" or cell.TF_VERSION >= (2, 4)]
