@@ -73,6 +73,9 @@ class OldNames(LazyNames):
     def is_visible(self, path: str) -> bool:
         return self._library.shows(path, calling_frame())
 
+    def has_served(self, path: str) -> bool:
+        return path in self._values
+
     def is_known(self, path: str) -> bool:
         return path in self.index.by_path or path in self.index.modules
 
@@ -148,8 +151,12 @@ class _Fallback:
         return sorted({*self._own_dir(), *old})
 
     def _is_child(self, name: str) -> bool:
-        is_module = f"{self._home}.{name}" in self._old_names.index.modules
-        return is_module and _has_child(self._module, name)
+        """Whether the library has a module of that name, though not as an attribute."""
+        path = f"{self._home}.{name}"
+        if path not in self._old_names.index.modules:
+            return False
+        is_loaded = path in sys.modules and not self._old_names.has_served(path)
+        return is_loaded or _has_child(self._module, name)
 
     def _own(self, name: str) -> Any:
         if self._own_getattr is None:
