@@ -19,6 +19,9 @@ pytest.register_assert_rewrite("board", "helpers", "judge")
 
 # Few machines allow a mount, so this is the one feature that a cell may lack.
 FUSE_OBSTACLE = fuse_store.obstacle() if "fuse" in cell.FEATURES else None
+# These import numpy, and none of them could run without it.
+collect_ignore = [] if "numpy" in cell.FEATURES else ["originals"]
+
 PLAIN_CELL = cell.features("py315-notf")
 
 
