@@ -3,12 +3,12 @@
 import os
 import pathlib
 import re
+import runpy
 import shutil
 
 import pytest
 from helpers import needs, python, script
 
-from tfcompat_summary.environment.optional import distribution_of
 from tfcompat_summary.legacy import catalogue, engine
 
 HERE = os.path.dirname(__file__)
@@ -63,25 +63,12 @@ def test_replace_logger_and_back(tmp_path, imported_first):
     script(code, cwd=tmp_path)
 
 
-def test_the_docs_list_exactly_the_restored_names():
-    with open(os.path.join(HERE, "..", "..", "docs", "patching.md"), encoding="utf-8") as file:
-        section = file.read().split("## Restored names")[1].split("\n## ")[0]
-    listed = {}
-    for line in re.findall(r"(?m)^\| `.*", section):
-        module, names, needs, alone = [cell.strip() for cell in line.split("|")[1:-1]]
-        for name in re.findall(r"`([\w.*]+)`", names):
-            listed[f"{module.strip('`')}.{name}"] = needs, alone
-    assert listed == {
-        row.path: (
-            ", ".join(
-                ["graph mode"] * (row.option == "v1") + list(map(distribution_of, row.needs))
-            ),
-            "" if not row.stand_in else "yes" if row.sources else "only",
-        )
-        for rows in catalogue.rows().values()
-        for row in rows
-        if (row.sources or row.stand_in) and row.advice != catalogue.NEEDS_V1
-    }
+@needs("each-python")
+def test_the_page_of_restored_names_is_up_to_date():
+    generator = runpy.run_path(os.path.join(HERE, "..", "..", "scripts", "restored_names.py"))
+    page = generator["PAGE"].read_text("utf-8")
+    assert page == generator["page"](), "Run scripts/restored_names.py."
+    assert re.search(r"\| `tensorflow.summary` \| .*`FileWriter`.* \|  \| yes \|", page)
 
 
 def test_the_engine_names_no_library():
