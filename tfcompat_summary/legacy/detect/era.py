@@ -21,7 +21,7 @@ from ...environment import quirks
 from ...environment.detect import detect
 from ...environment.optional import is_installed_file
 from ..catalogue import KERAS_2_2, KERAS_3, V1
-from . import evidence, installed, keras_age
+from . import evidence, installed, keras_age, whole_notebook
 from .files import Finder, package_of
 from .keras_use import keras_use
 from .program import Program, Start, Use
@@ -164,6 +164,9 @@ def _reached_scopes(program: Program, file: str, entry: Optional[str]) -> Contai
 
 def _start_of(command: Sequence[str]) -> Optional[Tuple[str, str]]:
     """The first file of the program, and the folder that Python puts on its path."""
+    notebook = whole_notebook.of_this_kernel() if whole_notebook.KERNEL_MODULE in command else None
+    if notebook:
+        return os.path.abspath(notebook), os.path.dirname(os.path.abspath(notebook))
     for before, word in zip(["", *command], command):
         if before == "-m":
             finder = Finder([os.getcwd()], evidence.PORTED_PACKAGES)

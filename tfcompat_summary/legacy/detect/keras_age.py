@@ -44,8 +44,7 @@ def by_requirements(script: str, is_standalone: bool) -> Optional[Age]:
     """From the nearest folder that names a version. `is_standalone` means `import keras`."""
     from . import requirements
 
-    for folder in requirements.folders_of_project(script):
-        listed = requirements.listed_in(folder)
+    for listed in requirements.nearest_first(script):
         of_keras = [each for each in listed if each.requirement.name.lower() == "keras"]
         of_tensorflow = [each for each in listed if is_tensorflow(each.requirement.name)]
         keras = _newest(of_keras, _KERAS_RELEASES)

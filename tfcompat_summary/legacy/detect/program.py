@@ -5,6 +5,7 @@ import os
 from typing import Callable, Dict, FrozenSet, Iterator, List, NamedTuple, Optional, Sequence, Set
 
 from ...environment.optional import is_installed_file
+from . import whole_notebook
 from .files import Finder, package_of
 from .namespace import is_named, join
 from .reading import UNREADABLE, Vocabulary, read
@@ -78,7 +79,7 @@ class Program:
     def _skim(self, file: str) -> Skim:
         try:
             return skim(_bytes_of(file))
-        except OSError:
+        except (OSError, ValueError):
             return skim(b"")
 
     def _imported_by(self, file: str) -> Set[str]:
@@ -196,5 +197,7 @@ class Start(NamedTuple):
 
 
 def _bytes_of(file: str) -> bytes:
+    if whole_notebook.is_notebook(file):
+        return whole_notebook.as_script(file).encode(errors="replace")
     with open(file, "rb") as opened:
         return opened.read()

@@ -12,6 +12,7 @@ from typing import Any, Callable, Dict, Iterable, Iterator, List, NamedTuple, Op
 
 from packaging.requirements import InvalidRequirement, Requirement
 
+from . import whole_notebook
 from .namespace import string
 
 _LIST_FILES = ("*[Rr]equirements*.txt", "requirements*.in", "requirements/*.txt")
@@ -26,6 +27,18 @@ _POETRY = re.compile(r"([\^~]?)\s*(\d+)(?:\.(\d+))?[\w.*]*$")
 class Listed(NamedTuple):
     requirement: Requirement
     file: Path
+
+
+def nearest_first(script: str) -> Iterator[List[Listed]]:
+    """What a notebook installs itself, and then what each folder of its project lists."""
+    if whole_notebook.is_notebook(script):
+        yield listed_by_notebook(script)
+    yield from map(listed_in, folders_of_project(script))
+
+
+def listed_by_notebook(path: str) -> List[Listed]:
+    parsed = map(_parse, whole_notebook.requirements_of(path))
+    return [Listed(each, Path(path)) for each in parsed if each]
 
 
 def folders_of_project(script: str) -> List[Path]:

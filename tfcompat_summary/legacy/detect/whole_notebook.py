@@ -1,0 +1,101 @@
+"""A notebook as one program: its cells as a script, and the packages that it installs."""
+
+import ast
+import os
+import re
+import shlex
+import warnings
+from typing import Iterator, List, NamedTuple, Optional, Tuple
+
+from . import notebooks
+
+ENDING = ".ipynb"
+KERNEL_MODULE = "ipykernel_launcher"
+SESSION_VARIABLE = "JPY_SESSION_NAME"
+"""In this variable, Jupyter tells a kernel the path of its notebook."""
+
+_PIP = r"(?:sudo\s+)?(?:\S+\s+-m\s+)?pip[\d.]*((?:\s+-\S+)*\s+(?:un)?install\s.*)"
+_SHELL_LINE = r"(?m)^[ \t]*[!%][ \t]*((?:.*\\\n)*.*)"
+_COLABS_CHOICE = r"tensorflow_version\s+([12])"
+# Colab kept only the last release of TensorFlow 1.
+_COLABS_TENSORFLOWS = {"1": "tensorflow==1.15.*", "2": "tensorflow>=2"}
+_OPTIONS_WITH_VALUE = {
+    *("-c", "--constraint", "-e", "--editable", "-f", "--find-links", "-i", "--index-url"),
+    *("-r", "--requirement", "-t", "--target", "--extra-index-url", "--no-binary"),
+    *("--only-binary", "--prefix", "--progress-bar", "--trusted-host", "--upgrade-strategy"),
+}
+
+
+class PipCall(NamedTuple):
+    verb: str
+    """Either "install" or "uninstall"."""
+    options: List[str]
+    packages: List[str]
+    rest: str
+    """What follows for the shell, such as `> /dev/null`."""
+
+
+def is_notebook(path: str) -> bool:
+    return path.lower().endswith(ENDING)
+
+
+def of_this_kernel() -> Optional[str]:
+    path = os.environ.get(SESSION_VARIABLE, "")
+    return path if is_notebook(path) and os.path.isfile(path) else None
+
+
+def as_script(path: str) -> str:
+    return "".join(text for _, text in _python_cells(path))
+
+
+def place_of(path: str, line: int) -> str:
+    """Where a line of `as_script` stands in the notebook, as in "cell 3, line 2"."""
+    for number, text in _python_cells(path):
+        if line <= text.count("\n"):
+            return f"cell {number}, line {line}"
+        line -= text.count("\n")
+    return "last cell"
+
+
+def _python_cells(path: str) -> Iterator[Tuple[int, str]]:
+    """A cell that does not parse is left out, so that it does not hide the others."""
+    for number, text in notebooks.code_cells(path):
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                ast.parse(text)
+        except (SyntaxError, ValueError):
+            continue
+        yield number, text + "\n"
+
+
+def requirements_of(path: str) -> Iterator[str]:
+    """What its `pip install` lines name, and the TensorFlow that it asks Colab for."""
+    for _, text in notebooks.cells_as_typed(path):
+        for line in re.findall(_SHELL_LINE, text):
+            choice = re.match(_COLABS_CHOICE, line)
+            if choice:
+                yield _COLABS_TENSORFLOWS[choice.group(1)]
+            call = pip_call(line.replace("\\\n", " "))
+            if call and call.verb == "install":
+                yield from call.packages
+
+
+def pip_call(shell_line: str) -> Optional[PipCall]:
+    """Take apart a line that starts with `pip install` or `pip uninstall`, in any spelling."""
+    match = re.match(_PIP, shell_line.strip())
+    if match is None:
+        return None
+    # People type `keras>=2` without quotes, so only a sign after a space ends pip's own words.
+    own, *rest = re.split(r"(\s\d?[>|#&]|;(?!\s*\w+\s*[<>=!]))", match.group(1), maxsplit=1)
+    try:
+        words = shlex.split(own)
+    except ValueError:
+        return None
+    verb = next(word for word in words if not word.startswith("-"))
+    words.remove(verb)
+    call = PipCall(verb, options=[], packages=[], rest="".join(rest))
+    for before, word in zip(["", *words], words):
+        is_option = word.startswith("-") or before in _OPTIONS_WITH_VALUE
+        (call.options if is_option else call.packages).append(word)
+    return call
