@@ -118,6 +118,8 @@ class ExpressionReader:
         paths = self._namespace.paths(node.func)
         marks = self.arguments.marks(node)
         self._note_signs_of_call(paths[0], node, marks, context)
+        if not (context.is_conditional or context.is_guarded):
+            self._scope.calls.update(p if is_named(p) else f".{last_word(node)}" for p in paths)
         if paths[0].rpartition(".")[2] in _REFLECTIVE:
             self._note_reflection(paths[0], node, context)
         return self._name(node.func, paths, context, marks) + work

@@ -5,7 +5,7 @@ import os
 from typing import Callable, Dict, FrozenSet, Iterator, List, NamedTuple, Optional, Sequence, Set
 
 from ...environment.optional import is_installed_file
-from . import whole_notebook
+from . import notebooks, whole_notebook
 from .files import Finder, package_of
 from .namespace import is_named, join
 from .reading import UNREADABLE, Vocabulary, read
@@ -72,14 +72,10 @@ class Program:
         except UNREADABLE:
             return self._sources.setdefault(file, Source())
 
-    def add(self, file: str, source: Source) -> None:
-        """Give the source of a file that is not on the disk as Python, such as a cell."""
-        self._sources[file] = source
-
     def _skim(self, file: str) -> Skim:
         try:
             return skim(_bytes_of(file))
-        except (OSError, ValueError):
+        except UNREADABLE:
             return skim(b"")
 
     def _imported_by(self, file: str) -> Set[str]:
@@ -198,6 +194,6 @@ class Start(NamedTuple):
 
 def _bytes_of(file: str) -> bytes:
     if whole_notebook.is_notebook(file):
-        return whole_notebook.as_script(file).encode(errors="replace")
+        return notebooks.read(file).script.encode(errors="replace")
     with open(file, "rb") as opened:
         return opened.read()

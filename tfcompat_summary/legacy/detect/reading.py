@@ -27,17 +27,12 @@ class Vocabulary(NamedTuple):
     signs: Container[str]
 
 
-def read(
-    text: Union[bytes, str], path: str, vocabulary: Vocabulary, after: Optional[Source] = None
-) -> Source:
-    """Raises one of UNREADABLE unless it is Python 3. A notebook's cell comes `after` another."""
+def read(text: Union[bytes, str], path: str, vocabulary: Vocabulary) -> Source:
+    """Raises one of UNREADABLE unless it is Python 3."""
     with warnings.catch_warnings():  # Old code is full of escapes that Python now warns about.
         warnings.simplefilter("ignore")
         tree = ast.parse(text, path)
     source = Source()
-    if after is not None:
-        source.globals.update(after.globals)
-        source.star_imports += after.star_imports
     namespace = Namespace(source, vocabulary.libraries)
 
     # A function sees the globals as they are once the file has run, so it is read later.
@@ -70,12 +65,13 @@ class _Block:
 
     def read(self, statements: Sequence[ast.stmt], context: Context) -> None:
         for node in statements:
-            self._start_statement(node)
+            self._start_statement(node, context)
             read = getattr(self, f"_read_{type(node).__name__}", self._read_other)
             context = read(node, context) or context
 
-    def _start_statement(self, node: Any) -> None:
+    def _start_statement(self, node: Any, context: Context) -> None:
         self._source.statements.append((node.lineno, self._name))
+        self._source.contexts[node.lineno] = context
 
     def _read_other(self, node: Any, context: Context) -> None:
         for child in ast.iter_child_nodes(node):
@@ -189,7 +185,7 @@ class _Block:
                 self.read(node.orelse, branch)
                 return following
             node = node.orelse[0]
-            self._start_statement(node)
+            self._start_statement(node, branch)
 
     def _read_Try(self, node: ast.Try, context: Context) -> None:
         handlers = guards.handlers_of_try(node)
@@ -201,7 +197,7 @@ class _Block:
         if guarded.guards_calls and guards.names_a_library(node.body, self._namespace):
             afterwards = guarded  # The `except` clause is the way for another version.
         for case in node.handlers:
-            self._start_statement(case)
+            self._start_statement(case, afterwards._replace(is_conditional=True))
             self._read_other(case, afterwards._replace(is_conditional=True))
         self.read(node.finalbody, context)
 

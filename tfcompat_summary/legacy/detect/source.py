@@ -72,6 +72,8 @@ class Scope:
         """Method calls and strings that tell of an era, spelled as the catalogue's SIGNS are."""
         self.attributes: Set[str] = set()
         """The names that it looks up on unknown objects, or holds as strings."""
+        self.calls: Set[str] = set()
+        """The paths that it calls outside any branch, and `.name` for a method of any object."""
         self.own_reads: Set[str] = set()
         """The attributes of `self` that it reads with no guard."""
         self.super_reads: Set[str] = set()
@@ -91,6 +93,8 @@ class Source:
         self.handlers: List[Handler] = []
         self.statements: List[Tuple[int, str]] = []
         """The first line of each statement, with the name of its scope; in order."""
+        self.contexts: Dict[int, Context] = {}
+        """By the first line of each statement."""
         self.lookups: Dict[str, List[int]] = collections.defaultdict(list)
         """The lines at which each name is imported, or looked up on any object."""
         self.tests: Dict[str, List[int]] = collections.defaultdict(list)
@@ -124,6 +128,10 @@ class Source:
 
     def scope_at(self, line: int) -> str:
         return self.statements[self.statement_at(line) - 1][1] if self.statements else TOP
+
+    def context_at(self, line: int) -> Context:
+        first = self.statements[self.statement_at(line) - 1][0] if self.statements else 0
+        return self.contexts.get(first, Context())
 
     def references(self) -> List[Reference]:
         return [reference for scope in self.scopes.values() for reference in scope.references]

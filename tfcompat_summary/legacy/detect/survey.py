@@ -1,13 +1,13 @@
 """Every use in a script, a notebook or a folder, whether or not it can run."""
 
 import os
-from typing import Iterator, List, NamedTuple, Optional, Set, Tuple
+from typing import List, NamedTuple, Optional, Set
 
 from ...environment.optional import is_installed_file
 from . import evidence, notebooks
 from .files import files_below
 from .program import Program, Use
-from .reading import UNREADABLE, read
+from .reading import UNREADABLE
 from .source import MAIN, Source, is_provided
 
 
@@ -46,41 +46,33 @@ def survey(path: str) -> Survey:
     known = set(map(os.path.abspath, paths))
     for file in paths:
         name = os.path.normpath(file)
-        pieces = list(_pieces(program, name, found.unparsed))
-        if file == path or (is_folder and any(MAIN in source.scopes for _, source, _ in pieces)):
+        notebook = _read(program, name, found.unparsed)
+        source = program.source(os.path.abspath(file))
+        if file == path or (is_folder and MAIN in source.scopes):
             found.scripts.append(name)
-        provided = {use for _, source, _ in pieces for use in source.provided()}
-        for cell, source, uses in pieces:
-            found.sightings.extend(
-                Sighting(name, cell, use) for use in uses if not is_provided(use.text, provided)
-            )
-            if not is_folder:  # A script's own modules are a part of it.
-                new = _own_imports(program, os.path.abspath(file), source) - known
-                known |= new
-                paths += sorted(map(os.path.relpath, new))
+        provided = source.provided()
+        for use in program.all_uses(os.path.abspath(file)):
+            cell, line = notebook.place(use.line) if notebook else (None, use.line)
+            if not is_provided(use.text, provided):
+                found.sightings.append(Sighting(name, cell, use._replace(line=line)))
+        if not is_folder:  # A script's own modules are a part of it.
+            new = _own_imports(program, os.path.abspath(file), source) - known
+            known |= new
+            paths += sorted(map(os.path.relpath, new))
     return found
 
 
-def _pieces(
-    program: Program, path: str, unparsed: List[Unparsed]
-) -> Iterator[Tuple[Optional[int], Source, List[Use]]]:
-    """A file, or each cell of a notebook. What does not parse is added to `unparsed`."""
-    file = os.path.abspath(path)
+def _read(program: Program, path: str, unparsed: List[Unparsed]) -> Optional[notebooks.Notebook]:
     try:
-        if not path.endswith(".ipynb"):
-            yield None, program.read(file), program.all_uses(file)
-            return
-        source = None
-        for cell, text in notebooks.code_cells(path):
-            try:
-                source = read(text, path, program.vocabulary, after=source)
-            except UNREADABLE as error:
-                unparsed.append(_unparsed(path, cell, error))
-                continue
-            program.add(file, source)
-            yield cell, source, program.all_uses(file)
+        program.read(os.path.abspath(path))
     except UNREADABLE as error:
         unparsed.append(_unparsed(path, None, error))
+        return None
+    if not path.endswith(notebooks.ENDING):
+        return None
+    notebook = notebooks.read(path)
+    unparsed += [_unparsed(path, cell.number, cell.error) for cell in notebook.cells if cell.error]
+    return notebook
 
 
 def _unparsed(path: str, cell: Optional[int], error: Exception) -> Unparsed:

@@ -11,7 +11,7 @@ from ..catalogue import KERAS_2, KERAS_2_2, KERAS_2_11, KERAS_3, NOT_KERAS_2_2, 
 from ..catalogue import keras_signs as signs
 from ..catalogue.tf_estimator import CANNED, FOR_VERSION_2
 from ..originals import packages, store, wheels
-from . import evidence, whole_notebook
+from . import evidence, notebooks, whole_notebook
 from .files import shown
 from .keras_age import Age, Period
 from .keras_use import KerasUse
@@ -286,5 +286,6 @@ def _is_broken(use: str, release: Release) -> bool:
 def _describe(use: Use) -> str:
     place = f"{shown(use.file)}:{use.line}"
     if whole_notebook.is_notebook(use.file):
-        place = f"{shown(use.file)} ({whole_notebook.place_of(use.file, use.line)})"
+        cell, line = notebooks.read(use.file).place(use.line)
+        place = f"{shown(use.file)} (cell {cell}, line {line})"
     return f"{place} uses {evidence.short_name(use.text)}"

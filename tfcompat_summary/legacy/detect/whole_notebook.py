@@ -1,15 +1,12 @@
-"""A notebook as one program: its cells as a script, and the packages that it installs."""
+"""A notebook as one program: which one a kernel runs, and the packages that it installs."""
 
-import ast
 import os
 import re
 import shlex
-import warnings
-from typing import Iterator, List, NamedTuple, Optional, Tuple
+from typing import Iterator, List, NamedTuple, Optional
 
 from . import notebooks
 
-ENDING = ".ipynb"
 KERNEL_MODULE = "ipykernel_launcher"
 SESSION_VARIABLE = "JPY_SESSION_NAME"
 """In this variable, Jupyter tells a kernel the path of its notebook."""
@@ -36,37 +33,12 @@ class PipCall(NamedTuple):
 
 
 def is_notebook(path: str) -> bool:
-    return path.lower().endswith(ENDING)
+    return path.lower().endswith(notebooks.ENDING)
 
 
 def of_this_kernel() -> Optional[str]:
     path = os.environ.get(SESSION_VARIABLE, "")
     return path if is_notebook(path) and os.path.isfile(path) else None
-
-
-def as_script(path: str) -> str:
-    return "".join(text for _, text in _python_cells(path))
-
-
-def place_of(path: str, line: int) -> str:
-    """Where a line of `as_script` stands in the notebook, as in "cell 3, line 2"."""
-    for number, text in _python_cells(path):
-        if line <= text.count("\n"):
-            return f"cell {number}, line {line}"
-        line -= text.count("\n")
-    return "last cell"
-
-
-def _python_cells(path: str) -> Iterator[Tuple[int, str]]:
-    """A cell that does not parse is left out, so that it does not hide the others."""
-    for number, text in notebooks.code_cells(path):
-        try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                ast.parse(text)
-        except (SyntaxError, ValueError):
-            continue
-        yield number, text + "\n"
 
 
 def requirements_of(path: str) -> Iterator[str]:
