@@ -1,27 +1,22 @@
 """One tag's curve in each run, whether the run is event files or a table."""
 
-import math
-import os
 import posixpath
-from typing import Dict, Iterator, List, NamedTuple, Sequence, Set, Tuple
+from typing import Dict, List, NamedTuple, Sequence, Set
 
 import numpy as np
 
 from ..errors import WarnOnce, warn
 from ..reader.damage import ReadWatcher
 from ..reader.many_runs import read_many
-from ..reader.runs import listing, search
-from ..reader.selection import matches, near, prefixed, prefixes
+from ..reader.runs import Run, listing
+from ..reader.selection import ancestors, matches, near, prefixed
 from ..reader.series import Scalars
+from ..reader.sources import find
+from ..reader.table_scalars import read_columns
 from ..system import paths
-from ..tables.cells import spells_number
-from ..tables.read.files import is_checkpoint, read_table, tables_in
-from ..tables.read.steps import settle_steps, step_hint
-from ..tables.read.table import TableOptions, TableRow
-from ..tables.rows import joined, leaves
+from ..tables.read.table import TableOptions
 from ..tables.write.earlier_runs import was_set_aside
-from ..wire.run_folder import is_event_file
-from .hparams import Hparams, Owners, ancestors, recorded
+from .hparams import Hparams, Owners, recorded
 
 
 class Curve(NamedTuple):
@@ -45,15 +40,14 @@ class CurveReader:
         self._warn_once = WarnOnce()
 
     def read(self, places: Sequence[paths.PathLike], patterns: Sequence[str]) -> List[Curve]:
-        roots = prefixes(places)
-        tables = {root: prefix for root, prefix in roots.items() if _is_table(root)}
-        for path, name in zip(tables, _short_names(list(tables.values()))):
-            self._read_table(name, [path])
-        for root in (root for root in roots if root not in tables):
-            self._read_folder(root, roots[root], patterns)
+        found = find(places)
+        self._read_runs(found.runs, patterns)
+        for name, tables in found.tables_apart_from(self._points).items():
+            if name in found.named or matches(name, patterns):
+                for files in tables:
+                    if name not in self._points:
+                        self._read_table(name, files)
         names = [name for name in self._points if matches(name, patterns)]
-        if not self._runs:
-            raise FileNotFoundError(f"no run or table in {listing(list(roots))}")
         if not any(matches(name, patterns) for name in self._runs):
             raise ValueError(f"no run matches; there are {listing(sorted(self._runs))}")
         if not names:
@@ -64,8 +58,7 @@ class CurveReader:
             self._curve(name, owners) for name in names if not self._repeats_parent(name, owners)
         ]
 
-    def _read_folder(self, root: str, prefix: str, patterns: Sequence[str]) -> None:
-        runs = {prefixed(prefix, name): run for name, run in search(root).items()}
+    def _read_runs(self, runs: Dict[str, Run], patterns: Sequence[str]) -> None:
         earlier = [name for name in runs if was_set_aside(name)]
         if earlier:
             warn(f"the logger's earlier runs are left out: {listing(earlier)}")
@@ -78,13 +71,6 @@ class CurveReader:
             if self._tag in data.scalars:
                 self._points[name] = self._at_steps(data.scalars, chosen[name].folder.path)
         self._hparams.update(recorded(runs, hparam_records))
-        # A table in or above a run that has the tag only repeats that run, or sums several up.
-        above = self._folders_above_curves()
-        for name, folder in _folders(root, prefix or ".", set(self._points)):
-            if name not in above and matches(name, patterns):
-                for files in tables_in(folder):
-                    if name not in self._points:
-                        self._read_table(name, files)
 
     def _folders_above_curves(self) -> Set[str]:
         return {folder for name in self._points for folder in ancestors(name)}
@@ -107,26 +93,15 @@ class CurveReader:
         return points._replace(steps=np.rint(new_steps).astype(np.int64))
 
     def _read_table(self, name: str, files: List[str]) -> None:
-        table = read_table(files, self._options)
-        self._runs.update({prefixed(name, row.run) for row in table.rows} or [name])
-        rows = [row._replace(values=_numbers(row)) for row in table.rows]
-        self._tags.update(*(row.values for row in rows))
-        if not any(self._tag in row.values for row in rows):
-            return
-        table = settle_steps(table._replace(rows=rows), self._options.step_key)
-        hint = step_hint(table)
-        if hint:
-            self._warn_once(hint, "steps")
-        by_run: Dict[str, List[Tuple[int, float, float]]] = {}
-        for row in table.rows:
-            if self._tag in row.values:
-                wall_time = math.nan if row.wall_time is None else row.wall_time
-                by_run.setdefault(row.run, []).append((row.step, row.values[self._tag], wall_time))
-        for run, points in by_run.items():
-            columns = map(np.array, zip(*points), (np.int64, np.float64, np.float64))
-            self._points[prefixed(name, run)] = Scalars(*columns)
-            if table.hparams.get(run):
-                self._hparams.setdefault(prefixed(name, run), table.hparams[run])
+        table = read_columns(files, self._is_wanted, self._options)
+        for run, by_tag in table.scalars.items():
+            self._runs.add(prefixed(name, run))
+            if self._tag in by_tag:
+                self._points[prefixed(name, run)] = by_tag[self._tag]
+                if run in table.hparams:
+                    self._hparams.setdefault(prefixed(name, run), table.hparams[run])
+                if table.hint:
+                    self._warn_once(table.hint, "steps")
 
     def _curve(self, name: str, owners: Owners) -> Curve:
         owner = owners.owner(name)
@@ -151,50 +126,8 @@ class CurveReader:
             warn(f"these runs have no {self._tag!r}, and are left out: {listing(lacking)}")
 
 
-def _is_table(path: str) -> bool:
-    return os.path.exists(path) and not (os.path.isdir(path) or is_event_file(path))
-
-
-def _short_names(files: List[str]) -> List[str]:
-    """Run names for tables: their folders if all files have one name, or else their stems."""
-    have_one_name = len(set(map(posixpath.basename, files))) == 1
-    split = posixpath.split if have_one_name else posixpath.splitext
-    names = [split(file)[0] or "." for file in files]
-    return names if len(set(names)) == len(names) else files
-
-
-def _folders(
-    path: str, name: str, skipped: Set[str], above: Tuple[str, ...] = ()
-) -> Iterator[Tuple[str, str]]:
-    """The name and path of each local folder at or below `path` that may hold a table."""
-    if name in skipped:
-        return
-    try:
-        entries = [entry for entry in os.scandir(path) if not is_event_file(entry.name)]
-    except OSError:  # It is a file or a URL, or it is unreadable, which `search` has reported.
-        return
-    place = os.path.realpath(path) if entries else None
-    if place is None or place in above:  # A link may lead back to a folder above.
-        return
-    yield name, path
-    for entry in sorted(entries, key=lambda entry: entry.name):
-        if entry.is_dir() and not is_checkpoint(entry.name):
-            yield from _folders(entry.path, prefixed(name, entry.name), skipped, (*above, place))
-
-
 def _relatives(name: str) -> List[str]:
     """The folders above a run, and the other half of a run of Keras."""
     folder, _, last = name.rpartition("/")
     twins = ("train", "validation") if last in ("train", "validation") else ()
     return [*ancestors(name), *(prefixed(folder, twin) for twin in twins)]
-
-
-def _numbers(row: TableRow) -> Dict[str, float]:
-    """The row's numbers. JSON may have them in quotes, and `convert` reads those too."""
-    numbers = {}
-    for keys, value in leaves(row.values):
-        if isinstance(value, (int, float)):
-            numbers[joined(keys)] = value
-        elif isinstance(value, str) and spells_number(value):
-            numbers[joined(keys)] = float(value)
-    return numbers

@@ -1,13 +1,13 @@
 """The hyperparameters of runs."""
 
 import contextlib
-import posixpath
 from typing import Any, Dict, Iterator, List, Mapping, Optional
 
 from ..encoders.hparams import TAG
 from ..reader.events import values_of
 from ..reader.kinds import decode
 from ..reader.runs import Run, all_runs
+from ..reader.selection import ancestors
 from ..system.paths import PathLike
 from ..wire import proto
 from ..wire.fields import Event, Summary, Value
@@ -49,13 +49,6 @@ def _exact(value: Any) -> Any:
     """A whole number as an int, because the file holds every number as a float."""
     is_whole = isinstance(value, float) and value.is_integer() and abs(value) <= 2**53
     return int(value) if is_whole else value
-
-
-def ancestors(name: str) -> Iterator[str]:
-    """The names of the folders above a run, the nearest first."""
-    while name not in (".", "/"):
-        name = posixpath.dirname(name) or "."
-        yield name
 
 
 class Owners:

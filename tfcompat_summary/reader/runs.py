@@ -1,7 +1,7 @@
 """Finds runs as TensorBoard does: folders with files that have `tfevents` in their name."""
 
 import os
-from typing import Dict, Iterator, List, NamedTuple, Sequence, Set
+from typing import Dict, Iterator, List, NamedTuple, Sequence, Set, Tuple
 
 from ..errors import warn
 from ..system import folders, paths
@@ -36,19 +36,24 @@ def _run_among(folder: folders.Folder, all_names: List[str]) -> Run:
 
 def search(path: paths.PathLike, max_depth: int = 64) -> Dict[str, Run]:
     """The runs at or below `path`, by relative name. A file counts as a run of its own."""
+    return {name: run for name, run, _ in walk(path, max_depth) if run.names}
+
+
+def walk(path: paths.PathLike, max_depth: int = 64) -> Iterator[Tuple[str, Run, List[str]]]:
+    """Each folder at or below `path`: its relative name, its event files and its other names."""
     root = paths.resolve(path)
     if _is_file(root):
         if root.endswith((".csv", ".json", ".txt")) and not is_event_file(root):
             raise ValueError(f"{root} is a table; `tfcompat-summary convert` makes a run of it")
         folder, name = folders.split(root)
-        return {".": Run(folder, [name])}
+        yield ".", Run(folder, [name]), []
+        return
     if not paths.is_remote(root) and not os.path.isdir(root):
         raise FileNotFoundError(f"{root} does not exist")
 
-    runs: Dict[str, Run] = {}
     ancestors: Set[str] = set()
 
-    def visit(path: str, parts: Sequence[str]) -> None:
+    def visit(path: str, parts: Sequence[str]) -> Iterator[Tuple[str, Run, List[str]]]:
         folder = folders.at(path)
         names = folder.names()
         run = _run_among(folder, names)
@@ -57,19 +62,17 @@ def search(path: paths.PathLike, max_depth: int = 64) -> Dict[str, Run]:
         place = os.path.realpath(path) if others and folder.is_local else path
         if place in ancestors:  # A link leads back to a folder above.
             return
-        if run.names:
-            runs["/".join(parts) or "."] = run
+        yield "/".join(parts) or ".", run, others
         ancestors.add(place)
         for name in others:
             if len(parts) < max_depth and run.folder.is_folder(name):
                 try:
-                    visit(run.folder.join(name), (*parts, name))
+                    yield from visit(run.folder.join(name), (*parts, name))
                 except PermissionError:
                     warn(f"{run.folder.join(name)} is not readable, and is passed over")
         ancestors.remove(place)
 
-    visit(root, ())
-    return runs
+    yield from visit(root, ())
 
 
 def all_runs(path: paths.PathLike) -> Dict[str, Run]:
@@ -77,10 +80,14 @@ def all_runs(path: paths.PathLike) -> Dict[str, Run]:
     runs = search(path)
     if not runs:
         root = paths.resolve(path)
-        names = sorted(folders.at(root).names())
-        held = f"it holds {listing(names)}" if names else "it is empty"
-        raise FileNotFoundError(f"no event file in or below {root}: {held}")
+        raise FileNotFoundError(f"no event file in or below {root}: {contents(root)}")
     return runs
+
+
+def contents(folder: str) -> str:
+    """What a folder holds, as the end of an error's message."""
+    names = sorted(folders.at(folder).names())
+    return f"it holds {listing(names)}" if names else "it is empty"
 
 
 def only_run(path: paths.PathLike) -> Run:

@@ -2,9 +2,10 @@
 
 import itertools
 import os
+import posixpath
 import re
 from fnmatch import fnmatchcase
-from typing import Dict, Iterable, List, Optional, Sequence, Set, Union
+from typing import Dict, Iterable, Iterator, List, Optional, Sequence, Set, Union
 
 from ..errors import warn
 from ..system import paths
@@ -72,6 +73,13 @@ def prefixes(places: Sequence[paths.PathLike]) -> Dict[str, str]:
 
 def prefixed(prefix: str, name: str) -> str:
     return "/".join(part for part in (prefix, name) if part not in ("", ".")) or "."
+
+
+def ancestors(name: str) -> Iterator[str]:
+    """The names of the folders above a run, the nearest first."""
+    while name not in (".", "/"):
+        name = posixpath.dirname(name) or "."
+        yield name
 
 
 def runs_at(places: Sequence[paths.PathLike]) -> Dict[str, Run]:

@@ -83,6 +83,12 @@ def _ray(table: Table, columns: List[str]) -> Optional[Table]:
     return table._replace(hparams={".": under_prefix(first_row, "config/")})
 
 
+def _steps(table: Table, columns: List[str]) -> Optional[Table]:
+    """The table at its steps, if each row has one. Many programs use Dreamer's file names."""
+    step = find_column(columns, "step")
+    return table.with_steps(step) if step and all(step in r.values for r in table.rows) else None
+
+
 def _epochs(table: Table, columns: List[str]) -> Optional[Table]:
     """The table at its epochs, if it has one row for each."""
     epoch = find_column(columns, "epoch")
@@ -116,6 +122,7 @@ LAYOUTS = [
     Layout(
         "Lightning", file_names=("metrics.csv",), other_names=r"metrics.*\.csv", step_column="step"
     ),
+    Layout("Dreamer", file_names=("metrics.jsonl", "scores.jsonl"), read=_steps),
     Layout("Ultralytics", file_names=("results.csv",), other_names=r"results\.log", read=_epochs),
     Layout("Ray Tune", file_names=("result.json",), read=_ray, is_unmistakable=True),
     Layout(
