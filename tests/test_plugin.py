@@ -85,6 +85,7 @@ def test_an_empty_folder(tmp_path):
 @needs("slow")
 def test_the_fixtures_and_the_marker(tmp_path):
     suite = """
+        import os, unittest
         import pytest
         from tfcompat_summary import SummaryWriter
 
@@ -94,6 +95,32 @@ def test_the_fixtures_and_the_marker(tmp_path):
                 writer.add_scalar("loss", 0.1, 3)
             assert writer.backend == summary_backend
             summary_logs.assert_logged("loss", steps=[3], values=[0.1])
+
+        @pytest.mark.parametrize("summary_backend", ["python", "tf1", "tf3"], indirect=True)
+        def test_chosen(summary_logs, summary_backend):
+            assert SummaryWriter(summary_logs).backend == summary_backend
+
+        @pytest.mark.parametrize("number, summary_backend", [(1, "python")])
+        def test_direct(number, summary_backend):
+            assert os.environ["TFCOMPAT_SUMMARY_BACKEND"] == summary_backend == "python"
+
+        def test_too_late(request):
+            request.getfixturevalue("summary_backend")
+
+        @pytest.mark.usefixtures("summary_backend")
+        class Case(unittest.TestCase):
+            @pytest.fixture(autouse=True)
+            def logs(self, summary_logs):
+                self.logs = summary_logs
+
+            def test_method(self):
+                self.assertEqual(self.logs.tags(), [])
+                with SummaryWriter(self.logs) as writer:
+                    writer.add_scalar("loss", 0.1, 3)
+                self.assertTrue(self.id().endswith("[%s]" % writer.backend))
+
+        class Derived(Case):
+            pass
 
         @pytest.mark.tf_version(">=2.4")
         def test_new():
@@ -110,11 +137,19 @@ def test_the_fixtures_and_the_marker(tmp_path):
     output = run_suite(suite, tmp_path, status=1)
     assert dict(re.findall(r"::test_(\S+) ([A-Z]+)", output)) == {
         **{f"logs[{backend}]": "PASSED" for backend in cell.BACKENDS},
+        **{f"method[{backend}]": "PASSED" for backend in cell.BACKENDS},
+        "chosen[python]": "PASSED",
+        "chosen[tf1]": "PASSED" if cell.TF_VERSION else "SKIPPED",
+        "chosen[tf3]": "ERROR",
+        "direct[1-python]": "PASSED",
+        "too_late": "FAILED",
         "new": "PASSED" if cell.TF_VERSION else "SKIPPED",
         "old": "SKIPPED",
         "mistyped": "ERROR",
     }
     assert "needs TensorFlow <2, and here is " in output and "'newest' is neither" in output
+    assert "unknown backend 'tf3'" in output and "name it as an argument" in output
+    assert len(re.findall(r"::test_method\S+ PASSED", output)) == 2 * len(cell.BACKENDS)
 
 
 def test_a_suite_that_does_not_use_it_imports_next_to_nothing(tmp_path):

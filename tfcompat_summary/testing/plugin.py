@@ -3,10 +3,12 @@
 # mypy also runs where pytest is not installed.
 # mypy: disable-error-code="import-not-found, untyped-decorator"
 
-from typing import Any
+import os
+from typing import Any, Generator
 
 import pytest
 
+from . import repeating
 from .logs import SummaryLogs
 
 
@@ -21,11 +23,19 @@ def summary_logs(tmp_path: Any) -> SummaryLogs:
 @pytest.fixture
 def summary_backend(request: Any, monkeypatch: Any) -> str:
     """Repeats the test on each available back end, which every writer then takes by default."""
-    from ..backends.choice import ENVIRONMENT_VARIABLE
+    from ..backends.choice import ENVIRONMENT_VARIABLE, candidates, requested
+    from ..errors import BackendError
 
-    name: str = request.param
+    name = request.param if hasattr(request, "param") else repeating.backend_of(request.node)
+    if name is None:
+        message = "summary_backend repeats a test, so name it as an argument or in usefixtures"
+        pytest.fail(message, pytrace=False)
+    try:
+        candidates(requested(name), os.curdir)
+    except BackendError as error:
+        pytest.skip(f"needs the back end {name}: {error}")
     monkeypatch.setenv(ENVIRONMENT_VARIABLE, name)
-    return name
+    return str(name)
 
 
 def pytest_configure(config: Any) -> None:
@@ -34,11 +44,15 @@ def pytest_configure(config: Any) -> None:
     )
 
 
+@pytest.hookimpl(tryfirst=True)  # It comes before pytest reads the `parametrize` markers.
 def pytest_generate_tests(metafunc: Any) -> None:
-    if "summary_backend" in metafunc.fixturenames:
-        from ..backends.choice import available_backends
+    repeating.repeat_function(metafunc)
 
-        metafunc.parametrize("summary_backend", available_backends(), indirect=True)
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_make_collect_report() -> Generator[None, Any, None]:
+    report = (yield).get_result()
+    report.result = repeating.with_methods_repeated(report.result)
 
 
 @pytest.hookimpl(tryfirst=True)  # The fixtures of a skipped test may need its TensorFlow.
