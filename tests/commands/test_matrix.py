@@ -97,13 +97,9 @@ def test_selecting(cli, choice, expected):
 
 def test_formats(cli):
     assert len(cli("matrix").out.splitlines()) == 1 + len(CELLS)
-    assert_matches_the_table(parse(cli("matrix", "--format", "tox").out), CELLS)
     expected = "# Python 3.8\ntensorflow-cpu==2.4.4\nprotobuf<3.21\n"
     assert cli("matrix", "--format", "requirements", "--tf", "2.4") == (expected, "")
-    assert "tf.__version__ == '2.4.4'" in cli("matrix", "--format", "tox").out
     assert "--tf" in cli("matrix", "--format", "requirements").err
-    workflow = cli("matrix", "--format", "github", "--tf", "2.4").out
-    assert "python: \"3.8\"\n            requirements: \"'tensorflow-cpu==2.4.4' 'prot" in workflow
 
 
 def test_a_choice_that_matches_nothing(cli):
@@ -123,6 +119,8 @@ def test_an_earlier_choice_keeps_its_cells(cli):
     "words, cause",
     [
         ("matrix --tf 1.15 -- pytest", "need --run"),
+        ("matrix --format json --with gym", "need --run, --format github or --format tox"),
+        ("matrix --format github --discard", "--discard need --run"),
         ("matrix --run -- pytest", "needs --tf"),
         ("matrix --run --tf 1.15 --jobs 0", "at least 1"),
         ("matrix --run --tf 1.15 -r absent.txt", "cannot read the requirements in absent.txt"),

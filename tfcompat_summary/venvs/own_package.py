@@ -27,7 +27,7 @@ def fingerprint() -> str:
 def write_wheel(folder: Path) -> Path:
     import zipfile
 
-    installed = _metadata_folder()
+    installed = metadata_folder()
     info = f"{NAME}-{__version__}.dist-info"
     path = folder / f"{NAME}-{__version__}-py3-none-any.whl"
     with zipfile.ZipFile(path, "w") as wheel:
@@ -50,9 +50,9 @@ def _files() -> Iterator[Tuple[str, bytes]]:
                 yield file.name, file.read()
 
 
-def _metadata_folder() -> Path:
+def metadata_folder() -> Path:
     # An editable install keeps its metadata apart from its code.
     for folder in [_FOLDER.parent, *map(Path, sys.path)]:
         for path in folder.glob(f"{NAME}-{__version__}.dist-info"):
             return path
-    raise ImportError(f"making an environment needs {NAME} to be installed, with its matrix extra")
+    raise ImportError(f"this needs {NAME} to be installed, with its matrix extra")

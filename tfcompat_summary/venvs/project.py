@@ -5,8 +5,9 @@ import sys
 from pathlib import Path
 from typing import List, NamedTuple
 
+from ..environment.cells import CELLS
 from ..system.cache import ReportLine
-from . import installers
+from . import installers, pythons
 
 
 class Project(NamedTuple):
@@ -25,13 +26,16 @@ def is_project(folder: Path) -> bool:
 
 
 def build(folder: Path, destination: Path, report: ReportLine) -> Project:
-    """Build with this Python, as the build tools of old ones cannot read a pyproject.toml."""
+    """Build a wheel for all cells, if the project allows that."""
     import email
     import zipfile
 
     report(f"building {folder}")
     uv = installers.find_uv(report)
-    command = [uv, "build", "--wheel", "--quiet", "--python", sys.executable]
+    # The setuptools of Python 3.6 cannot read a pyproject.toml, and builds an empty UNKNOWN-0.0.0.
+    is_too_old = sys.version_info < (3, 7) and (folder / "pyproject.toml").exists()
+    python = pythons.provide(CELLS[-1].python, report) if is_too_old else sys.executable
+    command = [uv, "build", "--wheel", "--quiet", "--python", python]
     try:
         installers.call([*command, "--out-dir", destination, folder], report)
     except installers.InstallError:

@@ -1,7 +1,7 @@
 """Test your project on several TensorFlows, or print a CI configuration that does.
 
 With --run, the command runs once for each version, in an environment that has the project in
-this folder and pytest. Without options, the known versions are listed.
+this folder and pytest. --format github and tox print that same job. Without options, the known versions are listed.
 
 Example: tfcompat-summary matrix --run --tf 1.15,2.15,2.22 -- pytest
 """
@@ -21,57 +21,65 @@ from ...venvs.recipe import Recipe
 from ...venvs.trials import CellResult, Trials
 from ..common.output import report, say, say_table
 from ..common.real_tensorflow import add_requirement_options, stopping_cleanly
-from .configurations import FORMATS
+from .configurations import CELL_FORMATS, JOB_FORMATS, Job
 
 _LOG_LINES_SHOWN_AT_FAILURE = 20
-_ONLY_FOR_RUN = ("command", "packages", "requirements", "no_project", "jobs", "logs", "discard")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     action = parser.add_mutually_exclusive_group()
-    action.add_argument("--format", choices=list(FORMATS), help="by default, a table is printed")
+    formats = [*JOB_FORMATS, *CELL_FORMATS]
+    action.add_argument("--format", choices=formats, help="by default, a table is printed")
     action.add_argument(
         "--run", dest="should_run", action="store_true", help="run COMMAND in each cell"
     )
     parser.add_argument("--tf", metavar="VERSIONS", help='such as 2.4, 1.15,2.22 or ">=1.15,<2.16"')
-    group = parser.add_argument_group("with --run")
+    group = parser.add_argument_group("with --run, --format github or --format tox")
     add_requirement_options(group)
     group.add_argument("--no-project", action="store_true", help="do not install this folder")
+    group.add_argument("command", nargs="*", metavar="COMMAND", help="after --; by default pytest")
+    group = parser.add_argument_group("with --run")
     group.add_argument("--jobs", type=int, metavar="N", help="cells to run at once; by default 1")
     group.add_argument("--logs", metavar="FOLDER", help="by default, a new temporary folder")
     group.add_argument("--discard", action="store_true", help="remove each environment after use")
-    group.add_argument("command", nargs="*", metavar="COMMAND", help="after --; by default pytest")
 
 
 def run(args: argparse.Namespace) -> int:
     cells = select(args.tf)
+    job = Job(args.packages, args.requirements, not args.no_project, args.command or ["pytest"])
     if args.should_run:
         with stopping_cleanly():
-            return _run_in(cells, args)
-    if any(getattr(args, name) for name in _ONLY_FOR_RUN):
-        raise ValueError("a command and its options need --run")
-    if args.format:
-        emit(sys.stdout, FORMATS[args.format](cells))
+            return _run_in(cells, job, args)
+    if args.jobs is not None or args.logs or args.discard:
+        raise ValueError("--jobs, --logs and --discard need --run")
+    if args.format in JOB_FORMATS:
+        emit(sys.stdout, JOB_FORMATS[args.format](cells, job))
+    elif args.command or args.packages or args.requirements or args.no_project:
+        raise ValueError("a command and its options need --run, --format github or --format tox")
+    elif args.format:
+        emit(sys.stdout, CELL_FORMATS[args.format](cells))
     else:
         rows = [(cell.name, cell.python, " ".join(cell.requirements)) for cell in cells]
         say_table([("cell", "Python", "requirements"), *rows], indent="")
     return 0
 
 
-def _run_in(cells: List[Cell], args: argparse.Namespace) -> int:
+def _run_in(cells: List[Cell], job: Job, args: argparse.Namespace) -> int:
     if not args.tf:
         raise ValueError("--run needs --tf, as each version takes about 1 GB; --tf 1,2 is all")
     if args.jobs is not None and args.jobs < 1:
         raise ValueError("--jobs must be at least 1")
     results = {}
     with tempfile.TemporaryDirectory() as builds:
-        installs_project = not args.no_project and project.is_project(Path.cwd())
+        installs_project = job.installs_project and project.is_project(Path.cwd())
         built = project.build(Path.cwd(), Path(builds), report) if installs_project else None
-        recipes = [Recipe(c, ["pytest", *args.packages], args.requirements, built) for c in cells]
+        recipes = [
+            Recipe(c, ["pytest", *job.packages], job.requirement_files, built) for c in cells
+        ]
         recipes[0].lines()  # This raises once for a missing file, and not in each cell.
         logs = Path(args.logs or tempfile.mkdtemp(prefix="tfcompat-matrix-"))
         logs.mkdir(parents=True, exist_ok=True)
-        trials = Trials(args.command or ["pytest"], logs, args.discard, report)
+        trials = Trials(job.command, logs, args.discard, report)
         with contextlib.closing(trials.run(recipes, args.jobs or 1)) as finished:
             for result in finished:
                 results[result.name] = result

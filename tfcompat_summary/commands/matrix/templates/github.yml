@@ -7,19 +7,24 @@ permissions:
 
 jobs:
   test:
-    name: ${{ matrix.name }}
+    name: TensorFlow ${{ matrix.tensorflow }}
     runs-on: ubuntu-latest
-    # setup-python no longer has 3.6 or 3.7 for these runners; the official images do.
-    container: python:${{ matrix.python }}
     strategy:
       fail-fast: false
       matrix:
-        include:
-$cells
+        tensorflow: $releases
     steps:
       - uses: actions/checkout@v7
-      - run: python -m pip install --upgrade pip
-      - run: python -m pip install . pytest ${{ matrix.requirements }}
-      # If the project itself requires "tensorflow", drop the "-cpu" above, or pip adds the newest.
-      - run: $check
-      - run: python -m pytest
+      # This Python builds the project. Each TensorFlow's own Python is fetched for it.
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.13"
+      - name: Install tfcompat_summary
+        run: |
+          python -m pip install $package
+      - name: Test
+        run: |
+          tfcompat-summary matrix --run --tf ${{ matrix.tensorflow }} --logs .matrix-logs $arguments
+      - name: Show the whole log
+        if: ${{ !cancelled() }}
+        run: cat .matrix-logs/*.log
