@@ -1,7 +1,8 @@
 """Test your project on several TensorFlows, or print a CI configuration that does.
 
 With --run, the command runs once for each version, in an environment that has the project in
-this folder and pytest. --format github and tox print that same job. Without options, the known versions are listed.
+this folder and pytest. --format github and tox print that same job. Without options,
+the known versions are listed.
 
 Example: tfcompat-summary matrix --run --tf 1.15,2.15,2.22 -- pytest
 """
