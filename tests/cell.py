@@ -28,6 +28,7 @@ _PACKAGES = {
     "matplotlib": r"-(tf2\.22|frameworks)$",
     "torch": r"-frameworks$",
     "onnx": r"-frameworks$",
+    "ipykernel": r"-tf2\.22$",
     "jax": r"-frameworks$",
     "tensorboardX": r"-frameworks$",
     "absl": r"-(?!stdlib|tf1\.4)\w[\w.]*(-notb)?$",

@@ -1,6 +1,7 @@
 """Running real processes, and catching our warnings."""
 
 import contextlib
+import json
 import os
 import struct
 import subprocess
@@ -43,6 +44,16 @@ def script(code, *arguments, cwd, **options):
 def example(name):
     """The path of a file in examples/."""
     return os.path.join(os.path.dirname(os.path.dirname(__file__)), "examples", name)
+
+
+def notebook(*sources, language="python"):
+    """The text of a notebook with a title and these cells, as another machine has run it."""
+    output = {"output_type": "stream", "name": "stdout", "text": "from its author"}
+    code = {"cell_type": "code", "metadata": {}, "execution_count": 1, "outputs": [output]}
+    cells = [{"cell_type": "markdown", "metadata": {}, "source": "# tf.Session()"}]
+    cells += [{**code, "source": text.splitlines(True)} for text in sources]
+    metadata = {"kernelspec": {"name": "conda-tf", "display_name": "tf", "language": language}}
+    return json.dumps({"nbformat": 4, "nbformat_minor": 0, "metadata": metadata, "cells": cells})
 
 
 def command(*arguments, **options):

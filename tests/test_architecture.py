@@ -27,7 +27,7 @@ LAYERS = [
     "legacy.detect",
     "legacy.shims",
     "integrations legacy",
-    "testing venvs",
+    "notebooks testing venvs",
     "commands",
     "cli",
     "__init__ __main__",

@@ -1,9 +1,7 @@
 """`run` reads a notebook's cells as it reads a script. test_notebooks.py runs them."""
 
-import json
-
 import pytest
-from helpers import needs
+from helpers import needs, notebook
 
 from tfcompat_summary.legacy.detect import needs as originals
 from tfcompat_summary.legacy.detect import whole_notebook
@@ -12,11 +10,6 @@ pytestmark = needs("no-tensorflow")
 
 TF = "import tensorflow as tf"
 MODEL = TF + "\nmodel = tf.keras.Sequential()"
-
-
-def notebook(*sources):
-    cells = [{"cell_type": "code", "source": text.splitlines(True)} for text in sources]
-    return json.dumps({"cells": [{"cell_type": "markdown", "source": "tf.Session()"}, *cells]})
 
 
 @pytest.mark.parametrize(
@@ -59,6 +52,8 @@ def test_a_kernel_decides_from_the_notebook_that_jupyter_names(project, monkeypa
         ("!{sys.executable} -m pip install gym \\\n  tqdm && ls", ["gym", "tqdm"]),
         ("!pip install -r requirements.txt -i mirror gym; ls -l", ["gym"]),
         ("!pip install \"gym; python_version<'4'\"", ["gym; python_version<'4'"]),
+        ("pip install gym\n", ["gym"]),
+        ('"""\npip install gym\n"""', []),
         ("!pip uninstall -y tensorflow", []),
         ("# !pip install gym", []),
         ("!pip install 'gym", []),

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Dict, List, Optional
 from ..legacy.catalogue import KERAS_2, KERAS_2_2, KERAS_2_11, V1
 from ..legacy.catalogue import options as keras_options
 from ..legacy.engine import startup
-from .common import originals, real_tensorflow
+from .common import notebooks, originals, real_tensorflow
 from .common.output import complain
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ _LEFT_AS_IT_IS = (
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.usage = "%(prog)s [OPTIONS] (SCRIPT | -m MODULE | -- COMMAND) [ARGS]"
+    parser.usage = "%(prog)s [OPTIONS] (SCRIPT | NOTEBOOK | -m MODULE | -- COMMAND) [ARGS]"
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument(
         "--v1", action="store_true", help="turn on graph mode and Keras 2 in any case"
@@ -56,9 +56,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("-m", action="store_true", help="run a module, as python -m does")
     add("program", nargs=argparse.REMAINDER, metavar="ARGS", help="passed on as they are")
     real_tensorflow.add_run_options(parser)
+    notebooks.add_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
+    if notebooks.are_meant(args):
+        return notebooks.run(args)
     command = _command(args.program, args.m)
     decision = _decide(args, command)
     if args.tf is None:  # With --tf, `run` starts again inside that environment.

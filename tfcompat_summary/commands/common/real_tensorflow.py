@@ -46,10 +46,9 @@ def enter(
 ) -> Tuple[List[str], Dict[str, str]]:
     """Return the command and the variables that run it in the environment of --tf, if any."""
     if args.tf is None:
-        if args.packages or args.requirements:
-            raise ValueError("--with and -r add to the environment of --tf; give that too")
+        refuse_options_of_tf(args)
         return command, variables
-    environment = _provide(args)
+    environment = provide(args, command)
     program = environment.python if command[0] == sys.executable else command[0]
     environment.refuse_foreign_script(program)
     command = [program, *command[1:]]
@@ -57,14 +56,26 @@ def enter(
         return command, environment.activated(variables)
     # What the program needs depends on what is installed, so `run` starts again inside the
     # environment, and decides there.
+    return [*run_inside(environment, args), "--", *command], environment.activated(os.environ)
+
+
+def refuse_options_of_tf(args: argparse.Namespace) -> None:
+    if args.packages or args.requirements:
+        raise ValueError("--with and -r add to the environment of --tf; give that too")
+
+
+def flags(args: argparse.Namespace) -> List[str]:
+    """Return the options of the patch, as they were typed."""
     switches = [name for name, value in vars(args).items() if value is True and name != "m"]
-    flags = [f"--{name.replace('_', '-')}" for name in switches]
-    flags += ["--keras", args.keras] if args.keras else []
-    ours = str(environment.folder / "bin" / "tfcompat-summary")
-    return [ours, "run", *flags, "--", *command], environment.activated(os.environ)
+    words = [f"--{name.replace('_', '-')}" for name in switches]
+    return [*words, "--keras", args.keras] if args.keras else words
 
 
-def _provide(args: argparse.Namespace) -> "Environment":
+def run_inside(environment: "Environment", args: argparse.Namespace) -> List[str]:
+    return [str(environment.folder / "bin" / "tfcompat-summary"), "run", *flags(args)]
+
+
+def provide(args: argparse.Namespace, command: List[str]) -> "Environment":
     # These are imported here, so that a `run` without --tf does not pay for them.
     from ...environment.cells import select_one
     from ...venvs.recipe import Recipe

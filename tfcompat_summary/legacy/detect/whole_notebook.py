@@ -10,9 +10,10 @@ from . import notebooks
 KERNEL_MODULE = "ipykernel_launcher"
 SESSION_VARIABLE = "JPY_SESSION_NAME"
 """In this variable, Jupyter tells a kernel the path of its notebook."""
+COMMAND_LINE = r"(?m)^(?P<indent>[ \t]*)(?:[!%][ \t]*|\A(?=pip .*\s*\Z))(?P<command>(?:.*\\\n)*.*)"
+"""A line for the shell or for IPython. Alone in a cell, `pip` needs no sign."""
 
 _PIP = r"(?:sudo\s+)?(?:\S+\s+-m\s+)?pip[\d.]*((?:\s+-\S+)*\s+(?:un)?install\s.*)"
-_SHELL_LINE = r"(?m)^[ \t]*[!%][ \t]*((?:.*\\\n)*.*)"
 _COLABS_CHOICE = r"tensorflow_version\s+([12])"
 # Colab kept only the last release of TensorFlow 1.
 _COLABS_TENSORFLOWS = {"1": "tensorflow==1.15.*", "2": "tensorflow>=2"}
@@ -44,18 +45,18 @@ def of_this_kernel() -> Optional[str]:
 def requirements_of(path: str) -> Iterator[str]:
     """What its `pip install` lines name, and the TensorFlow that it asks Colab for."""
     for _, text in notebooks.cells_as_typed(path):
-        for line in re.findall(_SHELL_LINE, text):
+        for _, line in re.findall(COMMAND_LINE, text):
             choice = re.match(_COLABS_CHOICE, line)
             if choice:
                 yield _COLABS_TENSORFLOWS[choice.group(1)]
-            call = pip_call(line.replace("\\\n", " "))
+            call = pip_call(line)
             if call and call.verb == "install":
                 yield from call.packages
 
 
 def pip_call(shell_line: str) -> Optional[PipCall]:
     """Take apart a line that starts with `pip install` or `pip uninstall`, in any spelling."""
-    match = re.match(_PIP, shell_line.strip())
+    match = re.match(_PIP, shell_line.replace("\\\n", " ").strip())
     if match is None:
         return None
     # People type `keras>=2` without quotes, so only a sign after a space ends pip's own words.
