@@ -111,7 +111,7 @@ def test_an_earlier_choice_keeps_its_cells(cli):
     chosen = json.loads(cli("matrix", "--format", "json", "--tf", "1.15,2.22").out)
     assert [(entry["name"], entry["requirements"]) for entry in chosen] == [
         ("py37-tf1.15", ["tensorflow==1.15.5", "protobuf<3.21", "numpy<1.19"]),
-        ("py313-tf2.22", ["tensorflow-cpu==2.22.0"]),
+        ("py313-tf2.22", ["tensorflow-cpu==2.22.0", "numpy<2.6"]),
     ]
 
 

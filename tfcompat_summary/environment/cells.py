@@ -68,9 +68,10 @@ CELLS = (
     Cell("3.12", "tensorflow-cpu", "2.17.1", ("keras<3.16",)),
     Cell("3.12", "tensorflow-cpu", "2.18.1"),
     Cell("3.12", "tensorflow-cpu", "2.19.1"),
-    Cell("3.13", "tensorflow-cpu", "2.20.0"),
-    Cell("3.13", "tensorflow-cpu", "2.21.0"),
-    Cell("3.13", "tensorflow-cpu", "2.22.0"),
+    # These allow numpy 2.6, but fail to import beside it.
+    Cell("3.13", "tensorflow-cpu", "2.20.0", ("numpy<2.6",)),
+    Cell("3.13", "tensorflow-cpu", "2.21.0", ("numpy<2.6",)),
+    Cell("3.13", "tensorflow-cpu", "2.22.0", ("numpy<2.6",)),
 )
 
 
