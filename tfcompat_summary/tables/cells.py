@@ -28,8 +28,12 @@ def _needs_guard(text: str) -> bool:
     return re.match(_FORMULA, text) is not None and not (text[0] == "-" and spells_number(text))
 
 
-def encode(value: Any) -> str:
-    """The cell for a plain value."""
+def quote(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
+
+
+def encode(value: Any, quote_text: bool = False) -> str:
+    """The cell for a plain value. With `quote_text`, the text "1.10" differs from the number."""
     if type(value) in NUMBER_TYPES:
         return str(value)
     if value is None:
@@ -37,7 +41,7 @@ def encode(value: Any) -> str:
     text = value if isinstance(value, str) else to_json(value)
     if _needs_guard(text):
         text = "'" + text
-    return '"' + text.replace('"', '""') + '"' if re.search(_NEEDS_QUOTES, text) else text
+    return quote(text) if quote_text or re.search(_NEEDS_QUOTES, text) else text
 
 
 def decode_text(cell: str) -> str:

@@ -7,6 +7,7 @@ import re
 from typing import Any, Iterable, Iterator, List, NamedTuple, Tuple
 
 from ..system.processes import ProcessLock
+from .cells import quote
 
 # A spreadsheet's error value, such as #DIV/0!, does not start a comment.
 starts_comment = re.compile(r"#(?!N/A|[A-Z]+(?:/0)?[!?])").match
@@ -17,6 +18,10 @@ _PLACEHOLDER = "\ud800"
 _field_limit_lock = ProcessLock()
 
 _CellsAndLines = Tuple[List[str], List[str]]
+
+
+class Quoted(str):
+    """A cell that the file has in quotes."""
 
 
 class Line(NamedTuple):
@@ -65,7 +70,18 @@ def _quoted_record(lines: Iterable[str], delimiter: str) -> _CellsAndLines:
         verbatim, _ = _read_record([*spanned, '"'], delimiter)
         if [cell.lstrip(" ") for cell in verbatim] == [cell.lstrip(" ") for cell in cells]:
             cells = verbatim
-    return [cell.replace(_PLACEHOLDER, "\0") for cell in cells], spanned
+    cells = [cell.replace(_PLACEHOLDER, "\0") for cell in cells]
+    return list(_mark_quoted(cells, "".join(spanned))), spanned
+
+
+def _mark_quoted(cells: List[str], record: str) -> Iterator[str]:
+    """The cells of `record`. Those in quotes become `Quoted`, which `csv` does not tell."""
+    start = 0
+    for cell in cells:
+        spelling = quote(cell)
+        is_quoted = record.startswith(spelling, start)
+        start += len(spelling if is_quoted else cell) + 1
+        yield Quoted(cell) if is_quoted else cell
 
 
 def _read_record(lines: Iterable[str], delimiter: str, **dialect: Any) -> _CellsAndLines:

@@ -28,22 +28,28 @@ def to_values(
         names: The columns that never hold numbers.
     """
     columns = {key: [row[at] for _, row in grid.rows] for at, key in enumerate(grid.columns)}
+    plain = {key for key in columns if key not in names and numbers.are_plain(columns[key])}
     may_be_numbers = {key: column for key, column in columns.items() if key not in names}
+    others = [column for key, column in may_be_numbers.items() if key not in plain]
     mark = decimal or "."
     in_doubt = ""
     own_marks = {}
-    if not decimal:
+    if not decimal and (grid.delimiter == ";" or any(map(numbers.may_need_comma, others))):
         mark, in_doubt = numbers.decimal_mark(list(may_be_numbers.values()), grid.delimiter)
         own_marks = {key: numbers.own_mark(column) for key, column in may_be_numbers.items()}
     if {".", ","} <= set(own_marks.values()):
         in_doubt = ".,"
     elif decimal or (mark == "," and "," in own_marks.values() and not in_doubt):
         as_logged = ()  # A spreadsheet has saved it with decimal commas.
+    if mark != "." or in_doubt:
+        plain = set()
 
     rows: List[NumberedRow] = [(line, {}) for line, _ in grid.rows]
     for key, column in columns.items():
         if key in names:
             read: Callable[[str], Any] = cells.decode_text
+        elif key in plain:
+            read = numbers.read_plain
         elif key in as_logged:
             read = functools.partial(_logged_value, any(map(cells.spells_number, column)))
         else:
@@ -59,7 +65,7 @@ def to_values(
                 values[key] = value
     rows = [row for row in rows if row[1]]
     for key in columns:
-        if key not in names:
+        if key not in names and key not in plain:
             _check_text_among_numbers(path, rows, key, key in as_logged)
     return rows
 

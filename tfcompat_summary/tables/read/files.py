@@ -4,13 +4,14 @@ import glob
 import itertools
 import os
 import re
-from typing import List, Sequence
+from typing import Dict, List, Sequence
 
 from ...errors import warn
 from .. import cells
+from ..csv_records import Quoted
 from ..text_files import not_text, read_text
 from . import columns, delimited, exports, json_rows, layouts, numbers
-from .table import Table, TableOptions, TableRow
+from .table import Table, TableOptions, TableRow, find_column
 
 
 def tables_in(folder: str) -> List[List[str]]:
@@ -35,18 +36,18 @@ def is_checkpoint(name: str) -> bool:
 
 def read_table(paths: Sequence[str], options: TableOptions) -> Table:
     """Read one file, or join several in the order of time. `settle_steps` is the next stage."""
-    tables = [_read_file(path, options) for path in paths]
+    tables = [parse(read_text(path, options.encoding), path, options) for path in paths]
     if len(tables) == 1:
         return tables[0]
     rows = [row for table in tables for row in table.rows]
     return Table(os.path.dirname(paths[0]), sorted(rows, key=lambda row: row.wall_time or 0))
 
 
-def _read_file(path: str, options: TableOptions) -> Table:
-    text = read_text(path, options.encoding)
+def parse(text: str, path: str, options: TableOptions) -> Table:
+    """As `read_table`, for one file that has been read already."""
     if "\0\0" in text[:1000]:
         raise not_text(path, text.count("\n", 0, text.index("\0\0")) + 1)
-    if re.match(r"\s*(\[\s*[][{]|{)", text) or path.lower().endswith((".json", ".jsonl")):
+    if re.match(r"\s*(\[\s*[][{]|{)", text) or layouts.is_json_name(path):
         return json_rows.parse(text, path)
 
     grid = delimited.parse(text, path)
@@ -58,17 +59,37 @@ def _read_file(path: str, options: TableOptions) -> Table:
     grid = grid._replace(rows=[row for row in grid.rows if list(map(str.strip, row[1])) != header])
     as_logged = grid.columns if is_ours else []
     names = []
+    texts = {}
     if layouts.is_export(grid.columns, path):
         as_logged = [key for key in grid.columns if key.startswith(exports.HPARAM_PREFIX)]
         name_columns = ["run"] if exports.is_wide(grid.columns) else ["run", "tag"]
         names = [key for key in grid.columns if key.lower() in name_columns]
+        texts = _take_quoted(grid, as_logged) if is_ours else {}
     else:
         _check_header(grid, path)
     rows = columns.to_values(grid, path, options.decimal, as_logged, names)
-    table = Table(path, [TableRow(*row) for row in rows])
+    table = Table(
+        path, [TableRow(line, {**values, **texts.get(line, {})}) for line, values in rows]
+    )
     # A monitor's file begins with a comment that gives its starting time.
     start = re.search(r'(?m)^"?#.*?t_start"+: *(\d+\.?\d*)', text[:10_000])
     return table.with_times_since(float(start.group(1))) if start else layouts.recognise(table)
+
+
+def _take_quoted(grid: delimited.Grid, keys: List[str]) -> Dict[int, Dict[str, str]]:
+    """Empty the quoted cells of these columns, and return their texts by line and column.
+
+    `export` quotes the hyperparameters that are text. Quotes mean nothing if the steps have them.
+    """
+    step = grid.columns.index(find_column(grid.columns, "step") or "step")
+    indices = list(map(grid.columns.index, keys))
+    texts: Dict[int, Dict[str, str]] = {}
+    for line, row in grid.rows:
+        for index in () if isinstance(row[step], Quoted) else indices:
+            if isinstance(row[index], Quoted):
+                texts.setdefault(line, {})[grid.columns[index]] = cells.decode_text(str(row[index]))
+                row[index] = ""
+    return texts
 
 
 def _is_untouched(grid: delimited.Grid, text: str) -> bool:

@@ -5,7 +5,7 @@ Each tool is one row of `LAYOUTS`, and no other module spells the name of such a
 
 import os
 import re
-from typing import Any, Callable, List, NamedTuple, Optional, Tuple
+from typing import Any, Callable, Iterator, List, NamedTuple, Optional, Tuple
 
 from ..rows import joined, leaves
 from . import exports
@@ -34,6 +34,8 @@ class Layout(NamedTuple):
     """The column with the seconds since 1970."""
     read: Optional[Reader] = None
     """Replaces the two fields above. It gets a table and its columns, and may return None."""
+    needs: Tuple[str, ...] = ()
+    """The columns without which a table does not have this layout."""
     is_unmistakable: bool = False
     """Whether its columns alone prove it. It is then tried first, and under any name."""
 
@@ -47,18 +49,20 @@ class Layout(NamedTuple):
             return True
         return bool(self.other_names and re.fullmatch(self.other_names, name.lower()))
 
-    def apply(self, table: Table, columns: List[str]) -> Optional[Table]:
-        """The table with its steps and wall times, or None if it does not have this layout."""
+    def may_fit(self, path: str, columns: List[str]) -> bool:
+        """Whether a table's name and header allow this layout."""
         needs_name = (self.file_names or self.part_endings) and not self.is_unmistakable
-        if self.rows_key or (needs_name and not self.has_name_of(table.path)):
-            return None
+        if self.rows_key or (needs_name and not self.has_name_of(path)):
+            return False
+        return all(find_column(columns, name) for name in (*self.needs, self.step_column) if name)
+
+    def apply(self, table: Table, columns: List[str]) -> Optional[Table]:
+        """A table that `may_fit`, with its steps and wall times; or None if it does not fit."""
         if self.read is not None:
             return self.read(table, columns)
-        if not self.step_column:
-            return table
-        step = find_column(columns, self.step_column)
+        step = find_column(columns, self.step_column) if self.step_column else None
         wall_time = find_column(columns, self.time_column) if self.time_column else None
-        return table.with_steps(step, wall_time) if step else None
+        return table.with_steps(step, wall_time) if step else table
 
 
 def _export(table: Table, columns: List[str]) -> Optional[Table]:
@@ -70,10 +74,8 @@ def _export(table: Table, columns: List[str]) -> Optional[Table]:
 
 def _ray(table: Table, columns: List[str]) -> Optional[Table]:
     """Ray Tune's results, at the steps that its own TensorBoard logger uses."""
-    iteration = find_column(columns, "training_iteration")
+    iteration = find_column(columns, "training_iteration") or ""
     timestamp = find_column(columns, "timestamp")
-    if not (iteration and timestamp and find_column(columns, "time_total_s")):
-        return None
     timesteps = find_column(columns, "timesteps_total")
     if timesteps and all(row.values.get(timesteps) for row in table.rows):
         table = table.with_steps(timesteps, timestamp)
@@ -102,10 +104,9 @@ def _epochs(table: Table, columns: List[str]) -> Optional[Table]:
     return table.with_steps(epoch) if is_one_a_row else None
 
 
-def _epochs_and_loss(table: Table, columns: List[str]) -> Optional[Table]:
-    """As `_epochs`, if `epoch` is the first column and there is a `loss`."""
-    looks_like_keras = find_column(columns[:1], "epoch") and find_column(columns, "loss")
-    return _epochs(table, columns) if looks_like_keras else None
+def _epochs_first(table: Table, columns: List[str]) -> Optional[Table]:
+    """As `_epochs`, if `epoch` is the first column."""
+    return _epochs(table, columns) if find_column(columns[:1], "epoch") else None
 
 
 LOGGER = Layout(
@@ -114,17 +115,30 @@ LOGGER = Layout(
     other_names=r"progress.*\.(csv|json|txt)",
 )
 
+RAY = Layout(
+    "Ray Tune",
+    file_names=("result.json",),
+    read=_ray,
+    needs=("training_iteration", "timestamp", "time_total_s"),
+    is_unmistakable=True,
+)
+
 # An earlier row wins, both among a folder's files and among the layouts that fit one table.
 LAYOUTS = [
-    Layout("export", read=_export, is_unmistakable=True),
+    Layout("export", read=_export, needs=("tag", "step", "value"), is_unmistakable=True),
+    Layout("export --wide", read=_export, needs=("run", "step", "wall_time"), is_unmistakable=True),
     LOGGER,
-    Layout("TensorBoard's download links", read=exports.read_download),
+    Layout(
+        "TensorBoard's download links",
+        read=exports.read_download,
+        needs=("step", "value", "wall_time"),
+    ),
     Layout(
         "Lightning", file_names=("metrics.csv",), other_names=r"metrics.*\.csv", step_column="step"
     ),
     Layout("Dreamer", file_names=("metrics.jsonl", "scores.jsonl"), read=_steps),
     Layout("Ultralytics", file_names=("results.csv",), other_names=r"results\.log", read=_epochs),
-    Layout("Ray Tune", file_names=("result.json",), read=_ray, is_unmistakable=True),
+    RAY,
     Layout(
         "Hugging Face",
         file_names=("trainer_state.json",),
@@ -138,19 +152,29 @@ LAYOUTS = [
         other_names=r"history\.log",
         read=_epochs,
     ),
-    Layout("Keras's CSVLogger", read=_epochs_and_loss),
+    Layout("Keras's CSVLogger", read=_epochs_first, needs=("epoch", "loss")),
     Layout("A monitor", part_endings=("monitor.csv", "monitor.json")),
 ]
+
+
+def candidates(path: str, columns: List[str]) -> Iterator[Layout]:
+    """The layouts that a table's name and header allow, the best first."""
+    in_order = sorted(LAYOUTS, key=lambda layout: not layout.is_unmistakable)
+    return (layout for layout in in_order if layout.may_fit(path, columns))
 
 
 def recognise(table: Table) -> Table:
     """The table with the steps, times and runs that its layout gives it, if that is known."""
     columns = table.columns
-    for layout in sorted(LAYOUTS, key=lambda layout: not layout.is_unmistakable):
+    for layout in candidates(table.path, columns):
         recognised = layout.apply(table, columns)
         if recognised is not None:
             return recognised
     return table
+
+
+def is_json_name(path: str) -> bool:
+    return path.lower().endswith((".json", ".jsonl"))
 
 
 def is_export(columns: List[str], path: str) -> bool:

@@ -3,7 +3,7 @@
 import collections
 import re
 import unicodedata
-from typing import List, Optional, Sequence, Tuple, Union
+from typing import Iterable, List, Optional, Sequence, Tuple, Union
 
 Number = Union[int, float]
 
@@ -12,6 +12,27 @@ _WORDS = {"true": 1, "false": 0}
 _SPACES = " '\u2019"  # These may separate thousands.
 _SAMPLE_CELLS = 1000
 _PLAIN = r"(?ai)[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf(inity)?|nan)"
+# These are spelled as Python prints numbers. All rules for reading a cell agree on their values.
+_is_printed = re.compile(
+    r"-?(?:0|[1-9][0-9]{0,17})(?:\.[0-9]+)?(?:e[-+]?[0-9]+)?|nan|-?inf|"
+).fullmatch
+
+
+def are_plain(cells: Iterable[str]) -> bool:
+    """Whether each cell is empty, or a number as a program prints it."""
+    return all(map(_is_printed, cells))
+
+
+def read_plain(cell: str) -> Number:
+    """The number in a cell of which `are_plain` holds, if the decimal mark is a point."""
+    return int(cell) if cell.lstrip("-").isdigit() else float(cell)
+
+
+def may_need_comma(column: List[str]) -> bool:
+    """Whether any cell with a mark is a number if the decimal mark is a comma."""
+    return any(
+        ("," in cell or "." in cell) and parse(cell, ",") is not None for cell in set(column)
+    )
 
 
 def is_gap(cell: str) -> bool:

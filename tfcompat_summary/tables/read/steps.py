@@ -3,7 +3,7 @@
 import itertools
 import math
 import re
-from typing import Any, List, Optional
+from typing import Any, Callable, List, Optional
 
 from ...errors import WarnOnce
 from ...values import to_step
@@ -12,13 +12,15 @@ from .table import Table, TableRow
 
 # As a step key, this stands for the sum of the lengths of a monitor's episodes.
 _MONITOR_STEPS = "timesteps"
+EPISODE_COLUMNS = {"r", "l"}  # A monitor's reward and length.
 _MAX_SECONDS = 10**11  # As seconds this is the year 5138, and as milliseconds 1973.
 # Columns that look like the step, the likeliest first.
 _STEP_NAMES = (
-    r"(.*[/_ ])?total[/_ ]?(time|env_?)?(steps?|interacts)|(time)?steps[_ ]total",
-    r"(.*/)?((global|env|num|train)[_ ]?)?_?(time_?)?steps?",
-    r"(.*/)?(epochs?|iter(ations?)?)",
+    re.compile(r"(?i)(.*[/_ ])?total[/_ ]?(time|env_?)?(steps?|interacts)|(time)?steps[_ ]total"),
+    re.compile(r"(?i)(.*/)?((global|env|num|train)[_ ]?)?_?(time_?)?steps?"),
+    re.compile(r"(?i)(.*/)?(epochs?|iter(ations?)?)"),
 )
+_COUNTED = "The rows of {} are counted from 1"
 
 
 def settle_steps(table: Table, key: Optional[str]) -> Table:
@@ -44,17 +46,24 @@ def step_hint(table: Table) -> Optional[str]:
     """Advice for a table whose rows are counted, if it seems to have steps of its own."""
     if table.step_key is not None or not table.rows:
         return None
-    counted = f"The rows of {table.path} are counted from 1"
-    for pattern, name in itertools.product(_STEP_NAMES, table.columns):
-        if re.fullmatch(pattern, name, re.IGNORECASE):
-            steps: List[Any] = [row.values.get(name) for row in table.rows]
-            if all(isinstance(step, (int, float)) and step % 1 == 0 for step in steps):
-                if steps == list(range(1, len(steps) + 1)):
-                    return None
-                if steps[0] < steps[-1]:
-                    return f"{counted}; {name!r} looks like the step: --step-key {name}"
-    if _has_episodes(table):
-        return f"{counted}; to add up the episodes' lengths: --step-key {_MONITOR_STEPS}"
+    hint = column_hint(table.path, table.columns, lambda x: [r.values.get(x) for r in table.rows])
+    if hint is None and _has_episodes(table):
+        advice = f"to add up the episodes' lengths: --step-key {_MONITOR_STEPS}"
+        return f"{_COUNTED.format(table.path)}; {advice}"
+    return hint
+
+
+def column_hint(
+    path: str, columns: List[str], values_of: Callable[[str], List[Any]]
+) -> Optional[str]:
+    """Advice for a table whose rows are counted, if a column looks like other steps."""
+    for name in (name for pattern in _STEP_NAMES for name in filter(pattern.fullmatch, columns)):
+        steps = values_of(name)
+        if steps == list(range(1, len(steps) + 1)):
+            return None
+        are_whole = all(isinstance(step, (int, float)) and step % 1 == 0 for step in steps)
+        if are_whole and steps[0] < steps[-1]:
+            return f"{_COUNTED.format(path)}; {name!r} looks like the step: --step-key {name}"
     return None
 
 
@@ -90,4 +99,5 @@ def _with_monitor_steps(table: Table) -> Table:
 
 
 def _has_episodes(table: Table) -> bool:
-    return all("r" in row.values and type(row.values.get("l")) is int for row in table.rows)
+    rows = (row.values for row in table.rows)
+    return all(row.keys() >= EPISODE_COLUMNS and type(row["l"]) is int for row in rows)

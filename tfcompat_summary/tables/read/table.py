@@ -1,5 +1,6 @@
 """A table in memory, whatever its file's format."""
 
+import itertools
 from typing import Any, Dict, List, Mapping, NamedTuple, Optional
 
 
@@ -31,7 +32,7 @@ class Table(NamedTuple):
 
     @property
     def columns(self) -> List[str]:
-        return list(dict.fromkeys(key for row in self.rows for key in row.values))
+        return list(dict.fromkeys(itertools.chain.from_iterable(row.values for row in self.rows)))
 
     def with_steps(self, step_key: str, time_key: Optional[str] = None) -> "Table":
         """The table with its steps, and perhaps its wall times, taken from these columns."""
@@ -64,7 +65,8 @@ def normalised(column: str) -> str:
 
 def find_column(columns: List[str], name: str) -> Optional[str]:
     """The column of that name, however a person has spelled it."""
-    return next((column for column in columns if normalised(column) == normalised(name)), None)
+    wanted = normalised(name)
+    return next((column for column in columns if normalised(column) == wanted), None)
 
 
 def under_prefix(values: Mapping[str, Any], prefix: str) -> Dict[str, Any]:
