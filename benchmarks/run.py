@@ -26,6 +26,7 @@ TOPICS = [
     "shapes",
     "gigabyte",
     "analysis",
+    "tables_and_tags",
     "commands",
     "deciding",
     "originals",
