@@ -18,6 +18,7 @@ from .pickles import serve_modules_without_a_file
 if TYPE_CHECKING:
     from . import logger, summary
     from .analysis.comparison import Comparison, compare
+    from .analysis.dataframe import read_dataframe
     from .analysis.group import Group
     from .analysis.hparams import read_hparams
     from .backends.choice import available_backends
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
     from .legacy.patching import patch, unpatch
     from .reader.events import Event, read_events
     from .reader.last import last_step
-    from .reader.scalars import read_dataframe, read_runs, read_scalars
+    from .reader.scalars import read_runs, read_scalars
     from .reader.series import Scalars
     from .writer import SummaryWriter
 
@@ -41,6 +42,7 @@ __all__ += ["Comparison", "Group", "compare", "read_hparams"]
 # which loads our plugin.
 _LAZY_NAMES = {
     "analysis.comparison": ("Comparison", "compare"),
+    "analysis.dataframe": ("read_dataframe",),
     "analysis.group": ("Group",),
     "analysis.hparams": ("read_hparams",),
     "backends.choice": ("available_backends",),
@@ -49,7 +51,7 @@ _LAZY_NAMES = {
     "logger": ("logger",),
     "reader.events": ("Event", "read_events"),
     "reader.last": ("last_step",),
-    "reader.scalars": ("read_dataframe", "read_runs", "read_scalars"),
+    "reader.scalars": ("read_runs", "read_scalars"),
     "reader.series": ("Scalars",),
     "summary": ("summary",),
     "writer": ("SummaryWriter",),

@@ -64,6 +64,44 @@ def test_the_format_was_off_in_the_latest_run(cli, run):
         assert "format off" in report and f"convert {typed(run / 'progress.csv')}" in report
 
 
+@pytest.mark.parametrize(
+    "files, is_the_logger",
+    [
+        ({"log.txt": "Logging to /tmp/a\n"}, True),
+        ({"progress.json": '{"a": 1}\n'}, True),
+        ({"0.monitor.csv": "r\n1\n", "log.txt": "Logging to /tmp/a\n"}, True),
+        ({"log.txt": "epoch 1\n"}, False),
+        ({"metrics.csv": "step,a\n1,1\n", "log.txt": "epoch 1\n"}, False),
+        ({"progress.txt": "Epoch\ta\n0\t1\n"}, False),
+        ({"progress.csv": "training_iteration,timestamp,time_total_s\n1,2,3\n"}, False),
+        ({"progress.csv": "a\n1\n", "variant.json": "{}"}, False),
+        ({"progress.csv": "time/fps\n1\n", "log.txt": "Logging to a\n| time/  |  |\n"}, False),
+    ],
+)
+def test_the_logger_is_blamed_only_for_its_own_files(cli, run, files, is_the_logger):
+    (run / "a").mkdir(parents=True)
+    for name, text in files.items():
+        (run / "a" / name).write_text(text)
+    assert ("OPENAI_LOG_FORMAT" in cli("doctor", run, status=1).out) == is_the_logger
+
+
+@pytest.mark.parametrize(
+    "name, tab, is_found_below",
+    [
+        ("projector_config.pbtxt", "Projector", False),
+        ("checkpoint", "Projector", False),
+        ("tfdbg_events.1.host.metadata", "Debugger V2", False),
+        ("plugins/profile/2026_01_01/host.xplane.pb", "Profile", True),
+    ],
+)
+def test_tabs_that_need_no_event_file(cli, run, name, tab, is_found_below):
+    (run / "a" / name).parent.mkdir(parents=True)
+    (run / "a" / name).touch()
+    assert f"the {tab} tab" in cli("doctor", run / "a").out
+    report = cli("doctor", run, status=0 if is_found_below else 1).out
+    assert (f"--logdir {typed(run / 'a')}" in report) != is_found_below
+
+
 def test_the_runs_are_in_another_folder(cli, run, tmp_path):
     assert "does not exist" in cli("doctor", run, status=1).out
     write(tmp_path / "runs" / "a")

@@ -66,6 +66,31 @@ def test_new_points_runs_and_restarts(follow, run):
     ]
 
 
+def test_it_waits_for_a_run_that_is_not_there_yet_or_was_cleared(follow, run):
+    out, err = follow(
+        [run, "--run", "new*", "--json"],
+        lambda: write(run / "old", [0]),
+        lambda: write(run / "new", range(3)),
+        lambda: shutil.rmtree(run / "new"),
+        lambda: write(run / "new", [0]),
+    )
+    assert err == f"tfcompat-summary: waiting for a run in {run} that matches new*\n"
+    assert counts(out) == [{"new": [3]}, {"new": [1]}]
+
+
+def test_one_path_that_is_missing_does_not_hold_up_the_others(follow, run):
+    write(run / "a", [0])
+    out, _ = follow([run / "a", run / "b", "--json"], lambda: write(run / "b", [0]))
+    assert counts(out) == [{"a": [1]}, {"a": [1], "b": [1]}]
+
+
+def test_a_table_that_grows(follow, run):
+    run.mkdir()
+    texts = ["", "x\n", "x\n1\n", "x\n1\n2\n"]
+    changes = [lambda text=text: (run / "progress.csv").write_text(text) for text in texts]
+    assert counts(follow([run, "--json"], *changes).out) == [{".": []}, {".": [1]}, {".": [2]}]
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_a_file_that_grows_by_any_bytes_ends_as_show_sees_it(cli, follow, run, seed):
     noise = random.Random(seed)

@@ -21,6 +21,7 @@ LAYOUTS = {
     "result.json": "".join(
         json.dumps({"loss": loss, "training_iteration": step, **RAY}) + "\n" for step, loss in LOSS
     ),
+    "metrics.jsonl": "".join(json.dumps({"step": x, "loss": y}) + "\n" for x, y in LOSS),
     "trainer_state.json": json.dumps(
         {"global_step": 20, "log_history": [{"loss": y, "step": x} for x, y in LOSS]}, indent=2
     ),
@@ -205,6 +206,29 @@ def test_what_export_writes_converts_to_the_same_runs(cli, tmp_path, seed, endin
     for name in names:
         assert points(tmp_path / "copy" / name) == points(tmp_path / "runs" / name)
     assert read_hparams("copy") == read_hparams("runs")
+
+
+@needs("numpy")
+@pytest.mark.parametrize("layout", [[], ["--wide"]])
+@pytest.mark.parametrize("ending", ["csv", "tsv", "jsonl"])
+def test_hyperparameters_that_are_text_stay_text(cli, tmp_path, ending, layout):
+    texts = [*TEXTS, "1.10", "", " ", "3", "-1", "'-1", "1e3", "nan", "True", "[1]", '"', "1 000"]
+    for name, values in [("a", texts), ("b", texts[::-1]), ("c", [0.5, 3, True] * 5)]:
+        with SummaryWriter(tmp_path / "runs" / name) as writer:
+            writer.add_hparams({f"key {number}": value for number, value in enumerate(values)})
+            writer.add_scalar("loss", 1.234, 1)
+    cli("export", "runs", "--hparams", *layout, "-o", f"table.{ending}")
+    assert cli("convert", f"table.{ending}", "copy").err == ""
+    assert json.dumps(read_hparams("copy"), sort_keys=True) == json.dumps(
+        read_hparams("runs"), sort_keys=True
+    )
+
+
+def test_quotes_around_every_cell_make_no_text(cli, tmp_path):
+    rows = ["run,tag,step,wall_time,value,hparams/lr".split(","), "a,x,1,2.0,3.0,0.5".split(",")]
+    (tmp_path / "t.csv").write_bytes("".join('"%s"\n' % '","'.join(row) for row in rows).encode())
+    cli("convert", "t.csv", "copy")
+    assert read_hparams("copy") == {"a": {"lr": 0.5}}
 
 
 @pytest.mark.parametrize(

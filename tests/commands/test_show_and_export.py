@@ -3,13 +3,14 @@ import io
 import json
 import math
 import os
+import random
 import subprocess
 import sys
 
 import pytest
 from helpers import needs
 
-from tfcompat_summary import SummaryWriter
+from tfcompat_summary import SummaryWriter, read_dataframe
 
 pytestmark = needs("numpy", "no-tensorflow")
 
@@ -66,6 +67,53 @@ def test_export_wide_with_hparams_and_short_numbers(cli, run):
         ".,1,5.0,0.0003,123456792.0,3",
         ".,1,6.0,1e+20,,3",
     ]
+
+
+@needs("pandas")
+@pytest.mark.parametrize("wide", [False, True])
+def test_a_dataframe_is_what_export_writes(cli, tmp_path, wide):
+    import pandas
+
+    with SummaryWriter(tmp_path / "runs" / "b") as writer:
+        writer.add_hparams({"lr": 0.5, "name": "x"})
+        for step in (1, 2, 1):
+            writer.log({"step": step, "loss": 0.25}, step, walltime=3.5)
+    (tmp_path / "runs" / "c").mkdir()
+    (tmp_path / "runs" / "c" / "metrics.csv").write_text("loss,step\n1.5,10\n")
+    options = ["--wide"] * wide + ["--tag=loss", "--tag=step", "--hparams"]
+    expected = pandas.read_csv(io.StringIO(cli("export", "runs", *options).out))
+    frame = read_dataframe("runs", ["loss", "step"], wide=wide, hparams=True)
+    assert set(frame["run"]) == {"a", "b", "c"} and "hparams/name" in frame
+    assert frame.to_csv(index=False) == expected.to_csv(index=False)
+
+
+@needs("pandas")
+def test_a_mended_dataframe_keeps_the_later_points(run):
+    with SummaryWriter(run) as writer:
+        for value, step in enumerate([0, 1, 2, 3, 2, 2, 4]):
+            writer.add_scalar("x", value, step)
+    frame = read_dataframe(run, mend=True, wide=True)
+    assert list(zip(frame["step"], frame["x"])) == [(0, 0), (1, 1), (2, 5), (4, 6)]
+    assert read_dataframe(run, [], mend=True, wide=True, hparams=True).shape == (0, 3)
+
+
+@pytest.mark.parametrize("cells_at_once", [1, 20, 2**19])
+def test_a_wide_table_has_each_point_in_its_row(cli, run, monkeypatch, cells_at_once):
+    monkeypatch.setattr("tfcompat_summary.commands.export.table._CELLS_AT_ONCE", cells_at_once)
+    noise = random.Random(0)
+    rows = {}
+    with SummaryWriter(run) as writer:
+        for value in range(60):
+            tag, step = noise.choice("abcd"), noise.randrange(-2, 9)
+            writer.add_scalar(tag, value, step)
+            repeat = sum(tag in row for key, row in rows.items() if key[0] == step)
+            rows.setdefault((step, repeat), {"step": step})[tag] = value
+    written = json.loads(cli("export", run, "--wide", "--format=json").out)
+    filled = [
+        {k: x for k, x in row.items() if k in ("step", *"abcd") and x is not None}
+        for row in written
+    ]
+    assert filled == [rows[key] for key in sorted(rows)]
 
 
 def test_export_writes_the_format_of_the_name_or_none(cli, tmp_path):

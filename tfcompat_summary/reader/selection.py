@@ -9,7 +9,7 @@ from typing import Dict, Iterable, Iterator, List, Optional, Sequence, Set, Unio
 
 from ..errors import warn
 from ..system import paths
-from .runs import Run, all_runs, listing
+from .runs import listing
 
 Names = Union[None, str, Iterable[str]]
 
@@ -80,18 +80,3 @@ def ancestors(name: str) -> Iterator[str]:
     while name not in (".", "/"):
         name = posixpath.dirname(name) or "."
         yield name
-
-
-def runs_at(places: Sequence[paths.PathLike]) -> Dict[str, Run]:
-    return {
-        prefixed(prefix, name): run
-        for root, prefix in prefixes(places).items()
-        for name, run in all_runs(root).items()
-    }
-
-
-def only_matching(runs: Dict[str, Run], patterns: Sequence[str]) -> Dict[str, Run]:
-    selected = {name: run for name, run in runs.items() if matches(name, patterns)}
-    if not selected:
-        raise ValueError(f"no run matches --run; there are {listing(list(runs))}")
-    return selected

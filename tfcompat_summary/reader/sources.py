@@ -4,12 +4,13 @@ import os
 import posixpath
 from typing import Dict, Iterable, List, NamedTuple, Sequence, Set
 
-from ..system import paths
+from ..system import folders, paths
 from ..tables.read.files import is_checkpoint, tables_in
 from ..tables.write.earlier_runs import was_set_aside
 from ..wire.run_folder import is_event_file
-from .runs import Run, contents, walk
-from .selection import ancestors, prefixed, prefixes
+from .last import holds_values
+from .runs import Run, contents, listing, walk
+from .selection import ancestors, matches, prefixed, prefixes
 
 TableFiles = List[str]  # The paths of one table. Only a monitor's has several.
 
@@ -39,12 +40,40 @@ class Sources(NamedTuple):
             or (name not in above and current.isdisjoint([name, *ancestors(name)]))
         }
 
+    def runs_with_values(self) -> List[str]:
+        return [name for name, run in self.runs.items() if holds_values(run)]
 
-def find(places: Sequence[paths.PathLike]) -> Sources:
+    def runs_matching(self, patterns: Sequence[str]) -> Dict[str, Run]:
+        return {name: run for name, run in self.runs.items() if matches(name, patterns)}
+
+    def tables_matching(
+        self, patterns: Sequence[str], apart_from: Iterable[str]
+    ) -> Dict[str, List[TableFiles]]:
+        """Those of `tables_apart_from` that match. A named file may hold runs of any name."""
+        return {
+            name: tables
+            for name, tables in self.tables_apart_from(apart_from).items()
+            if name in self.named or matches(name, patterns)
+        }
+
+    def require_match(self, patterns: Sequence[str]) -> None:
+        if not (self.runs_matching(patterns) or self.tables_matching(patterns, ())):
+            raise ValueError(f"no run matches --run; there are {listing(list(self.folders))}")
+
+    def run(self, name: str) -> Run:
+        """The name's folder as a run. That of a table may have no event files."""
+        return self.runs.get(name) or Run(folders.at(self.folders[name]), [])
+
+    def can_do_without(self, table: str) -> bool:
+        """Whether the table is only one of several things that the search has come upon."""
+        return table not in self.named and len(self.folders) + (table in self.runs) > 1
+
+
+def find(places: Sequence[paths.PathLike], may_be_empty: bool = False) -> Sources:
     """The runs and tables at or below each place, which may also be one file.
 
     Raises:
-        FileNotFoundError: A place does not exist, or holds neither.
+        FileNotFoundError: A place does not exist or holds neither, unless it `may_be_empty`.
     """
     found = Sources({}, {}, {}, set())
     roots = prefixes(places)
@@ -54,7 +83,9 @@ def find(places: Sequence[paths.PathLike]) -> Sources:
         found.folders[name] = os.path.dirname(path)
         found.named.add(name)
     for root, prefix in roots.items():
-        if root not in files and not _add_folder(found, root, prefix):
+        if root in files or (may_be_empty and not (paths.is_remote(root) or os.path.exists(root))):
+            continue
+        if not _add_folder(found, root, prefix) and not may_be_empty:
             raise FileNotFoundError(f"no run or table in or below {root}: {contents(root)}")
     return found
 

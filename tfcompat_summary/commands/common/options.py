@@ -19,11 +19,14 @@ def add_patterns(parser: argparse.ArgumentParser, noun: str) -> None:
 
 def add_selection(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("paths", metavar="PATH", nargs="+", help="a run, a folder of runs or an event file")
+    add(
+        "paths", metavar="PATH", nargs="+", help="a run, a folder of runs, an event file or a table"
+    )
     add_patterns(parser, "run")
     add_patterns(parser, "tag")
     add("--include-purged", action="store_true", help="keep points that a restart drops")
     add("--strict", action="store_true", help="make a damaged file an error")
+    add_table_options(parser)
 
 
 def add_table_options(parser: argparse.ArgumentParser) -> None:

@@ -1,4 +1,4 @@
-"""Make clean TensorBoard runs from a table, or from runs that are damaged or too large.
+"""Make clean TensorBoard runs from tables, or from runs that are damaged or too large.
 
 Example: tfcompat-summary convert progress.csv runs/a --step-key total_timesteps
 """
@@ -17,8 +17,8 @@ from .thinning import Thinning
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("source", metavar="SOURCE", help="a file, or the folder that holds it")
-    add("dir", metavar="DIR", help="the folder for the new run")
+    add("source", metavar="SOURCE", help="a table, a run, or a folder of them")
+    add("dir", metavar="DIR", help="the folder for the new runs")
     options.add_table_options(parser)
     add("--drop", action="append", default=[], metavar="PATTERN", help="leave out such tags")
     kinds = f"leave out a kind of value: {', '.join(KINDS)}"
@@ -42,9 +42,10 @@ def run(args: argparse.Namespace) -> int:
         drop_kinds=args.drop_kind, mend=args.mend, every=args.every, max_points=args.max_points
     )
     converter = Converter(renaming, thinning, new_watcher=Progress)
-    for done in converter.convert(args.source, args.dir, options.table_options(args)):
+    converted = converter.convert(args.source, args.dir, options.table_options(args))
+    for done in converted:
         say(f"Wrote {done.amount} of {done.source} to {done.target}")
-        if done.hint:
-            say(done.hint)
+    for hint in [done.hint for done in converted if done.hint][:1]:
+        say(hint)
     say(f"To see them: {tensorboard_command(paths.resolve(args.dir))}")
     return 0

@@ -1,32 +1,22 @@
 """Finds what keeps TensorBoard from showing a folder, and how to fix each cause."""
 
-import contextlib
-import glob
 import os
-import tempfile
-import warnings
 from importlib.util import find_spec
-from typing import Iterator, List, NamedTuple
+from typing import Iterator, List
 
 from ...encoders.embedding import CONFIG_NAME
 from ...reader import runs
 from ...reader.damage import DamageCollector, ReadWatcher
+from ...reader.sources import Sources, find
 from ...reader.tally import tally
 from ...system import paths
 from ...system.disk import is_being_written
-from ...system.shell import program, quoted, tensorboard_command
-from ...tables.read.files import tables_in
-from ...tables.read.layouts import LOGGER
+from ...system.shell import program
 from ...tables.text_files import is_lfs_pointer
 from ...tables.write.earlier_runs import was_set_aside
 from ...wire.run_folder import is_event_file
-
-
-class Diagnosis(NamedTuple):
-    """A fault and how to fix it. Without a `fix`, it says that all is well."""
-
-    text: str
-    fix: str = ""
+from . import without_events
+from .finding import Diagnosis, convert_command
 
 
 def diagnose(path: str, watcher: ReadWatcher) -> Iterator[Diagnosis]:
@@ -34,14 +24,12 @@ def diagnose(path: str, watcher: ReadWatcher) -> Iterator[Diagnosis]:
     root = paths.resolve(path)
     if os.path.isfile(root):
         if not is_event_file(root):
-            yield Diagnosis(f"{root} is not an event file", _convert_command(root))
+            yield Diagnosis(f"{root} is not an event file", convert_command(root))
             return
         yield Diagnosis(f"{root} is a file; --logdir takes its folder")
-    by_name = runs.search(root) if paths.is_remote(root) or os.path.exists(root) else {}
-    if not by_name:
-        yield from _why_no_run(root)
-    elif all(map(was_set_aside, by_name)):
-        yield from _only_tables(f"{root} holds only the events of earlier runs", [root])
+    found = find([root], may_be_empty=True)
+    by_name = found.runs
+    yield from _what_is_not_in_events(root, found)
     for name, run in by_name.items():
         # TensorFlow's profiler leaves a file without values, which TensorBoard passes over.
         files = [file for file in run.names if not file.endswith(".profile-empty")]
@@ -51,54 +39,24 @@ def diagnose(path: str, watcher: ReadWatcher) -> Iterator[Diagnosis]:
         )
         examination = _RunExamination(run._replace(names=files), watcher)
         may_be_empty = has_sub_runs or not files or CONFIG_NAME in run.folder.names()
+        may_be_empty = may_be_empty or without_events.has_profile(run.folder.path)
         yield from examination.diagnoses(run.folder.path, may_be_empty)
 
 
-def _convert_command(source: str) -> str:
-    return f"{program('tfcompat-summary')} convert {quoted(source)} NEW_FOLDER"
-
-
-def _only_tables(symptom: str, folders: List[str]) -> List[Diagnosis]:
-    """Recognise a program that has run in one of `folders`, but wrote only tables."""
-    for folder in filter(os.path.isdir, folders):
-        files = next(iter(tables_in(folder)), [])
-        command = _convert_command(files[0] if len(files) == 1 else folder)
-        if any(map(LOGGER.has_name_of, files)) or os.path.isfile(os.path.join(folder, "log.txt")):
-            fix = "set OPENAI_LOG_FORMAT=stdout,log,csv,tensorboard"
-            fix += f"; for this run, {command}" if files else ""
-            return [Diagnosis(f"{symptom}: the logger ran with its tensorboard format off", fix)]
-        if files:
-            return [Diagnosis(f"{symptom}, only the table {runs.listing(files, 3)}", command)]
-    return []
-
-
-def _why_no_run(root: str) -> List[Diagnosis]:
-    is_folder = paths.is_remote(root) or os.path.isdir(root)
-    symptom = f"{root} holds no event file" if is_folder else f"{root} does not exist"
-    is_tb = os.path.basename(root) == "tb"  # The logger's tables lie beside tb/.
-    below = sorted(
-        glob.glob(f"{glob.escape(root)}/*/") + glob.glob(f"{glob.escape(root)}/*/*/"), key=len
-    )
-    folders = [os.path.dirname(root)] if is_tb else [root, *map(os.path.normpath, below)]
-    return _only_tables(symptom, folders) or [_wrong_folder(symptom, root)]
-
-
-def _wrong_folder(symptom: str, root: str) -> Diagnosis:
-    """Look for runs where they tend to end up by mistake, the nearest first."""
-    temporary = sorted(glob.glob(os.path.join(tempfile.gettempdir(), "openai-*")))[::-1][:10]
-    places = [os.path.dirname(root), os.environ.get("OPENAI_LOGDIR", ""), os.getcwd(), *temporary]
-    folders: List[str] = []
-    for place in [] if paths.is_remote(root) else filter(os.path.isdir, places):
-        with contextlib.suppress(OSError), warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # These folders may be other people's.
-            folders += [run.folder.path for run in runs.search(place, max_depth=2).values()]
-    nearby = list(dict.fromkeys(folders))
-    if nearby:
-        text = f"{symptom}, but there are runs in another folder: {runs.listing(nearby, 3)}"
-        return Diagnosis(text, tensorboard_command(nearby[0]))
-    return Diagnosis(
-        symptom, "see where the program writes: print writer.logdir or logger.get_dir()"
-    )
+def _what_is_not_in_events(root: str, found: Sources) -> List[Diagnosis]:
+    home = root
+    if not found.folders and os.path.basename(root) == "tb":  # The logger's tables lie beside tb/.
+        home = os.path.dirname(root)
+        found = find([home], may_be_empty=True)
+        found = found._replace(tables={".": found.tables["."]} if "." in found.tables else {})
+    apart = found.tables_apart_from(found.runs_with_values()) if found.tables else {}
+    tables = {found.folders[name]: best for name, (best, *_) in apart.items()}
+    faults = list(without_events.only_tables(home, tables))
+    if not faults and all(map(was_set_aside, found.runs)):
+        faults = without_events.only_logs(home)
+    if found.runs and home == root:
+        return faults
+    return faults + without_events.other_tabs(root) or [without_events.wrong_folder(root)]
 
 
 class _RunExamination(DamageCollector):
@@ -114,7 +72,7 @@ class _RunExamination(DamageCollector):
 
     def diagnoses(self, path: str, may_be_empty: bool) -> List[Diagnosis]:
         total = self._tally
-        repair = f"keep all that is whole with {_convert_command(path)}"
+        repair = f"keep all that is whole with {convert_command(path)}"
         faults = [
             Diagnosis(str(damage), "git lfs pull" if is_lfs_pointer(damage.path) else repair)
             for damage in self.damages[:10]
@@ -146,7 +104,7 @@ class _RunExamination(DamageCollector):
             text = f"{path}: steps double back in {tags}, first from {before} to {step}"
             fix = (
                 f"give each run its own folder, or restart with SummaryWriter(purge_step={step}); "
-                f"for this run, {_convert_command(path)} --mend"
+                f"for this run, {convert_command(path)} --mend"
             )
             faults.append(Diagnosis(text, fix))
         overtaken = self._overtaken_files()

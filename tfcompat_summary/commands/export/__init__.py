@@ -7,13 +7,16 @@ import argparse
 import math
 import sys
 
-from ...analysis.hparams import Owners, recorded
+from ...environment.optional import require
 from ...reader.damage import ReadWatcher
-from ...reader.selection import TagFilter, only_matching, runs_at
+from ...reader.selection import TagFilter
+from ...reader.sources import find
 from ..common import options
 from ..common.output import Progress, say
 from ..common.saving import save_file
-from .exporting import FORMATS, Selection, export, format_of, save_media
+from .formats import FORMATS, format_of
+from .media import save_media
+from .selection import Selection
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,18 +38,28 @@ def run(args: argparse.Namespace) -> int:
     for_terminal = sys.stdout.isatty() and args.output in (None, "-", "/dev/stdout", "/dev/tty")
     # A progress bar would get in among the rows on a terminal.
     watcher = ReadWatcher(args.strict) if for_terminal and not args.media else Progress(args.strict)
-    all_runs = runs_at(args.paths)
-    runs = only_matching(all_runs, args.runs)
+    found = find(args.paths)
+    found.require_match(args.runs)
     wanted = TagFilter(args.tags or None)
-    selection = Selection(runs, wanted, args.min_step, args.max_step, args.include_purged, watcher)
+    selection = Selection(
+        found=found,
+        run_patterns=args.runs,
+        wanted=wanted,
+        min_step=args.min_step,
+        max_step=args.max_step,
+        include_purged=args.include_purged,
+        table_options=options.table_options(args),
+        watcher=watcher,
+    )
     if args.media:
         count = save_media(selection, args.media)
         if args.output != "-":
             say(f"Wrote {count} files to {args.media}")
     if args.output or not args.media:
-        owners = Owners(recorded(all_runs) if args.hparams else {})
-        hparams = {name: owners.hparams(name) for name in runs}
-        pieces = export(selection, form, args.wide, hparams, for_terminal)
+        require("numpy")
+        from .table import export
+
+        pieces = export(selection, form, args.wide, args.hparams, for_terminal)
         if args.output in (None, "-"):
             sys.stdout.buffer.writelines(pieces)
         else:

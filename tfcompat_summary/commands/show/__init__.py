@@ -11,18 +11,20 @@ import math
 import shutil
 import sys
 import time
-from typing import TYPE_CHECKING, Dict, List
+from typing import TYPE_CHECKING, Dict, List, NoReturn
 
 from ...analysis.hparams import Owners, differing, label
 from ...environment.optional import require
 from ...reader.event_index import SCALAR
 from ...reader.selection import TagFilter
+from ...reader.sources import find
 from ...system.terminal import emit, printable
 from ..common import options
-from ..common.output import Progress, aligned, has_unicode, say
+from ..common.output import Progress, aligned, has_unicode, report, say
 
 if TYPE_CHECKING:
-    from .overview import Overview, RunOverviews, Trend
+    from .overview import RunOverviews
+    from .trend import Overview, Trend
 
 _BARS = "▁▂▃▄▅▆▇█"
 _ASCII_BARS = "_.-~=+*#"
@@ -40,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_selection(parser)
     add = parser.add_argument
     add("--json", action="store_true", help="print one line of JSON, for other programs")
-    add("-f", "--follow", action="store_true", help="draw again as the runs grow, until Ctrl-C")
+    add("-f", "--follow", action="store_true", help="wait for runs, and draw again as they grow")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -48,25 +50,37 @@ def run(args: argparse.Namespace) -> int:
     from .overview import RunOverviews
 
     wanted = TagFilter(args.tags or None)
-    runs = RunOverviews(args.paths, args.runs, wanted, args.include_purged, live=args.follow)
-    runs.update(lambda: Progress(args.strict))
-    if not args.follow:
-        for line in _lines(runs, args):
-            say(line)
-        wanted.report_unused()
-        return 0
+    table_options = options.table_options(args)
+    runs = RunOverviews(args.runs, wanted, table_options, args.include_purged, live=args.follow)
+    if args.follow:
+        _follow(runs, args)
+    found = find(args.paths)
+    found.require_match(args.runs)
+    runs.update(found, lambda: Progress(args.strict))
+    for line in _lines(runs, args):
+        say(line)
+    wanted.report_unused()
+    return 0
+
+
+def _follow(runs: "RunOverviews", args: argparse.Namespace) -> NoReturn:
+    """Show each new state until Ctrl-C. While there is no run, wait for one."""
+    matching = f" that matches {' or '.join(args.runs)}" if args.runs else ""
+    waiting = f"waiting for a run in {', '.join(args.paths)}{matching}"
     shown = None
     while True:
+        with contextlib.suppress(FileNotFoundError):  # The folder is being cleared for a new run.
+            runs.update(find(args.paths, may_be_empty=True), lambda: Progress(args.strict))
         state = runs.as_json()
         if sys.stdout.isatty() and not args.json:
-            _redraw(_lines(runs, args))
-        elif state != shown:  # A pipe or a file cannot be redrawn, so each change is appended.
+            _redraw(_lines(runs, args) or [waiting])
+        elif shown is None and not runs.by_run:
+            report(waiting)
+        elif state != shown and runs.by_run:  # A pipe cannot be redrawn, so it gets each state.
             for line in _lines(runs, args):
                 say(line)
         shown = state
         time.sleep(_SECONDS_BETWEEN_UPDATES)
-        with contextlib.suppress(FileNotFoundError):  # The folder is being cleared for a new run.
-            runs.update(lambda: Progress(args.strict))
 
 
 def _redraw(lines: List[str]) -> None:
