@@ -183,7 +183,7 @@ def measure_once(bench):
         'that can be read afterwards, and what the program saw. "Disk full" is a limit of\n'
         "5,000 bytes on the size of a file."
     )
-    yield Table("Faults on a local disk", ["", *WRITERS], rows, note)
+    yield Table("Faults on a local disk", ["", *WRITERS], rows, note, in_manual=True)
 
 
 if __name__ == "__main__":

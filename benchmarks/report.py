@@ -27,12 +27,16 @@ class Goal(NamedTuple):
 
 
 class Table(NamedTuple):
-    """Its cells are text or numbers. The page shows each number's median over the runs."""
+    """Its cells are text or numbers. The page shows each number's median over the runs.
+
+    Every table is printed, but the manual keeps only those that a user would look up.
+    """
 
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence]
     note: str = ""
+    in_manual: bool = False
 
 
 def timings(title, results, count=1, unit="ms", note="", memory=True):
@@ -114,7 +118,7 @@ def _machine():
 
 def page(items):
     tables = [
-        _headlines(items, False, "How many times faster", "lowest"),
+        _headlines(items, False, "How many times as fast", "lowest"),
         _headlines(items, True, "What it costs", "highest"),
         *map(_median_table, _grouped(items, Table)),
     ]

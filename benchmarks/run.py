@@ -82,7 +82,8 @@ def measure(bench, topics, runs):
 def update_docs(items):
     path = DOCS / "performance.md"
     method = path.read_text("utf-8").partition(report.FIGURES_HEADING)[0]
-    path.write_text(method + report.page(items), "utf-8")
+    kept = [item for item in items if isinstance(item, report.Goal) or item.in_manual]
+    path.write_text(method + report.page(kept), "utf-8")
     report.chart(items, DOCS / "speed.png")
 
 

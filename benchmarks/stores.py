@@ -166,7 +166,7 @@ def measure_once(bench):
         f"As on a disk, with {POINTS} scalars. torch's writer stands on tensorboard's. On a store\n"
         "ours buffers too, so a kill loses the last `flush_secs`, unless `buffered=False`."
     )
-    yield Table("Faults on S3", ["", *WRITERS], rows, note)
+    yield Table("Faults on S3", ["", *WRITERS], rows, note, in_manual=True)
 
 
 if __name__ == "__main__":

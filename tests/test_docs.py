@@ -76,7 +76,8 @@ def test_links_lead_somewhere():
             assert (page.parent / target).exists(), f"{page.name}: {target}"
             if anchor:
                 headings = re.findall(r"(?m)^#+ (.*)", (page.parent / target).read_text("utf-8"))
-                assert anchor in [h.lower().replace(" ", "-").replace("'", "") for h in headings]
+                anchors = [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
+                assert anchor in anchors, f"{page.name}: {target}#{anchor}"
 
 
 @needs("each-python")
