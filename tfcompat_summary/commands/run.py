@@ -1,12 +1,14 @@
 """Run a program that was written for an older TensorFlow or Keras, unedited.
 
 It reads the program, and gives it graph mode and the Keras of its day if it needs them. The patch
-reaches every Python process that the program starts.
+reaches every Python process that the program starts. With --tf auto, it runs on the TensorFlow and
+the packages of its own day instead.
 
 Example: tfcompat-summary run train.py --epochs 3
 """
 
 import argparse
+import functools
 import os
 import signal
 import sys
@@ -60,6 +62,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    real_tensorflow.refuse_stray_options(args)
+    if args.print_requirements:
+        real_tensorflow.print_requirements(args, args.program and _command(args.program, args.m))
+        return 0
     if notebooks.are_meant(args):
         return notebooks.run(args)
     command = _command(args.program, args.m)
@@ -71,8 +77,8 @@ def run(args: argparse.Namespace) -> int:
     options += ["replace_logger"] * args.replace_logger
     options += ["replace_writers"] * args.replace_writers
     withdrawn = [*keras_options.ruled_out_by(decision.option), *[V1, KERAS_2_2] * args.no_v1]
-    environment = startup.environment(options, withdrawn)
-    command, environment = real_tensorflow.enter(args, command, environment)
+    patched = functools.partial(startup.environment, options, withdrawn)
+    command, environment = real_tensorflow.enter(args, command, patched)
     try:
         return _replace_process(command, environment)
     except OSError as error:

@@ -11,6 +11,8 @@ class Cell(NamedTuple):
     python: str
     distribution: str
     tensorflow: str
+    first_day: str
+    """When its minor release came out. Days are spelled as 2019-10-16, which sorts."""
     pins: Tuple[str, ...] = ()
 
     @property
@@ -29,49 +31,59 @@ class Cell(NamedTuple):
     def requirements(self) -> List[str]:
         return [f"{self.distribution}=={self.tensorflow}", *self.pins]
 
+    @property
+    def last_day(self) -> Optional[str]:
+        """When the next release took its place. None for the newest."""
+        if self.release == "1.15":
+            return _LAST_DAY_OF_TF_1
+        following = CELLS[[cell.release for cell in CELLS].index(self.release) + 1 :]
+        return following[0].first_day if following else None
 
+
+# It stayed in use for years, but then pandas 1 and Pillow 7 began to drop what its programs call.
+_LAST_DAY_OF_TF_1 = "2020-01-01"
 # Newer protobufs refuse TensorFlow's generated code, newer numpys lack names that it uses, and
 # with h5py 3 an old Keras cannot load the file that it has saved.
 _EARLY_PINS = ("protobuf<3.20", "numpy<1.17", "h5py<3")
 
 CELLS = (
-    Cell("3.6", "tensorflow", "1.4.0", _EARLY_PINS),
-    Cell("3.6", "tensorflow", "1.5.1", _EARLY_PINS),
-    Cell("3.6", "tensorflow", "1.6.0", _EARLY_PINS),
-    Cell("3.6", "tensorflow", "1.7.1", _EARLY_PINS),
-    Cell("3.6", "tensorflow", "1.8.0", _EARLY_PINS),
-    Cell("3.6", "tensorflow", "1.9.0", _EARLY_PINS),
-    Cell("3.6", "tensorflow", "1.10.1", _EARLY_PINS),
-    Cell("3.6", "tensorflow", "1.11.0", _EARLY_PINS),
-    Cell("3.6", "tensorflow", "1.12.0", _EARLY_PINS),
-    Cell("3.7", "tensorflow", "1.13.2", ("protobuf<3.21", "numpy<1.17", "h5py<3")),
-    Cell("3.7", "tensorflow", "1.14.0", ("protobuf<3.21", "numpy<1.17", "h5py<3")),
-    Cell("3.7", "tensorflow", "1.15.5", ("protobuf<3.21", "numpy<1.19")),
-    Cell("3.6", "tensorflow", "2.0.0", ("protobuf<3.20", "numpy<1.19", "h5py<3")),
-    Cell("3.7", "tensorflow-cpu", "2.1.0", ("protobuf<3.21", "numpy<1.19", "h5py<3")),
-    Cell("3.7", "tensorflow-cpu", "2.2.0", ("protobuf<3.21", "numpy<1.19")),
-    Cell("3.8", "tensorflow-cpu", "2.3.4", ("protobuf<3.21",)),
-    Cell("3.8", "tensorflow-cpu", "2.4.4", ("protobuf<3.21",)),
-    Cell("3.9", "tensorflow-cpu", "2.5.3", ("protobuf<3.20",)),
-    Cell("3.9", "tensorflow-cpu", "2.6.5", ("protobuf<3.20",)),
-    Cell("3.9", "tensorflow-cpu", "2.7.4", ("protobuf<3.20", "numpy<1.24")),
-    Cell("3.9", "tensorflow-cpu", "2.8.4", ("protobuf<3.20", "numpy<1.24")),
-    Cell("3.10", "tensorflow-cpu", "2.9.3", ("numpy<1.24",)),
-    Cell("3.10", "tensorflow-cpu", "2.10.1", ("numpy<1.24",)),
-    Cell("3.10", "tensorflow-cpu", "2.11.1", ("numpy<1.24",)),
-    Cell("3.11", "tensorflow-cpu", "2.12.1"),
-    Cell("3.11", "tensorflow-cpu", "2.13.1"),
-    Cell("3.11", "tensorflow-cpu", "2.14.1", ("numpy<2",)),
-    Cell("3.11", "tensorflow-cpu", "2.15.1"),
+    Cell("3.6", "tensorflow", "1.4.0", "2017-11-01", _EARLY_PINS),
+    Cell("3.6", "tensorflow", "1.5.1", "2018-01-26", _EARLY_PINS),
+    Cell("3.6", "tensorflow", "1.6.0", "2018-03-01", _EARLY_PINS),
+    Cell("3.6", "tensorflow", "1.7.1", "2018-03-29", _EARLY_PINS),
+    Cell("3.6", "tensorflow", "1.8.0", "2018-04-28", _EARLY_PINS),
+    Cell("3.6", "tensorflow", "1.9.0", "2018-07-10", _EARLY_PINS),
+    Cell("3.6", "tensorflow", "1.10.1", "2018-08-08", _EARLY_PINS),
+    Cell("3.6", "tensorflow", "1.11.0", "2018-09-27", _EARLY_PINS),
+    Cell("3.6", "tensorflow", "1.12.0", "2018-11-06", _EARLY_PINS),
+    Cell("3.7", "tensorflow", "1.13.2", "2019-02-26", ("protobuf<3.21", "numpy<1.17", "h5py<3")),
+    Cell("3.7", "tensorflow", "1.14.0", "2019-06-19", ("protobuf<3.21", "numpy<1.17", "h5py<3")),
+    Cell("3.7", "tensorflow", "1.15.5", "2019-10-16", ("protobuf<3.21", "numpy<1.19")),
+    Cell("3.6", "tensorflow", "2.0.0", "2019-09-30", ("protobuf<3.20", "numpy<1.19", "h5py<3")),
+    Cell("3.7", "tensorflow-cpu", "2.1.0", "2020-01-08", ("protobuf<3.21", "numpy<1.19", "h5py<3")),
+    Cell("3.7", "tensorflow-cpu", "2.2.0", "2020-05-07", ("protobuf<3.21", "numpy<1.19")),
+    Cell("3.8", "tensorflow-cpu", "2.3.4", "2020-07-27", ("protobuf<3.21",)),
+    Cell("3.8", "tensorflow-cpu", "2.4.4", "2020-12-14", ("protobuf<3.21",)),
+    Cell("3.9", "tensorflow-cpu", "2.5.3", "2021-05-13", ("protobuf<3.20",)),
+    Cell("3.9", "tensorflow-cpu", "2.6.5", "2021-08-11", ("protobuf<3.20",)),
+    Cell("3.9", "tensorflow-cpu", "2.7.4", "2021-11-04", ("protobuf<3.20", "numpy<1.24")),
+    Cell("3.9", "tensorflow-cpu", "2.8.4", "2022-02-02", ("protobuf<3.20", "numpy<1.24")),
+    Cell("3.10", "tensorflow-cpu", "2.9.3", "2022-05-16", ("numpy<1.24",)),
+    Cell("3.10", "tensorflow-cpu", "2.10.1", "2022-09-06", ("numpy<1.24",)),
+    Cell("3.10", "tensorflow-cpu", "2.11.1", "2022-11-18", ("numpy<1.24",)),
+    Cell("3.11", "tensorflow-cpu", "2.12.1", "2023-03-22"),
+    Cell("3.11", "tensorflow-cpu", "2.13.1", "2023-07-05"),
+    Cell("3.11", "tensorflow-cpu", "2.14.1", "2023-09-26", ("numpy<2",)),
+    Cell("3.11", "tensorflow-cpu", "2.15.1", "2023-11-14"),
     # These two need numpy 1, with which a later Keras cannot save a model.
-    Cell("3.12", "tensorflow-cpu", "2.16.2", ("keras<3.16",)),
-    Cell("3.12", "tensorflow-cpu", "2.17.1", ("keras<3.16",)),
-    Cell("3.12", "tensorflow-cpu", "2.18.1"),
-    Cell("3.12", "tensorflow-cpu", "2.19.1"),
+    Cell("3.12", "tensorflow-cpu", "2.16.2", "2024-03-09", ("keras<3.16",)),
+    Cell("3.12", "tensorflow-cpu", "2.17.1", "2024-07-11", ("keras<3.16",)),
+    Cell("3.12", "tensorflow-cpu", "2.18.1", "2024-10-25"),
+    Cell("3.12", "tensorflow-cpu", "2.19.1", "2025-03-12"),
     # These allow numpy 2.6, but fail to import beside it.
-    Cell("3.13", "tensorflow-cpu", "2.20.0", ("numpy<2.6",)),
-    Cell("3.13", "tensorflow-cpu", "2.21.0", ("numpy<2.6",)),
-    Cell("3.13", "tensorflow-cpu", "2.22.0", ("numpy<2.6",)),
+    Cell("3.13", "tensorflow-cpu", "2.20.0", "2025-08-13", ("numpy<2.6",)),
+    Cell("3.13", "tensorflow-cpu", "2.21.0", "2026-03-06", ("numpy<2.6",)),
+    Cell("3.13", "tensorflow-cpu", "2.22.0", "2026-11-30", ("numpy<2.6",)),
 )
 
 

@@ -1,123 +1,182 @@
 """Makes an environment, and leaves nothing of it behind if that fails."""
 
+import contextlib
+import ctypes.util
 import errno
 import os
-import re
+import sys
+import tempfile
 from pathlib import Path
-from typing import List
+from typing import Callable, Iterator, List, Optional, Sequence
 
-from ..environment.cells import Cell, matches
+from ..environment.cells import CELLS, Cell
 from ..system.cache import ReportLine
-from . import installers, own_package, pythons, store
-from .recipe import Recipe, is_local_folder, name_in
+from . import fitting, installers, own_package, platforms, pythons, resolving, store
+from .installers import InstallError
+from .recipe import Recipe
+from .resolving import NO_SOLUTION, Resolver, write_list
 from .store import Environment
+from .wishes import Weight, Wish
 
-# Libraries ask for TensorFlow by these names, and each would overwrite the cell's own.
-_TENSORFLOW_NAMES = ("tensorflow", "tensorflow-cpu", "tensorflow-gpu", "tf-nightly")
-_OVERRIDES = "overrides.txt"
+# Later releases refuse `use_2to3`, and the loose versions that old setup.py files have.
+_OLD_BUILD_TOOLS = ("setuptools<58", "wheel<0.39")
+_LIBRARIES_OF_OPENCV = ("GL", "SM", "Xext", "Xrender", "gthread-2.0")
+# A requirement that fits any cell is likely to fit one of these, and trying all would be slow.
+_LANDMARKS = ("1.4", "1.8", "1.12", "1.15", "2.2", "2.4", "2.8", "2.11", "2.15", "2.19")
 
 
 def provide(recipe: Recipe, report: ReportLine) -> Environment:
     """Return the environment of this recipe, and make it first if it does not exist."""
-    cell = recipe.cell
     environment = recipe.environment()
-    try:
-        with store.locked(cell, report):
-            if not environment.is_ready():  # Another process may have made it while we waited.
-                _make(environment, recipe, report)
-            elif recipe.project:  # The project's code may have changed since.
-                _install(environment, recipe, report)
-    except OSError as error:
-        raise OSError(f"cannot make {cell.name}: {_cause(error, cell)}") from None
+    with _explaining(recipe, report), store.locked(recipe.cell, report):
+        if not environment.is_ready():  # Another process may have made it while we waited.
+            _make(environment, recipe, report)
+        elif recipe.project:  # The project's code may have changed since.
+            _Installer(environment, recipe, report).install()
     return environment
 
 
+def requirements_of(recipe: Recipe, report: ReportLine) -> List[str]:
+    """Return the exact versions in a recipe's environment, without installing them."""
+    environment = recipe.environment()
+    if environment.is_ready():
+        return environment.requirements.read_text("utf-8").splitlines()
+    with _explaining(recipe, report), tempfile.TemporaryDirectory() as folder:
+        passing = Environment(recipe.cell, Path(folder))
+        _make_venv(passing, recipe, pythons.provide(recipe.cell.python, report), report)
+        return _Installer(passing, recipe, report).resolve()
+
+
 def _make(environment: Environment, recipe: Recipe, report: ReportLine) -> None:
-    _check_tensorflow_lines(recipe, report)
-    installers.find_uv(report)  # If uv is missing, say so before the slow fetch of a Python.
+    platforms.build_of(recipe.cell, platforms.current(), recipe.gpu)  # Refuse before any fetching.
     python = pythons.provide(recipe.cell.python, report)
     report(f"making an environment for TensorFlow {recipe.cell.tensorflow} in {environment.folder}")
     if environment.folder.exists():
+        installers.wait_for_orphans(environment.folder, report)
         store.discard(environment)
     try:
-        make_venv = ["venv", "--quiet", "--no-project", str(environment.folder)]
-        _uv(environment, make_venv, report, python=str(python))
-        _write_overrides(recipe, environment.folder)
-        _install(environment, recipe, report)
+        _make_venv(environment, recipe, python, report)
+        _Installer(environment, recipe, report).install()
         # Compile now, because later starts may not be allowed to write bytecode.
-        (package,) = environment.folder.glob(f"lib/*/site-packages/{own_package.NAME}")
-        installers.call([environment.python, "-m", "compileall", "-q", package], report)
+        libraries = "Lib" if os.name == "nt" else "lib/*"
+        (package,) = environment.folder.glob(f"{libraries}/site-packages/{own_package.NAME}")
+        installers.call([environment.python, "-I", "-m", "compileall", "-q", package], report)
         environment.mark_ready(recipe.description())
     except BaseException:
         store.discard(environment)
         raise
 
 
-def _install(environment: Environment, recipe: Recipe, report: ReportLine) -> None:
-    overrides = (environment.folder / _OVERRIDES).as_uri()  # uv would split a path at its spaces.
-    # Without its own pip, `pip install` in this environment would change another environment.
-    basics = [*recipe.cell.requirements, own_package.NAME, "pip"]
-    install = ["pip", "install", "--overrides", overrides, *basics]
-    try:
-        _uv(environment, [*install, *_additions(recipe)], report)
-    except installers.InstallError as error:
-        if "build backend returned an error" not in error.output:
-            raise
+def _make_venv(environment: Environment, recipe: Recipe, python: Path, report: ReportLine) -> None:
+    words = ["venv", "--quiet", "--no-project", "--relocatable", "--python", python]
+    variables = resolving.variables_for(recipe, environment.folder)
+    installers.uv([*words, environment.folder], report, variables)
+
+
+class _Installer:
+    """Fills an environment. When a package does not build, it tries the ways of its day."""
+
+    def __init__(self, environment: Environment, recipe: Recipe, report: ReportLine) -> None:
+        self._environment = environment
+        self._recipe = recipe
+        self._report = report
+        self._resolver = Resolver(recipe, environment.folder, report)
+        self._python = ["--python", environment.python]
+
+    def resolve(self) -> List[str]:
+        return self._persist(self._resolve)
+
+    def install(self) -> None:
+        lines = self._persist(lambda options: self._install(self._resolve(options), options))
+        write_list(self._environment.requirements, lines)
+
+    def _persist(self, attempt: Callable[[List[str]], List[str]]) -> List[str]:
+        while True:
+            for options in self._ways_to_build():
+                try:
+                    return attempt(options)
+                except InstallError as error:
+                    failure = error
+                    if not resolving.failed_build(error.output) or error.is_full_disk:
+                        raise
+            if not self._resolver.do_without(failure.output):
+                raise failure
+
+    def _ways_to_build(self) -> Iterator[List[str]]:
+        yield []
+        self._report("a build has failed; trying again with older tools, then beside TensorFlow")
+        tools = write_list(self._environment.folder / "build-tools.txt", _OLD_BUILD_TOOLS)
+        yield ["--build-constraints", tools]
         # An old setup.py often imports TensorFlow or numpy, and does not declare that.
-        report("trying again, with TensorFlow installed before the rest is built")
-        _uv(environment, [*install, "setuptools", "wheel"], report)
-        _uv(environment, [*install, "--no-build-isolation", *_additions(recipe)], report)
+        with contextlib.suppress(InstallError):  # The next attempt then fails, and says why.
+            self._install(self._resolver.resolve_tensorflow(self._python), [])
+            self._uv(["pip", "install", "setuptools", "wheel"])
+        yield ["--no-build-isolation"]
+
+    def _resolve(self, options: List[str]) -> List[str]:
+        lines = self._resolver.resolve([*self._python, *options])
+        opencv = next((line for line in lines if line.startswith("opencv-python==")), None)
+        if opencv and self._recipe.inferred and _lacks_desktop_libraries():
+            self._report("OpenCV comes without its windows, whose libraries this machine lacks")
+            headless = opencv.partition(".")[0].replace("==", "-headless==") + ".*"
+            self._resolver.replace("opencv-python", Wish(headless, Weight.IMPORTED))
+            return self._resolver.resolve([*self._python, *options])
+        return lines
+
+    def _install(self, lines: List[str], options: List[str]) -> List[str]:
+        folder = self._environment.folder
+        exact = write_list(folder / "resolved.txt", [*lines, self._resolver.own_wheel.as_uri()])
+        hashes = write_list(folder / "hashes.txt", self._resolver.hashed_lines())
+        self._uv(["pip", "install", "--no-deps", "-r", exact, "--constraints", hashes, *options])
+        return lines
+
+    def _uv(self, words: Sequence[object]) -> None:
+        variables = resolving.variables_for(self._recipe, self._environment.folder)
+        installers.uv([*words, *self._python], self._show_progress, variables)
+
+    def _show_progress(self, line: str) -> None:
+        if line.split()[0] in ("Downloading", "Building", "Installed"):
+            self._report(line)
 
 
-def _uv(environment: Environment, words: List[str], report: ReportLine, python: str = "") -> None:
-    """Run uv with the cell's downloads, on `python` or else on the environment's own."""
-    downloads = str(store.cell_folder(environment.cell) / "downloads")
-    command = [installers.find_uv(report), *words, "--python", python or environment.python]
-    installers.call(command, report, {"UV_CACHE_DIR": downloads, **os.environ})
+def _lacks_desktop_libraries() -> bool:
+    return sys.platform == "linux" and not all(map(ctypes.util.find_library, _LIBRARIES_OF_OPENCV))
 
 
-def _additions(recipe: Recipe) -> List[str]:
-    """Return uv's arguments for what the user has asked for."""
-    words: List[str] = []
-    for package in recipe.packages:
-        # The setuptools of Python 3.6 has no hook for editable installs.
-        is_editable = is_local_folder(package) and recipe.cell.python != "3.6"
-        words += ["--editable", package] if is_editable else [package]
-    for path in recipe.requirement_files:
-        words += ["--requirements", os.path.abspath(path)]
-    return [*words, str(recipe.project.installable)] if recipe.project else words
+@contextlib.contextmanager
+def _explaining(recipe: Recipe, report: ReportLine) -> Iterator[None]:
+    """Show the words of the installer that has failed, and raise one line with the cause."""
+    try:
+        yield
+    except (OSError, ValueError) as error:
+        for line in error.output.splitlines() if isinstance(error, InstallError) else ():
+            report(f"  {line}")
+        raise OSError(f"cannot make {recipe.cell.name}: {_cause(error, recipe)}") from None
 
 
-def _write_overrides(recipe: Recipe, folder: Path) -> None:
-    """Make any requirement for TensorFlow give the cell's, and any for us give this copy."""
-    cell = recipe.cell
-    names = {*_TENSORFLOW_NAMES, *map(name_in, recipe.tensorflow_lines())} - {cell.distribution}
-    # An override would drop the extras that a requirement asks for.
-    extras = re.findall(r"(?im)^tfcompat[-_.]summary *\[(.+?)\]", "\n".join(recipe.lines()))
-    lines = [
-        f"{own_package.NAME}[{','.join(extras)}] @ {own_package.write_wheel(folder).as_uri()}",
-        f"{cell.distribution}=={cell.tensorflow}",
-        # No platform has this name, so uv leaves these packages out.
-        *(f"{name}; sys_platform == 'none'" for name in sorted(names)),
-    ]
-    (folder / _OVERRIDES).write_text("\n".join(lines), "utf-8")
-
-
-def _check_tensorflow_lines(recipe: Recipe, report: ReportLine) -> None:
-    """Refuse another TensorFlow version in --with. In a file or a project, only report it."""
-    version = recipe.cell.tensorflow
-    for line in recipe.tensorflow_lines():
-        limits = re.findall(r"[<>=!~]=? *[\d.*]+", line.partition(";")[0])
-        if not matches(version, ",".join(limits)):
-            if line in recipe.packages:
-                raise OSError(f"{line} conflicts with its TensorFlow {version}; choose with --tf")
-            report(f"TensorFlow {version} takes the place of {line}")
-
-
-def _cause(error: OSError, cell: Cell) -> str:
-    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+def _cause(error: Exception, recipe: Recipe) -> str:
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
         return installers.full_disk_message()
-    if isinstance(error, installers.InstallError) and "No solution found" in error.output:
-        pins = ", ".join([f"Python {cell.python}", *cell.requirements])
-        return f"a requirement is not available or conflicts with the pins ({pins}); see above"
-    return str(error)
+    if not (isinstance(error, InstallError) and NO_SOLUTION in error.output):
+        return str(error)
+    pins = ", ".join([f"Python {recipe.cell.python}", *recipe.cell.requirements])
+    cause = f"a requirement is not available or conflicts with the pins ({pins}); see above"
+    other = None if "not found in the package registry" in error.output else _cell_that_fits(recipe)
+    return f"{cause}. They all fit --tf {other.release}" if other else cause
+
+
+def _cell_that_fits(recipe: Recipe) -> Optional[Cell]:
+    """Try the TensorFlow that the requirements name, and then others, the nearest first."""
+    named = [cell for line in recipe.tensorflow_lines() for cell in fitting.cells_for(line)[-1:]]
+    others = [*(cell for cell in CELLS if cell.release in _LANDMARKS), CELLS[-1]]
+    others.sort(key=lambda cell: abs(CELLS.index(cell) - CELLS.index(recipe.cell)))
+    for cell in [*named, *others]:
+        if cell == recipe.cell:
+            continue
+        other = recipe._replace(cell=cell, days=())
+        options = ["--python", sys.executable, "--python-version", cell.python]
+        with tempfile.TemporaryDirectory() as folder, contextlib.suppress(OSError, ValueError):
+            downloads = [] if "UV_CACHE_DIR" in os.environ else ["--no-cache"]
+            Resolver(other, Path(folder), lambda _: None).resolve([*options, *downloads])
+            return cell
+    return None

@@ -8,6 +8,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 from typing import Iterator
 
@@ -17,6 +18,18 @@ from . import installers
 
 _CONDA_CLIENTS = ("micromamba", "mamba", "conda")
 _FINISHED = "finished"
+# It runs in a passing environment of uv's, so py-rattler need not be installed beside us.
+_WITH_RATTLER = """
+import asyncio, os, sys
+from rattler import VirtualPackage, install, solve
+
+async def main(spec, prefix):
+    records = await solve(["conda-forge"], [spec], virtual_packages=VirtualPackage.detect())
+    await install(records, prefix, show_progress=False)
+
+asyncio.run(main(*sys.argv[1:]))
+os._exit(0)  # Its threads may outlive the interpreter, and crash it.
+"""
 
 
 def provide(version: str, report: ReportLine) -> Path:
@@ -28,7 +41,7 @@ def provide(version: str, report: ReportLine) -> Path:
     with cache.locked(f"python{version}", report):
         if not (prefix / _FINISHED).exists():
             _install(version, prefix, report)
-    return prefix / "bin" / f"python{version}"
+    return prefix / ("python.exe" if os.name == "nt" else f"bin/python{version}")
 
 
 def _candidates(version: str) -> Iterator[Path]:
@@ -48,20 +61,32 @@ def _runs(python: Path) -> bool:
 
 
 def _install(version: str, prefix: Path, report: ReportLine) -> None:
+    report(f"fetching Python {version} from conda-forge")
+    shutil.rmtree(prefix, ignore_errors=True)  # A killed attempt may have left a part.
+    try:
+        _create(f"python={version}", prefix, report)
+        (prefix / _FINISHED).touch()
+    except BaseException as error:
+        shutil.rmtree(prefix, ignore_errors=True)
+        if not isinstance(error, installers.InstallError):
+            raise
+        raise OSError(
+            f"Python {version} is missing, and fetching it has failed: {error}; "
+            f"put python{version} on PATH, or install it with pyenv"
+        ) from None
+
+
+def _create(spec: str, prefix: Path, report: ReportLine) -> None:
+    """Use the user's own conda if there is one, since it knows their mirrors."""
     # An activated client is often a shell function, and leaves its path in these variables.
     names = [*_CONDA_CLIENTS, *filter(None, map(os.environ.get, ("MAMBA_EXE", "CONDA_EXE")))]
     client = next(filter(None, map(shutil.which, names)), None)
-    if client is None:
-        raise FileNotFoundError(
-            f"Python {version} is missing; put python{version} on PATH, install it with pyenv, "
-            f"or install one of {', '.join(_CONDA_CLIENTS)}, with which it is fetched for you"
-        )
-    report(f"fetching Python {version} from conda-forge")
-    shutil.rmtree(prefix, ignore_errors=True)  # A killed attempt may have left a part.
-    options = ["--yes", "--quiet", "--override-channels", "--channel", "conda-forge"]
-    try:
-        installers.call([client, "create", *options, "-p", prefix, f"python={version}"], report)
-        (prefix / _FINISHED).touch()
-    except BaseException:
-        shutil.rmtree(prefix, ignore_errors=True)
-        raise
+    if client:
+        options = ["--yes", "--quiet", "--override-channels", "--channel", "conda-forge"]
+        installers.call([client, "create", *options, "-p", prefix, spec], report)
+        return
+    host = sys.executable if sys.version_info >= (3, 10) else ">=3.10"  # uv fetches that one.
+    run = ["tool", "run", "--quiet", "--python", host, "--from", "py-rattler", "python", "-I"]
+    with tempfile.TemporaryDirectory(dir=str(prefix.parent.parent)) as downloads:
+        variables = {"RATTLER_CACHE_DIR": downloads, "UV_CACHE_DIR": downloads, **os.environ}
+        installers.uv([*run, "-c", _WITH_RATTLER, spec, prefix], report, variables)

@@ -8,7 +8,6 @@ import contextlib
 import os
 import re
 import shutil
-import sys
 from pathlib import Path
 from typing import ContextManager, Dict, List, Mapping, NamedTuple
 
@@ -24,8 +23,17 @@ class Environment(NamedTuple):
     folder: Path
 
     @property
+    def scripts(self) -> Path:
+        return self.folder / ("Scripts" if os.name == "nt" else "bin")
+
+    @property
     def python(self) -> str:
-        return str(self.folder / "bin" / "python")
+        return str(self.scripts / ("python.exe" if os.name == "nt" else "python"))
+
+    @property
+    def requirements(self) -> Path:
+        """The file that lists all that is installed."""
+        return self.folder / "requirements.txt"
 
     def is_ready(self) -> bool:
         """Whether it was finished, and the Python that it links to is still there."""
@@ -39,14 +47,30 @@ class Environment(NamedTuple):
 
     def activated(self, variables: Mapping[str, str]) -> Dict[str, str]:
         """Return `variables` as the environment's activate script would leave them."""
-        path = os.pathsep.join([str(self.folder / "bin"), variables.get("PATH", os.defpath)])
+        path = os.pathsep.join([str(self.scripts), variables.get("PATH", os.defpath)])
         kept = {name: value for name, value in variables.items() if name != "PYTHONHOME"}
+        foreign = self.foreign_folders(variables)
+        if foreign:
+            folders = variables["PYTHONPATH"].split(os.pathsep)
+            kept["PYTHONPATH"] = os.pathsep.join(each for each in folders if each not in foreign)
         return {**kept, "PATH": path, "VIRTUAL_ENV": str(self.folder)}
+
+    def foreign_folders(self, variables: Mapping[str, str]) -> List[str]:
+        """Return the folders on PYTHONPATH that have packages compiled for another Python."""
+        other = rf"(?m)^Tag: cp\d+-cp(?!{self.cell.python.replace('.', '')}\D)"
+        return [
+            folder
+            for folder in filter(None, variables.get("PYTHONPATH", "").split(os.pathsep))
+            if any(
+                re.search(other, path.read_text("latin-1"))
+                for path in Path(folder).glob("*.dist-info/WHEEL")
+            )
+        ]
 
     def refuse_foreign_script(self, program: str) -> None:
         """Raise if `program` is another environment's script, which has another TensorFlow."""
         path = shutil.which(program, path=self.activated(os.environ)["PATH"])
-        if path is None or os.sep in program or Path(path).parent == self.folder / "bin":
+        if path is None or os.sep in program or Path(path).parent == self.scripts:
             return
         with contextlib.suppress(PermissionError), open(path, "rb") as file:
             # The file is a Python script, or one of pyenv's shims.
@@ -94,6 +118,4 @@ def remove(cell: Cell, report: ReportLine) -> None:
 
 def locked(cell: Cell, report: ReportLine) -> ContextManager[None]:
     """Keep other processes and threads from changing a cell's environments."""
-    if sys.platform == "win32":
-        raise OSError("the TensorFlow environments are for Linux; on Windows, use WSL")
     return cache.locked(cell.name, report)

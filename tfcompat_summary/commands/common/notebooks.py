@@ -89,7 +89,6 @@ def _kernel_for(args: argparse.Namespace) -> "Kernel":
     # The kernel starts in the notebook's folder, and a registered one without our variables.
     variables = {cache.VARIABLE: str(cache.folder())} if os.environ.get(cache.VARIABLE) else {}
     if args.tf is None:
-        real_tensorflow.refuse_options_of_tf(args)
         run_here = [sys.executable, "-m", "tfcompat_summary", "run", *real_tensorflow.flags(args)]
         variables["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), "${PATH}"])
         return Kernel(sys.executable, run_here, variables)
@@ -104,7 +103,7 @@ def _installed_by_notebook(args: argparse.Namespace) -> List[str]:
     from ...environment.detect import is_tensorflow
     from ...environment.well_known import canonical
     from ...legacy.detect.requirements import listed_by_notebook
-    from ...venvs.recipe import name_in
+    from ...venvs.wishes import name_in
 
     path = _notebook_in(args)
     if path is None or args.tf == "auto":  # That reads the notebook itself.

@@ -31,7 +31,7 @@ from .source import MAIN, TOP, is_provided
 from .telling import ALL, FOR_A_CHANGE, NEEDED, Skimmer, Sought
 from .verdict import Case, Decision, Findings, Release, in_graph_mode, weigh
 
-__all__ = ["Decision", "decide", "eras_of_module", "is_for_graphs", "reachable_uses"]
+__all__ = ["Decision", "decide", "eras_of_module", "is_for_graphs", "reachable_uses", "start_of"]
 
 
 def decide(
@@ -46,7 +46,7 @@ def decide(
     """
     version = detect().tf_version
     is_tf2 = version is not None and not quirks.is_tf1_version(version)
-    place = _start_of(command) if is_tf2 else None
+    place = start_of(command) if is_tf2 else None
     start = Start(evidence.new_program([place[1]]), *place) if place else None
     return _choose(start, v1, keras)._replace(start=start)
 
@@ -162,7 +162,7 @@ def _reached_scopes(program: Program, file: str, entry: Optional[str]) -> Contai
     return program.source(file).scopes.keys() - {MAIN}
 
 
-def _start_of(command: Sequence[str]) -> Optional[Tuple[str, str]]:
+def start_of(command: Sequence[str]) -> Optional[Tuple[str, str]]:
     """The first file of the program, and the folder that Python puts on its path."""
     notebook = whole_notebook.of_this_kernel() if whole_notebook.KERNEL_MODULE in command else None
     if notebook:

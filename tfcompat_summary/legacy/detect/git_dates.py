@@ -25,26 +25,34 @@ def last_change(files: Sequence[str], telling_lines: str) -> Optional[LastChange
             such a line, since people change a path or a rate before they run an old program.
     """
     paths = sorted(set(map(os.path.realpath, files)))
-
-    def git(*words: str) -> List[str]:
-        output = subprocess.check_output(
-            ["git", "--literal-pathspecs", *words],
-            cwd=os.path.dirname(paths[0]),
-            env={**os.environ, "GIT_NO_LAZY_FETCH": "1"},
-            stdin=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            timeout=_TIMEOUT_SECONDS,
-        )
-        return output.decode("latin-1").split()
-
     try:
-        git("ls-files", "--error-unmatch", "--", *paths)
-        if git("diff-index", "--name-only", f"-G{telling_lines}", "HEAD", "--", *paths):
-            return None
+        _git(paths, "ls-files", "--error-unmatch")
+        is_edited = _git(paths, "diff-index", "--name-only", f"-G{telling_lines}", "HEAD")
+    except (OSError, subprocess.SubprocessError):
+        return None
+    return None if is_edited else last_commit(paths)
+
+
+def last_commit(files: Sequence[str]) -> Optional[LastChange]:
+    """As `last_change`, but blind to uncommitted edits, and to files that git does not track."""
+    paths = sorted(set(map(os.path.realpath, files)))
+    try:
         # The author's date outlasts a rebase.
-        seconds, *parents = git("log", "-1", "--no-show-signature", "--format=%at %P", "--", *paths)
-        is_cut_off = not parents and git("rev-parse", "--is-shallow-repository") == ["true"]
+        seconds, *parents = _git(paths, "log", "-1", "--no-show-signature", "--format=%at %P")
+        is_cut_off = not parents and "true" in _git(paths, "rev-parse", "--is-shallow-repository")
     except (OSError, ValueError, subprocess.SubprocessError):
         return None
     day = datetime.datetime.fromtimestamp(int(seconds), datetime.timezone.utc).date()
     return LastChange(day, is_exact=not is_cut_off) if day >= _EARLIEST else None
+
+
+def _git(paths: List[str], *words: str) -> List[str]:
+    output = subprocess.check_output(
+        ["git", "--literal-pathspecs", *words, "--", *paths],
+        cwd=os.path.dirname(paths[0]),
+        env={**os.environ, "GIT_NO_LAZY_FETCH": "1"},
+        stdin=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        timeout=_TIMEOUT_SECONDS,
+    )
+    return output.decode("latin-1").split()

@@ -11,6 +11,7 @@ from .files import shown
 if TYPE_CHECKING:
     from packaging.specifiers import SpecifierSet
 
+    from .git_dates import LastChange
     from .requirements import Listed
 
 
@@ -62,8 +63,10 @@ def by_date(files: Sequence[str], is_standalone: bool) -> Optional[Age]:
     from .git_dates import last_change
 
     change = last_change(files, _LINES_OF_MODELS)
-    if change is None:
-        return None
+    return None if change is None else by_change(change, is_standalone)
+
+
+def by_change(change: "LastChange", is_standalone: bool) -> Age:
     starts = _KERAS_DAYS if is_standalone else _TENSORFLOW_DAYS
     period = Period(1 + sum(start <= change.day for start in starts))
     when = f"{'on' if change.is_exact else 'by'} {change.day}"

@@ -2,6 +2,7 @@
 
 import ast
 import configparser
+import functools
 import json
 import os
 import re
@@ -12,13 +13,19 @@ from typing import Any, Callable, Dict, Iterable, Iterator, List, NamedTuple, Op
 
 from packaging.requirements import InvalidRequirement, Requirement
 
+from ...environment.well_known import is_well_known
 from . import whole_notebook
 from .namespace import string
 
+_Reader = Callable[[Path], Iterable[str]]
+
+MAIN_LISTS = ("[Rr]equirements.txt", "[Rr]equirement.txt")
+_CONDA_FILES = ("env*.yml", "env*.yaml", "conda*.yml", "conda*.yaml")
 _LIST_FILES = ("*[Rr]equirements*.txt", "requirements*.in", "requirements/*.txt")
 _INCLUDE = re.compile(r"(?:-r|-c|--requirement|--constraint)[\s=]*(\S+)")
 _COMMENT_OR_OPTION = re.compile(r"(^|\s)(#|--?[a-z]).*|\\$")
 _YAML_ITEM = re.compile(r"""\s*-\s+['"]?(?:[\w-]+::)?([^'"]*)""")
+_CONDA_PIP_LIST = re.compile(r"(?m)^( *)- +pip:.*((?:\n(?:\1 .*|#.*|$))*)")
 # Conda's `name=1.2` and `name 1.2` allow 1.2.*, and a build may follow the version.
 _CONDA = re.compile(r"([\w.-]+)\s*(==|=| )\s*(\d[\w.]*?)(?:\.?\*)?(?:[= ]\S*)?$")
 _POETRY = re.compile(r"([\^~]?)\s*(\d+)(?:\.(\d+))?[\w.*]*$")
@@ -58,8 +65,17 @@ def folders_of_project(script: str) -> List[Path]:
 
 def listed_in(folder: Path) -> List[Listed]:
     """All that the files of one folder ask for. A line or file that is broken says nothing."""
+    return _read(folder, _READERS)
+
+
+def required_in(folder: Path) -> List[Listed]:
+    """What the project needs from PyPI in any case: no extras, and no lists for development."""
+    return _read(folder, _READERS_OF_REQUIRED)
+
+
+def _read(folder: Path, readers: Dict[str, _Reader]) -> List[Listed]:
     found = []
-    for pattern, read in _READERS.items():
+    for pattern, read in readers.items():
         for file in sorted(folder.glob(pattern)):
             try:
                 lines = list(read(file))
@@ -102,35 +118,61 @@ def _list_file(file: Path, seen: Optional[Set[str]] = None) -> Iterator[str]:
 
 def _setup_py(file: Path) -> Iterator[str]:
     """It is never run. Its lists have all sorts of names, so each string with a version counts."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        tree = ast.parse(_text_of(file))
-    for node in ast.walk(tree):
+    for node in _nodes(file):
         for item in getattr(node, "elts", ()):
             text = string(item) or ""
             if re.search(r"[<>=]\s*\d", text):
                 yield text
 
 
-def _setup_cfg(file: Path) -> Iterator[str]:
+def _required_by_setup_py(file: Path) -> Iterator[str]:
+    """The list of `install_requires`, which may stand in a variable."""
+    nodes = _nodes(file)
+    values = [n.value for n in nodes if isinstance(n, ast.keyword) and n.arg == "install_requires"]
+    names = {node.id for value in values for node in ast.walk(value) if isinstance(node, ast.Name)}
+    for node in nodes:
+        if isinstance(node, ast.Assign) and getattr(node.targets[0], "id", None) in names:
+            values.append(node.value)
+    for part in (part for value in values for part in ast.walk(value)):
+        yield from filter(None, map(string, getattr(part, "elts", ())))
+
+
+def _nodes(file: Path) -> List[ast.AST]:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return list(ast.walk(ast.parse(_text_of(file))))
+
+
+def _setup_cfg(file: Path, with_extras: bool = True) -> Iterator[str]:
     settings = configparser.ConfigParser(interpolation=None, strict=False)
     settings.read_string(_text_of(file))
     yield from settings.get("options", "install_requires", fallback="").splitlines()
-    if settings.has_section("options.extras_require"):
+    if with_extras and settings.has_section("options.extras_require"):
         for extra in settings["options.extras_require"].values():
             yield from extra.splitlines()
 
 
 def _conda_file(file: Path) -> Iterator[str]:
-    items = map(_YAML_ITEM.match, _text_of(file).splitlines())
-    return (item.group(1) for item in items if item)
+    return _yaml_items(_text_of(file))
 
 
-def _pyproject(file: Path) -> Iterator[str]:
+def _required_by_conda_file(file: Path) -> Iterator[str]:
+    """Outside the list for pip, a name is conda's, and may be a stranger's package on PyPI."""
+    text = _text_of(file)
+    yield from (item for item in _yaml_items(text) if is_well_known(re.split(r"[ =<>!~]", item)[0]))
+    for_pip = _CONDA_PIP_LIST.search(text)
+    yield from _yaml_items(for_pip.group(2) if for_pip else "")
+
+
+def _yaml_items(text: str) -> Iterator[str]:
+    return (item.group(1) for item in map(_YAML_ITEM.match, text.splitlines()) if item)
+
+
+def _pyproject(file: Path, with_extras: bool = True) -> Iterator[str]:
     settings = _toml(file)
     project = settings.get("project", {})
     yield from project.get("dependencies", ())
-    for extra in project.get("optional-dependencies", {}).values():
+    for extra in project.get("optional-dependencies", {}).values() if with_extras else ():
         yield from extra
     yield from _table(settings.get("tool", {}).get("poetry", {}).get("dependencies", {}))
 
@@ -167,11 +209,19 @@ def _specifier(version: str) -> str:
     return f">={number},=={major}.{minor}.*" if keeps_minor else f">={number},=={major}.*"
 
 
-_READERS: Dict[str, Callable[[Path], Iterable[str]]] = {
+_READERS: Dict[str, _Reader] = {
     **dict.fromkeys(_LIST_FILES, _list_file),
     "setup.py": _setup_py,
     "setup.cfg": _setup_cfg,
     "pyproject.toml": _pyproject,
     "Pipfile": _pipfile,
-    **dict.fromkeys(("env*.yml", "env*.yaml", "conda*.yml", "conda*.yaml"), _conda_file),
+    **dict.fromkeys(_CONDA_FILES, _conda_file),
+}
+_READERS_OF_REQUIRED: Dict[str, _Reader] = {
+    **dict.fromkeys(MAIN_LISTS, _list_file),
+    "setup.py": _required_by_setup_py,
+    "setup.cfg": functools.partial(_setup_cfg, with_extras=False),
+    "pyproject.toml": functools.partial(_pyproject, with_extras=False),
+    "Pipfile": _pipfile,
+    **dict.fromkeys(_CONDA_FILES, _required_by_conda_file),
 }

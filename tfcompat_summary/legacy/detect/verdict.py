@@ -148,10 +148,10 @@ def weigh(case: Case) -> Decision:
     graph = findings.graph() if case.may_use_v1 else None
     eager = findings.eager()
     if graph and (V1 in findings.certain or not eager):
-        return in_graph_mode(case, _describe(graph))
+        return in_graph_mode(case, describe(graph))
     decision = _with_estimators_defaults(case, _keras_for(case))
     if graph and eager and decision.option is None:
-        return Decision(None, f"{_describe(graph)}, but {_describe(eager)}")
+        return Decision(None, f"{describe(graph)}, but {describe(eager)}")
     return decision
 
 
@@ -219,7 +219,7 @@ def _with_estimators_defaults(case: Case, decision: Decision) -> Decision:
     age = next(filter(_tells_the_version, case.ages()), None)
     if age is None:
         is_ours = quirks.brings_keras_3(findings.release)  # Before, it runs as it does without us.
-        return decision._replace(doubt=_describe(canned)) if is_ours else decision
+        return decision._replace(doubt=describe(canned)) if is_ours else decision
     if age.period != Period.GRAPHS:
         return decision
     ground = decision.ground if decision.option else Ground.AGE
@@ -237,7 +237,7 @@ def _by_names(case: Case, sign: Optional[Use]) -> Optional[Age]:
     findings = case.findings
     old_key = findings.old_key() if case.has_models else None
     if old_key and not findings.is_after_graphs(case.is_standalone):
-        return Age(Period.GRAPHS, _describe(old_key))
+        return Age(Period.GRAPHS, describe(old_key))
     if sign is None:
         return None
 
@@ -252,7 +252,7 @@ def _by_names(case: Case, sign: Optional[Use]) -> Optional[Age]:
     else:
         period = Period.CHANGEOVER
     is_in_doubt = period == Period.CHANGEOVER and findings.first(signs.READS_ACCURACY)
-    return Age(Period.OLD_OPTIMIZERS if is_in_doubt else period, _describe(sign))
+    return Age(Period.OLD_OPTIMIZERS if is_in_doubt else period, describe(sign))
 
 
 def _can_run_as_graph(case: Case) -> bool:
@@ -283,7 +283,7 @@ def _is_broken(use: str, release: Release) -> bool:
     return is_old_module or evidence.option_for(use) == V1
 
 
-def _describe(use: Use) -> str:
+def describe(use: Use) -> str:
     place = f"{shown(use.file)}:{use.line}"
     if whole_notebook.is_notebook(use.file):
         cell, line = notebooks.read(use.file).place(use.line)

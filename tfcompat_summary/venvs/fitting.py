@@ -1,0 +1,101 @@
+"""Fits a recipe's requirements to its TensorFlow, before any index is asked."""
+
+import os
+import re
+from pathlib import Path
+from typing import List, Optional
+
+from ..environment.cells import CELLS, Cell, matches
+from ..environment.detect import is_tensorflow
+from ..environment.well_known import is_well_known
+from ..legacy.detect.imports import is_standard
+from ..system.cache import ReportLine
+from . import companions
+from .recipe import Recipe, is_local_folder
+from .wishes import Weight, Wish
+
+# `pip freeze` lists these where Debian, conda or another system has put them.
+_NOT_FOR_HERE = r"pkg-resources|python|conda(-.*)?|anaconda(-.*)?|mkl-(fft|random|service)"
+_ONLY_FOR_WINDOWS = ("pypiwin32", "pywin32", "pywinpty", "wincertstore")
+# PyPI has real backports of these modules, which an old Python needs.
+_BACKPORTS = ("argparse", "configparser", "contextvars", "dataclasses")
+
+
+def wishes_of(recipe: Recipe, report: ReportLine) -> List[Wish]:
+    """Return what to resolve beside the cell's TensorFlow, and report what is left out."""
+    is_displaced = _check_tensorflow_lines(recipe, report)
+    wishes = [Wish(_as_line(package, recipe.cell), Weight.FIRM) for package in recipe.packages]
+    wishes += [_weighed(wish, is_displaced) for wish in recipe.wishes_in_files()]
+    wishes += recipe.inferred
+    bounds = companions.fitting(recipe.cell)
+    kept = []
+    for wish in wishes:
+        reason = _reason_to_leave_out(wish)
+        if wish.name == "tf-keras" and wish.is_bare and bounds["tf-keras"] is None:
+            reason = f"TensorFlow {recipe.cell.release} has Keras 2 without it"
+        if reason and not wish.is_limit:
+            report(f"{wish.line} is left out: {reason}")
+        elif not (reason or is_tensorflow(wish.name)):
+            kept.append(wish)
+    limits = [name + versions for name, versions in bounds.items() if versions]
+    if any(wish.name == "tensorflow-addons" for wish in kept):
+        limits.append("typeguard<3")
+    if recipe.days and recipe.cell.release == "1.14":
+        limits.append("gast<0.3")  # With a later one, AutoGraph fails on every function.
+    if recipe.days:
+        limits.append("setuptools<81")  # Packages of that day import its pkg_resources.
+    return [*kept, *(Wish(line, Weight.BOUND, is_limit=True) for line in limits)]
+
+
+def cells_for(line: str) -> List[Cell]:
+    """Return the cells of the minor releases that a requirement for TensorFlow allows."""
+    limits = re.findall(r"([<>=~]=?) *(\d+(?:\.\d+)?)(\.\d+)?", line.partition(";")[0])
+    choice = []
+    for sign, release, patch in limits:
+        if sign == "~=":
+            choice += [f">={release}", release if patch else release.partition(".")[0]]
+        elif sign in ("=", "=="):
+            choice.append(release)
+        else:  # Both >1.15.2 and <1.15.2 allow some 1.15.
+            is_within = sign == ">" or (sign == "<" and patch.strip(".0"))
+            choice.append(f"{sign}{'=' if is_within else ''}{release}")
+    return [cell for cell in CELLS if all(matches(cell.tensorflow, each) for each in choice)]
+
+
+def _check_tensorflow_lines(recipe: Recipe, report: ReportLine) -> bool:
+    """Refuse another TensorFlow in --with, and return whether a file asks for another release."""
+    version, is_displaced = recipe.cell.tensorflow, False
+    inferred = [wish.line for wish in recipe.inferred]  # The choice of the cell has told of these.
+    for line in recipe.tensorflow_lines():
+        limits = re.findall(r"[<>=!~]=? *[\d.*]+", line.partition(";")[0].partition("--")[0])
+        if line not in inferred and not matches(version, ",".join(limits)):
+            if line in recipe.packages:
+                raise OSError(f"{line} conflicts with its TensorFlow {version}; choose with --tf")
+            report(f"TensorFlow {version} takes the place of {line}")
+            is_displaced = is_displaced or recipe.cell not in cells_for(line)
+    return is_displaced
+
+
+def _as_line(package: str, cell: Cell) -> str:
+    if not is_local_folder(package):
+        return package
+    path, bracket, extras = package.partition("[")
+    # The setuptools of Python 3.6 has no hook for editable installs.
+    return "-e " * (cell.python != "3.6") + Path(path).resolve().as_uri() + bracket + extras
+
+
+def _weighed(wish: Wish, is_displaced: bool) -> Wish:
+    if not companions.is_companion(wish.name) or wish.is_bare:
+        return wish
+    return wish._replace(weight=Weight.STALE if is_displaced else Weight.IMPORTED)
+
+
+def _reason_to_leave_out(wish: Wish) -> Optional[str]:
+    name = wish.name
+    if not name or ";" in wish.line or "@" in wish.line:
+        return None
+    if re.fullmatch(_NOT_FOR_HERE, name) or (name in _ONLY_FOR_WINDOWS and os.name != "nt"):
+        return "it belongs to the system on which the list was made"
+    if is_standard(name) and not (name in _BACKPORTS or is_well_known(name)):
+        return "it is a module of Python's own"
+    return None
