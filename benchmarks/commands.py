@@ -66,7 +66,7 @@ def checking(bench, folder):
     sides["tf_upgrade_v2"] = started(folder, peer, *arguments, turns=1)
     results = bench.take_turns(sides, turns=3)
     files = sum(name.endswith(".py") for _, _, names in os.walk(folder) for name in names)
-    assert f"in {files} file(s)" in results["check"]["outcome"]
+    assert f"of {files} files" in results["check"]["outcome"]
     assert f"Converted {files} files" in results["tf_upgrade_v2"]["outcome"]
 
     note = "Whole processes. `tf_upgrade_v2` imports TensorFlow, and also writes converted files."

@@ -1,4 +1,5 @@
 import collections
+import importlib
 import sys
 import textwrap
 
@@ -41,3 +42,19 @@ def project(tmp_path, monkeypatch):
         return decide([sys.executable, *words], **options)
 
     return project
+
+
+@pytest.fixture
+def write(tmp_path, monkeypatch):
+    """Writes `train.py`, or files by their names. What is in `site-packages/` is installed."""
+    (tmp_path / "site-packages").mkdir(exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(str(tmp_path / "site-packages"))
+
+    def write(files):
+        for name, code in ({"train.py": files} if isinstance(files, str) else files).items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_bytes(textwrap.dedent(code).encode())
+        importlib.invalidate_caches()
+
+    return write

@@ -16,7 +16,7 @@ _DISTRIBUTION = (
     r"(?:tensorflow|tf_nightly|intel_tensorflow|nvidia_tensorflow)"
     r"(?:_(?:cpu|gpu|tpu|intel|aws|macos|rocm|aarch64|avx512|directml|2_0_preview))*"
 )
-_METADATA_FOLDER = rf"(?i)({_DISTRIBUTION})-(\d[^-]*?)(?:-py[\d.]+)?\.(?:dist|egg)-info"
+_METADATA_FOLDER = r"(?i)({})-(\d[^-]*?)(?:-py[\d.]+)?\.(?:dist|egg)-info"
 
 
 @pickled_as()
@@ -43,15 +43,21 @@ def is_tensorflow(distribution: str) -> bool:
     return bool(re.fullmatch(_DISTRIBUTION, re.sub(r"[-.]", "_", distribution.lower())))
 
 
-def _installed() -> Tuple[Optional[str], Optional[str]]:
+def installed_version(distribution: str) -> Optional["Version"]:
+    """The version of any other package, by its name with underscores."""
+    return _parse(_installed(re.escape(distribution))[1])
+
+
+def _installed(distribution: str = _DISTRIBUTION) -> Tuple[Optional[str], Optional[str]]:
     # Listing the folders takes under 1 ms. importlib.metadata takes 65 ms, and needs Python 3.8.
+    pattern = re.compile(_METADATA_FOLDER.format(distribution))
     for folder in sys.path:
         try:
             names = sorted(os.listdir(folder or "."))
         except OSError:
             continue
         for name in names:
-            match = name.endswith("-info") and re.fullmatch(_METADATA_FOLDER, name)
+            match = name.endswith("-info") and pattern.fullmatch(name)
             if match:
                 return match.group(1).lower().replace("_", "-"), match.group(2)
     return None, None

@@ -45,7 +45,8 @@ def patch(
             `tf.compat.v1`; libraries that were written for TensorFlow 2 still see that.
         keras: The Keras that the program was written for. "2.2" is the real Keras 2.2.4, and
             turns on `v1`. "2" is Keras 2, in eager mode unless `v1` is given; call `patch` before
-            the program first uses `tf.keras`. "3" leaves Keras as it is.
+            the program first uses `tf.keras`. "2.11" is the same, with the optimizers of
+            TensorFlow 2.11 to 2.15. "3" leaves Keras as it is.
         replace_logger: Also do `logger.install()`.
         replace_writers: Serve `tensorboardX`, `torch.utils.tensorboard` and `tensorboard_logger`
             from our writer even where they work, and to libraries too.
@@ -54,7 +55,7 @@ def patch(
     keras_options.refuse_if_not_installed(chosen)
     if chosen == catalogue.KERAS_3 and is_applied(keras_2.switch_on):
         raise ValueError("Keras 2 is on in this process already, so Keras 3 cannot be chosen")
-    if chosen == KERAS_2:
+    if chosen in (KERAS_2, KERAS_2_11):
         keras_2.warn_if_missing()
     options = {"v1": v1, "replace_logger": replace_logger, "replace_writers": replace_writers}
     wanted = [name for name, is_wanted in options.items() if is_wanted]

@@ -6,7 +6,7 @@ from ...environment import quirks
 from ...environment.detect import detect
 from . import KERAS_2, KERAS_2_2, KERAS_2_11, KERAS_3, V1
 
-BY_KERAS_VERSION = {"2.2": KERAS_2_2, "2": KERAS_2, "3": KERAS_3}
+BY_KERAS_VERSION = {"2.2": KERAS_2_2, "2": KERAS_2, "2.11": KERAS_2_11, "3": KERAS_3}
 
 _IMPLIED = {KERAS_2_2: (V1,), KERAS_2_11: (KERAS_2,)}
 _RULED_OUT = {
@@ -32,7 +32,7 @@ def for_keras(version: Optional[str], v1: Optional[bool]) -> Optional[str]:
         return None
     option = BY_KERAS_VERSION.get(str(version))
     if option is None:
-        raise ValueError(f'keras must be "2.2", "2" or "3", not {version!r}')
+        raise ValueError(f'keras must be "2.2", "2", "2.11" or "3", not {version!r}')
     if option == KERAS_2_2 and v1 is False:
         raise ValueError("Keras 2.2 runs only in graph mode; for eager mode, choose Keras 2")
     if option == KERAS_3 and v1:

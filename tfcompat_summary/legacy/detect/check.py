@@ -1,33 +1,34 @@
-"""For `check`: each use of a removed name in source files, and what mends it."""
+"""For `check`: whether a script or a project will run here, and what to type."""
 
-from typing import Iterator, List, NamedTuple, Optional
+import os
+from typing import Dict, Iterable, Iterator, List, NamedTuple, Sequence, Tuple
 
-from ...environment import cells
-from ...environment.optional import distribution_of
 from ...system.shell import quoted
-from .. import catalogue
-from ..catalogue import KERAS_2, TF_2, V1
-from ..engine.rows import BY_OPTION, NEVER, WRAP, Row
 from ..originals import packages, store
-from . import evidence, needs
-from .program import Use
+from . import needs, whole_notebook
+from .files import shown
+from .forecast import course, outlook
+from .forecast.entries import FOR_TOOLS, Entry, Project
+from .forecast.obstacle import FLAG, Obstacle, Setting
+from .forecast.outlook import Outlook
+from .restored import Finding, findings_among
 from .survey import Unparsed, survey
 
-RESTORED, NEEDS_PACKAGE, NEEDS_TF1 = "restored", "needs package", "needs TensorFlow 1.15"
-_TITLES = {packages.CONTRIB: "the original contrib", packages.KERAS_2_2: "Keras 2.2.4"}
+SHOULD_RUN, WILL_FAIL = "should run", "will fail"
+
+_RUN = "tfcompat-summary run"
 
 
-class Finding(NamedTuple):
+class Script(NamedTuple):
+    """A script or a notebook; or a package, by its `__init__.py`."""
+
     file: str
-    cell: Optional[int]
-    """In a notebook, its number from 1. `line` then counts within the cell."""
-    line: int
-    name: str
     verdict: str
-    packages: List[str]
-    graph_mode: bool
-    guarded: bool
-    """Whether it stands behind a version test, and so does not count."""
+    options: List[str]
+    """Those of the patch that it runs with."""
+    reason: str
+    """What decided them."""
+    needs_patch: bool
 
 
 class Report(NamedTuple):
@@ -35,85 +36,104 @@ class Report(NamedTuple):
     findings: List[Finding]
     unparsed: List[Unparsed]
     commands: List[str]
+    verdict: str
+    scripts: List[Script]
+    obstacles: List[Obstacle]
 
     @property
     def can_run_here(self) -> bool:
-        blocked = any(use.verdict == NEEDS_TF1 and not use.guarded for use in self.findings)
-        return not (blocked or self.unparsed)
+        return self.verdict == SHOULD_RUN
 
 
 def check(path: str) -> Report:
     """Check a `.py` file, a notebook, or all of them below a folder."""
     found = survey(path)
-    findings: List[Finding] = []
-    needed: List[str] = []
-    has_keras = any("keras" in use.text.split(".") for _, _, use in found.sightings)
-    for file, cell, use in found.sightings:
-        row = _row_for(use.text) if has_keras or evidence.tells_alone(use.text) else None
-        if row is not None:
-            findings.append(_finding(file, cell, use, row))
-            needed += [] if use.is_guarded else _needs(row)
-    commands = list(_commands(path, findings, found.scripts, needed))
-    return Report(len(found.files), findings, found.unparsed, commands)
-
-
-def _row_for(use: str) -> Optional[Row]:
-    """The catalogue's row for a use, or one that is made from its sign, with all that it needs."""
-    row = catalogue.index().covering(use) if "(" not in use else None
-    required = tuple(needs.of_use(use))
-    if row is None:
-        option = evidence.option_for(use)
-        required += (packages.KERAS_2,) * (option == KERAS_2 or "keras" in use)
-        row = Row(use, when=BY_OPTION, option=option, needs=required)
-        return row if evidence.needs_option(use) else None
-    went_with_keras_2 = row.era == TF_2 and row.option == KERAS_2
-    is_recent_loss = went_with_keras_2 or (row.era == TF_2 and row.when == NEVER)
-    if row.when == WRAP or (is_recent_loss and not packages.relevant([packages.KERAS_2])):
-        return None
-    return row._replace(needs=required + (packages.KERAS_2,) * went_with_keras_2)
-
-
-def _needs(row: Row) -> List[str]:
-    needs_tensorflow = row.path.startswith(("tensorflow", "keras")) and not row.stand_in
-    return [*row.needs, *["tensorflow"] * needs_tensorflow]
-
-
-def _finding(file: str, cell: Optional[int], use: Use, row: Row) -> Finding:
-    names = [_TITLES.get(name) or distribution_of(name) for name in packages.relevant(row.needs)]
-    verdict = NEEDS_TF1 if row.when == NEVER else NEEDS_PACKAGE if names else RESTORED
-    return Finding(
-        file=file,
-        cell=cell,
-        line=use.line,
-        name=evidence.short_name(use.text),
-        verdict=verdict,
-        packages=names,
-        graph_mode=row.option == V1,
-        guarded=use.is_guarded,
+    project = Project(found.program, found.files)
+    outlooks = [(entry, outlook.of_program(entry.start)) for entry in project.entries_at(path)]
+    obstacles = [each for _, view in outlooks for each in view.obstacles]
+    if os.path.isdir(path):
+        obstacles += _in_the_rest(project, [view for _, view in outlooks])
+    findings = list(findings_among(found.sightings))
+    has_old_names = any(not finding.guarded for finding in findings)
+    return Report(
+        files=len(found.files),
+        findings=findings,
+        unparsed=found.unparsed,
+        commands=list(_commands(outlooks, has_old_names and os.path.isdir(path))),
+        verdict=WILL_FAIL if any(view.blockers for _, view in outlooks) else SHOULD_RUN,
+        scripts=[_script(entry, view) for entry, view in outlooks],
+        obstacles=_each_once(obstacles),
     )
 
 
-def _commands(
-    path: str, findings: List[Finding], scripts: List[str], needed: List[str]
-) -> Iterator[str]:
-    counted = [finding for finding in findings if not finding.guarded]
-    if not counted:
-        return
-    script = quoted(scripts[0]) if len(scripts) == 1 else "SCRIPT"
-    in_notebooks = all(finding.cell is not None for finding in counted)
-    if any(finding.verdict == NEEDS_TF1 for finding in counted):
-        program = f"--with notebook -m notebook {script}" if in_notebooks else script
-        yield cells.run_command(program)
-        return
-    install = packages.pip_command(needed)
-    if install:
-        yield install
-    needs_v1 = any(finding.graph_mode for finding in counted)
-    if not in_notebooks:  # `run` fetches what it needs.
-        yield f"tfcompat-summary run {'--v1 ' * needs_v1}{script}"
-        return
-    if set(packages.missing(needed)) & set(packages.WITH_ORIGINAL):
-        yield f"{store.FETCH_COMMAND} {quoted(path)}"
-    option = "v1=True" if needs_v1 else 'keras="2"' if packages.KERAS_2 in needed else ""
-    call = f"tfcompat_summary.patch({option})"
-    yield f"import tfcompat_summary; {call}  # in the notebook's first cell"
+def _script(entry: Entry, view: Outlook) -> Script:
+    return Script(
+        file=shown(entry.file),
+        verdict=WILL_FAIL if view.blockers else SHOULD_RUN,
+        options=list(view.setting.options),
+        reason=view.decision.reason,
+        needs_patch=view.needs_patch,
+    )
+
+
+def _in_the_rest(project: Project, views: Sequence[Outlook]) -> Iterator[Obstacle]:
+    options = tuple({option for view in views for option in view.setting.options})
+    by_root: Dict[str, List[str]] = {}
+    for file in project.files:
+        if os.path.basename(file) not in FOR_TOOLS:
+            by_root.setdefault(project.root_for_importing(file), []).append(file)
+    for root, files in by_root.items():
+        start = project.start(files[0], root)
+        rest = course.of_the_rest(start.program, files, (view.setting.course for view in views))
+        setting = Setting(start, rest, options)
+        yield from (each for each in outlook.obstacles_in(setting) if each.remedy != FLAG)
+
+
+def _each_once(obstacles: Iterable[Obstacle]) -> List[Obstacle]:
+    """The certain ones first, and else in the order in which the program meets them."""
+    by_place: Dict[object, Obstacle] = {}
+    for each in sorted(obstacles, key=lambda each: not each.is_certain):
+        placed = each._replace(file=shown(each.file))
+        by_place.setdefault((each.file, each.cell, each.line, each.problem), placed)
+    return list(by_place.values())
+
+
+def _commands(outlooks: Sequence[Tuple[Entry, Outlook]], has_old_names: bool) -> Iterator[str]:
+    here = [view for _, view in outlooks if not view.needs_old_environment]
+    requirements = {each for view in here for each in view.to_install}
+    bounded = {each.partition("<")[0] for each in requirements if "<" in each}
+    if requirements:
+        words = (f'"{each}"' if "<" in each else each for each in sorted(requirements - bounded))
+        yield f"pip install {' '.join(words)}"
+    has_keras_2 = any(view.setting.options for view in here)
+    yield from filter(None, [packages.pip_command([packages.KERAS_2] * has_keras_2)])
+
+    launchers: Dict[str, List[Entry]] = {}
+    for entry, view in outlooks:
+        if view.needs_patch or view.blockers:
+            launchers.setdefault(_launcher(entry, view), []).append(entry)
+            if view.patches_itself and needs.of_program(view.decision):
+                yield f"{store.FETCH_COMMAND} {quoted(shown(entry.file))}"
+    for launcher, entries in sorted(launchers.items(), key=lambda item: -len(item[1])):
+        yield _command(launcher, entries)
+    if has_old_names and not launchers:
+        yield f"{_RUN} SCRIPT"
+
+
+def _launcher(entry: Entry, view: Outlook) -> str:
+    if view.needs_old_environment:
+        return f"{_RUN} --tf auto"
+    if view.patches_itself and not whole_notebook.is_notebook(entry.file):
+        return "python"
+    return " ".join([_RUN, *view.flags])
+
+
+def _command(launcher: str, entries: List[Entry]) -> str:
+    entry = entries[0]
+    if len(entries) > 1 or entry.is_package:
+        return f"{launcher} SCRIPT"
+    if entry.module is None:
+        return f"{launcher} {quoted(shown(entry.file))}"
+    root = entry.start.root
+    is_here = os.path.samefile(root, os.curdir)
+    return f"cd {quoted(shown(root))} && " * (not is_here) + f"{launcher} -m {entry.module}"

@@ -18,6 +18,7 @@ from typing import (
 )
 
 from ...environment import quirks
+from ...environment.cells import CELLS
 from ...environment.detect import detect
 from ...environment.optional import is_installed_file
 from ..catalogue import KERAS_2_2, KERAS_3, V1
@@ -31,7 +32,8 @@ from .source import MAIN, TOP, is_provided
 from .telling import ALL, FOR_A_CHANGE, NEEDED, Skimmer, Sought
 from .verdict import Case, Decision, Findings, Release, in_graph_mode, weigh
 
-__all__ = ["Decision", "decide", "eras_of_module", "is_for_graphs", "reachable_uses", "start_of"]
+__all__ = ["Decision", "decide", "eras_of_module", "foresee", "is_for_graphs", "reachable_uses"]
+__all__ += ["start_of"]
 
 
 def decide(
@@ -48,18 +50,29 @@ def decide(
     is_tf2 = version is not None and not quirks.is_tf1_version(version)
     place = start_of(command) if is_tf2 else None
     start = Start(evidence.new_program([place[1]]), *place) if place else None
-    return _choose(start, v1, keras)._replace(start=start)
+    release = version.release if version else ()
+    return _choose(start, release, v1, keras)._replace(start=start)
 
 
-def _choose(start: Optional[Start], v1: Optional[bool], keras: Optional[str]) -> Decision:
+def foresee(start: Start) -> Decision:
+    """What `run` will decide by itself. With no TensorFlow here, the newest will be installed."""
+    version = detect().tf_version
+    if version is not None and quirks.is_tf1_version(version):
+        return Decision()
+    release = version.release if version else tuple(map(int, CELLS[-1].release.split(".")))
+    return _choose(start, release, v1=None, keras=None)._replace(start=start)
+
+
+def _choose(
+    start: Optional[Start], release: Release, v1: Optional[bool], keras: Optional[str]
+) -> Decision:
     wish = Decision(V1 if v1 and keras != KERAS_2_2 else keras)
     if keras in (KERAS_2_2, KERAS_3) or (v1 and keras):
         return wish
-    version = detect().tf_version
-    if version is None or start is None:
+    if start is None:
         return wish
     program, entry, _ = start
-    find = functools.partial(_findings, program, entry, version.release)
+    find = functools.partial(_findings, program, entry, release)
     findings = find(FOR_A_CHANGE, stops=v1 is not False)
     case = _case(program, entry, findings, may_use_v1=v1 is None, may_use_2_2=not keras)
 

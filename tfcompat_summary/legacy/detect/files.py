@@ -26,11 +26,13 @@ class Finder:
         """Modules are looked for in `roots`, then on `sys.path`. `libraries` are never found."""
         self._roots = list(roots)
         self._libraries = libraries
-        self._top_level = functools.lru_cache(maxsize=None)(self._find_top_level)
+        self.top_level = functools.lru_cache(maxsize=None)(self._find_top_level)
+        """The place of a module or package on the path, a library too; None if it is not there."""
         self._nearby = functools.lru_cache(maxsize=None)(self._find_nearby)
         self._file_of = functools.lru_cache(maxsize=None)(_file_of)
+        self.locate = functools.lru_cache(maxsize=None)(self._locate)
 
-    def locate(self, importer: str, path: str) -> Location:
+    def _locate(self, importer: str, path: str) -> Location:
         names = list(filter(None, path.split(".")))
         levels = len(path) - len(path.lstrip("."))
         if levels:
@@ -39,7 +41,7 @@ class Finder:
             place = None
         else:
             top = names.pop(0)
-            place = self._top_level(top) or self._nearby(top, os.path.dirname(importer))
+            place = self.top_level(top) or self._nearby(top, os.path.dirname(importer))
         if place is None or is_standard_file(place):
             return Location([], names)
         files = [self._file_of(place)]

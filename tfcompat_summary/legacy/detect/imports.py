@@ -77,7 +77,7 @@ def of_program(entry: str, roots: Sequence[str], project: Sequence[str] = ()) ->
         project: Further folders that it may put there, from the nearest to the project's top.
     """
     reader = Program([], Vocabulary((), ()), frozenset(), is_old=lambda _: False)
-    own = _OwnModules(roots, project)
+    own = OwnModules(roots, project)
     seen: Dict[str, Set[_Use]] = collections.defaultdict(set)
     outside: Dict[str, Import] = {}
     queue = [(entry, _NEEDED)]
@@ -129,14 +129,14 @@ def _imports_in(reader: Program, file: str) -> Iterator[Tuple[str, int, _Use]]:
             yield path, line, _Use(is_needed, context.is_guarded)
 
 
-class _OwnModules:
+class OwnModules:
     """Finds modules among the project's files alone."""
 
     def __init__(self, roots: Sequence[str], project: Sequence[str]) -> None:
         self._roots = list(roots)
         self._project = list(project)
         self._home = functools.lru_cache(maxsize=None)(self._find_home)
-        self._all_folders = functools.lru_cache(maxsize=None)(self._list_folders)
+        self.all_folders = functools.lru_cache(maxsize=None)(self._list_folders)
         self.further_folders: List[str] = []
 
     def files(self, module: str, importer: str) -> Optional[List[str]]:
@@ -171,7 +171,7 @@ class _OwnModules:
         home = next(filter(has, [*self._roots, beside, *above]), None)
         if home in above and home not in [*self._roots, *self.further_folders]:
             self.further_folders.append(str(home))
-        return home if home or is_well_known else next(filter(has, self._all_folders()), None)
+        return home if home or is_well_known else next(filter(has, self.all_folders()), None)
 
     def _list_folders(self) -> List[str]:
         # Without a repository, the top may be the user's home.

@@ -98,7 +98,7 @@ def _telling_uses(start: Start, words: Set[str], is_old: bool) -> Iterator[Use]:
         return frozenset([LIBRARY] * has_library + [WORD] * (not words.isdisjoint(found)))
 
     uses = [use for use, _ in era.uses_in_files_with(traits_of, program, start.entry)]
-    for file in _files_loaded_by_name(start) if is_old else ():
+    for file in files_loaded_by_name(start) if is_old else ():
         if traits_of(file) == NEEDED:
             uses += [use for use in program.all_uses(file) if not use.is_guarded]
     for use in uses:
@@ -108,7 +108,7 @@ def _telling_uses(start: Start, words: Set[str], is_old: bool) -> Iterator[Use]:
             yield use
 
 
-def _files_loaded_by_name(start: Start) -> List[str]:
+def files_loaded_by_name(start: Start) -> List[str]:
     """A launcher that imports the model named in its arguments may load any file of its project."""
     if not re.search(_COMPUTED_IMPORT, start.program.skim(start.entry).text):
         return []

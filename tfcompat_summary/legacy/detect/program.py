@@ -1,5 +1,6 @@
 """A set of source files, with the names followed from one file into another."""
 
+import fnmatch
 import functools
 import os
 from typing import Callable, Dict, FrozenSet, Iterator, List, NamedTuple, Optional, Sequence, Set
@@ -56,7 +57,10 @@ class Program:
         self._telling_words = telling_words
         self._is_old = is_old
         self._sources: Dict[str, Source] = {}
+        self.errors: Dict[str, Exception] = {}
+        """Why `source` found a file empty."""
         self.skim = functools.lru_cache(maxsize=None)(self._skim)
+        self.all_uses = functools.lru_cache(maxsize=None)(self._all_uses)
         self.imported_by = functools.lru_cache(maxsize=None)(self._imported_by)
 
     def read(self, file: str) -> Source:
@@ -69,8 +73,22 @@ class Program:
         """As `read`, but a file that does not parse is empty. Python will report it, if it runs."""
         try:
             return self.read(file)
-        except UNREADABLE:
+        except UNREADABLE as error:
+            self.errors[file] = error
             return self._sources.setdefault(file, Source())
+
+    def tests_in(self, file: str) -> List[str]:
+        """The functions and methods that pytest would call."""
+        name = os.path.basename(file)
+        if not (fnmatch.fnmatch(name, "test_*.py") or name.endswith("_test.py")):
+            return []
+        return [x for x in self.source(file).scopes if x.rpartition(".")[2].startswith("test")]
+
+    def with_root(self, root: str) -> "Program":
+        """The reader for a program that starts in another folder. No file is read twice."""
+        other = Program([root], self.vocabulary, self._telling_words, self._is_old)
+        vars(other).update(_sources=self._sources, errors=self.errors, skim=self.skim)
+        return other
 
     def _skim(self, file: str) -> Skim:
         try:
@@ -126,7 +144,7 @@ class Program:
                 signs = (call for call in calls if call in self.vocabulary.signs)
                 yield from (self._use(sign, file, reference) for sign in signs)
 
-    def all_uses(self, file: str) -> List[Use]:
+    def _all_uses(self, file: str) -> List[Use]:
         scopes = self.source(file).scopes.values()
         uses = [use for scope in scopes for use in self.uses(file, scope)]
         return sorted(uses, key=lambda use: use.line)

@@ -48,6 +48,8 @@ class Reach:
         if function is None:
             for name in (TOP, MAIN, "main"):  # absl's `app.run()` calls `main` without naming it.
                 self._queue(entry, name)
+            for test in self._program.tests_in(entry):
+                self._reach_definition(Target(entry, test))
         else:
             self._reach_definition(Target(entry, function))
         while self._unread:

@@ -1,0 +1,102 @@
+"""Old names and calls that the patch knows of, but does not mend as the program would run."""
+
+import re
+from typing import Iterator, Optional
+
+from ....environment import quirks
+from ....environment.detect import detect, installed_version
+from ....environment.optional import distribution_of
+from ... import catalogue
+from ...catalogue import KERAS_2, V1
+from ...catalogue.unmended import BREAKS, Break
+from ...engine.rows import BY_OPTION, NEVER, is_within
+from ...originals import packages
+from .. import evidence, notebooks
+from ..program import Use
+from ..restored import row_for
+from ..source import is_provided
+from .obstacle import EDIT, FLAG, INSTALL, OLD_ENVIRONMENT, Obstacle, Setting
+
+_GRAPH_CLASSES = ("tensorflow.Graph", "tensorflow.compat.v1.Graph")
+
+
+def find(setting: Setting) -> Iterator[Obstacle]:
+    yield from _names(setting)
+    paths = {
+        each.path for file in setting.course.scopes for each in setting.course.references(file)
+    }
+    sources = list(map(setting.start.program.source, setting.course.scopes))
+    for row in BREAKS:
+        is_spelled = any(source.lookups.get(row.word) for source in sources)
+        if is_spelled and any(is_within(path, row.user_of) for path in paths) and _holds_here(row):
+            yield from _lines_with(row, setting)
+
+
+def old_uses(setting: Setting) -> Iterator[Use]:
+    """The uses of old names that may run."""
+    program, course = setting.start.program, setting.course
+    for file in list(course.scopes):
+        provided = program.source(file).provided()
+        for use in program.all_uses(file):
+            is_old = evidence.names_a_library(use.text) and row_for(use.text)
+            is_open = not (use.is_guarded or is_provided(use.text, provided))
+            if is_old and is_open and course.may_run(file, use.line):
+                yield use
+
+
+def _names(setting: Setting) -> Iterator[Obstacle]:
+    version = detect().tf_version
+    if version is not None and quirks.is_tf1_version(version):
+        return
+    program = setting.start.program
+    has_graphs = V1 in setting.options or any(
+        use.text in _GRAPH_CLASSES
+        for file in setting.course.scopes
+        for use in program.all_uses(file)
+    )
+    for use in old_uses(setting):
+        obstacle = _of_name(use, has_graphs, setting)
+        if obstacle:
+            yield obstacle._replace(is_certain=not use.is_conditional)
+
+
+def _of_name(use: Use, has_graphs: bool, setting: Setting) -> Optional[Obstacle]:
+    row = catalogue.index().covering(use.text) if "(" not in use.text else None
+    if row is None:
+        return None
+    file, line, name = use.file, use.line, evidence.short_name(use.text)
+    if row.when == NEVER:
+        name = evidence.short_name(row.path)
+        return Obstacle(file, line, f"{name} is gone, and cannot be restored", OLD_ENVIRONMENT)
+    if row.option == V1 and not has_graphs:
+        return Obstacle(file, line, f"{name} needs graph mode", FLAG, "--v1")
+    has_keras_2 = V1 in setting.options or KERAS_2 in setting.options
+    lacks_keras_2 = row.option == KERAS_2 and row.when == BY_OPTION and not has_keras_2
+    if lacks_keras_2 and packages.relevant([packages.KERAS_2]):
+        return Obstacle(file, line, f"{name} needs Keras 2", FLAG, "--keras 2")
+    for package in row.needs:
+        is_there = setting.start.program.finder.top_level(package)
+        if not (is_there or package in packages.WITH_ORIGINAL):  # `run` fetches the originals.
+            wanted = distribution_of(package)
+            return Obstacle(file, line, f"{wanted} is not installed", INSTALL, wanted)
+    return None
+
+
+def _holds_here(row: Break) -> bool:
+    """A library that is not installed yet will be its newest release."""
+    library = row.user_of.partition(".")[0]
+    version = detect().tf_version if library == "tensorflow" else installed_version(library)
+    return version is None or version.release >= row.since
+
+
+def _lines_with(row: Break, setting: Setting) -> Iterator[Obstacle]:
+    remedy = INSTALL if row.requirement else OLD_ENVIRONMENT if row.since else EDIT
+    for file in list(setting.course.scopes):
+        source, text = setting.start.program.source(file), setting.start.program.skim(file).text
+        if not (source.lookups.get(row.word) and re.search(row.pattern, text)):
+            continue
+        for line, code in enumerate(notebooks.lines_of(text), start=1):
+            # The word shows that the match is code, and not a comment or a docstring.
+            is_code = source.spells(row.word, line) and re.search(row.pattern, code.split("#")[0])
+            if is_code and setting.course.may_run(file, line):
+                yield Obstacle(file, line, row.problem, remedy, row.requirement)

@@ -1,0 +1,63 @@
+"""For `check`: each use of a removed name, and where the name comes from now."""
+
+from typing import Iterator, List, NamedTuple, Optional
+
+from ...environment.optional import distribution_of
+from .. import catalogue
+from ..catalogue import KERAS_2, TF_2, V1
+from ..engine.rows import BY_OPTION, NEVER, WRAP, Row
+from ..originals import packages
+from . import evidence, needs
+from .survey import Sighting
+
+RESTORED, NEEDS_PACKAGE, NEEDS_TF1 = "restored", "needs package", "needs TensorFlow 1.15"
+_TITLES = {packages.CONTRIB: "the original contrib", packages.KERAS_2_2: "Keras 2.2.4"}
+
+
+class Finding(NamedTuple):
+    file: str
+    cell: Optional[int]
+    """In a notebook, its number from 1. `line` then counts within the cell."""
+    line: int
+    name: str
+    verdict: str
+    packages: List[str]
+    graph_mode: bool
+    guarded: bool
+    """Whether it stands behind a version test, and so does not count."""
+
+
+def findings_among(sightings: List[Sighting]) -> Iterator[Finding]:
+    has_keras = any("keras" in use.text.split(".") for _, _, use in sightings)
+    for file, cell, use in sightings:
+        row = row_for(use.text) if has_keras or evidence.tells_alone(use.text) else None
+        if row is None:
+            continue
+        needed = packages.relevant(row.needs) if row.needs else []
+        names = [_TITLES.get(name) or distribution_of(name) for name in needed]
+        yield Finding(
+            file=file,
+            cell=cell,
+            line=use.line,
+            name=evidence.short_name(use.text),
+            verdict=NEEDS_TF1 if row.when == NEVER else NEEDS_PACKAGE if names else RESTORED,
+            packages=names,
+            graph_mode=row.option == V1,
+            guarded=use.is_guarded,
+        )
+
+
+def row_for(use: str) -> Optional[Row]:
+    """The catalogue's row for a use, or one that is made from its sign, with all that it needs."""
+    row = catalogue.index().covering(use) if "(" not in use else None
+    required = tuple(needs.of_use(use))
+    if row is None:
+        option = evidence.option_for(use)
+        required += (packages.KERAS_2,) * (option == KERAS_2 or "keras" in use)
+        row = Row(use, when=BY_OPTION, option=option, needs=required)
+        return row if evidence.needs_option(use) else None
+    went_with_keras_2 = row.era == TF_2 and row.option == KERAS_2
+    is_recent_loss = went_with_keras_2 or (row.era == TF_2 and row.when == NEVER)
+    if row.when == WRAP or (is_recent_loss and not packages.relevant([packages.KERAS_2])):
+        return None
+    return row._replace(needs=required + (packages.KERAS_2,) * went_with_keras_2)
