@@ -12,7 +12,7 @@ ARGUMENT = f"--ext={__name__}"
 def load_ipython_extension(shell: Any) -> None:
     shell.register_magic_function(tensorflow_version, magic_name="tensorflow_version")
     if ARGUMENT in sys.argv:  # Notebooks that parse their arguments expect only Jupyter's -f.
-        sys.argv.remove(ARGUMENT)
+        del sys.argv[sys.argv.index(ARGUMENT) :]
 
 
 def tensorflow_version(wanted: str) -> None:

@@ -28,10 +28,17 @@ from .pip_lines import PipLines
 _KERNEL_NAME = "patched"
 _STARTUP_SECONDS = 3600  # Before the kernel answers, `run` may have to fetch the originals.
 _SECONDS_BETWEEN_SAVES = 10
+_KERNEL_OPTIONS = [
+    "--HistoryManager.hist_file=:memory:",
+    # Captured, what child processes and TensorFlow's C++ print would reach the terminal twice.
+    "--IPKernelApp.capture_fd_output=False",
+    "--log-level=ERROR",  # Old kernels warn that they lack that option.
+]
+_LONGEST_SOCKET_FOLDER = 90
 _COLOUR = r"\x1b\[[\d;]*m"
 
 
-class Failure(NamedTuple):
+class EarlyEnd(NamedTuple):
     cause: str
     status: int = 1
 
@@ -45,19 +52,19 @@ class Execution:
         self._next_save = 0.0
         self._signal: Optional[int] = None
 
-    def run(self, kernel: Kernel) -> Optional[Failure]:
-        """Run up to the first cell that fails."""
+    def run(self, kernel: Kernel) -> Optional[EarlyEnd]:
+        """Run up to the first cell that fails or exits."""
         self._save()  # A place that cannot be written to fails now, and not after the training.
         try:
             with tempfile.TemporaryDirectory() as folder, self._passing_signals_on():
-                failure = self._run_in(kernel, Path(folder))
+                early_end = self._run_in(kernel, Path(folder))
         finally:
             self._save()
         if self._signal is not None:
-            return Failure(f"stopped by {signal.Signals(self._signal).name}", 128 + self._signal)
-        return failure
+            return EarlyEnd(f"stopped by {signal.Signals(self._signal).name}", 128 + self._signal)
+        return early_end
 
-    def _run_in(self, kernel: Kernel, folder: Path) -> Optional[Failure]:
+    def _run_in(self, kernel: Kernel, folder: Path) -> Optional[EarlyEnd]:
         pip_lines = PipLines(kernel.python, self._note)
         variables = {**os.environ, SESSION_VARIABLE: self._path}
         if any("pip" in cell.source for cell in self._notebook.cells if cell.cell_type == "code"):
@@ -65,18 +72,22 @@ class Execution:
         kernel.write_spec(folder / _KERNEL_NAME, _KERNEL_NAME)
         specs = KernelSpecManager(kernel_dirs=[str(folder)])
         manager = AsyncKernelManager(kernel_name=_KERNEL_NAME, kernel_spec_manager=specs)
+        # Other users of this machine could read the outputs from a TCP port.
+        if os.name == "posix" and len(os.fsencode(folder)) < _LONGEST_SOCKET_FOLDER:
+            manager.transport = "ipc"
+            manager.ip = str(folder / "socket")
         client = _Client(self._notebook, manager, self._show)
         start = client.setup_kernel(cwd=os.path.dirname(self._path), env=variables, cleanup_kc=True)
         with contextlib.ExitStack() as running:
             try:
                 running.enter_context(start)
             except RuntimeError:
-                return Failure("the kernel has not started, and says why above")
+                return EarlyEnd("the kernel has not started, and says why above")
             running.callback(client.set_widgets_metadata)
             for index, cell in enumerate(self._notebook.cells):
-                failure = _run_cell(client, cell, index, pip_lines)
-                if failure or self._signal:
-                    return failure
+                early_end = _run_cell(client, cell, index, pip_lines)
+                if early_end or self._signal:
+                    return early_end
         return None
 
     def _show(self, output: Optional[Dict[str, Any]]) -> None:
@@ -116,6 +127,7 @@ class _Client(NotebookClient):
     def __init__(self, notebook: Any, manager: Any, show: Callable[[Any], None]) -> None:
         super().__init__(notebook, manager, timeout=None, startup_timeout=_STARTUP_SECONDS)
         self.record_timing = False
+        self.extra_arguments = list(_KERNEL_OPTIONS)
         self._show = show
 
     def process_message(self, msg: Any, cell: Any, cell_index: int) -> Any:
@@ -124,7 +136,7 @@ class _Client(NotebookClient):
         return output
 
 
-def _run_cell(client: Any, cell: Any, index: int, pip_lines: PipLines) -> Optional[Failure]:
+def _run_cell(client: Any, cell: Any, index: int, pip_lines: PipLines) -> Optional[EarlyEnd]:
     if cell.cell_type != "code":
         return None
     as_typed = cell.source
@@ -132,9 +144,12 @@ def _run_cell(client: Any, cell: Any, index: int, pip_lines: PipLines) -> Option
     try:
         client.execute_cell(cell, index)
     except CellExecutionError as error:
-        return Failure(f"cell {index + 1} has failed with {error.ename}")
+        # `tf.app.run()` ends like this when all went well.
+        if error.ename == "SystemExit" and error.evalue in ("", "0", "None"):
+            return EarlyEnd(f"cell {index + 1} has called sys.exit", status=0)
+        return EarlyEnd(f"cell {index + 1} has failed with {error.ename}")
     except DeadKernelError:
-        return Failure(f"the kernel has died in cell {index + 1}")
+        return EarlyEnd(f"the kernel has died in cell {index + 1}")
     finally:
         cell.source = as_typed
     return None

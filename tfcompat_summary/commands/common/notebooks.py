@@ -62,10 +62,11 @@ def _execute(args: argparse.Namespace, path: str) -> int:
     notebook = document.read(path)
     copy = document.place_for_copy(path, args.output)
     kernel = _kernel_for(args)
-    failure = Execution(notebook, path, copy, lambda text: complain("note", text)).run(kernel)
-    if failure:
-        complain("error", f"{path}: {failure.cause}; the outputs so far are in {copy}")
-        return failure.status
+    early_end = Execution(notebook, path, copy, lambda text: complain("note", text)).run(kernel)
+    if early_end:
+        severity = "error" if early_end.status else "note"
+        complain(severity, f"{path}: {early_end.cause}; the outputs so far are in {copy}")
+        return early_end.status
     report(f"the outputs are in {copy}")
     return 0
 
