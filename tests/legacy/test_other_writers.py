@@ -1,5 +1,7 @@
 """Our writer under the names of tensorboardX, torch's writer and tensorboard_logger."""
 
+import inspect
+import io
 import os
 import sys
 import textwrap
@@ -8,6 +10,10 @@ import judge
 import protos
 import pytest
 from helpers import command, needs, python
+
+from tfcompat_summary.legacy import catalogue
+from tfcompat_summary.legacy.engine import stand_in
+from tfcompat_summary.legacy.shims.libraries.writers import WriterLibrary
 
 
 def run_program(code, folder, *options, **keywords):
@@ -67,65 +73,155 @@ def test_tensorboard_logger_and_what_libraries_look_up(tmp_path):
     assert list(values) == ["x", "h", "i/0", "i/1"] and values["h"]["histo"]["bucket"] == [5, 6]
 
 
-@needs("tensorboardX", "torch")
-def test_writers_that_work_stay_unless_they_are_to_be_replaced(tmp_path):
+@needs("slow")
+def test_a_broken_package_is_replaced_whole(tmp_path):
+    (tmp_path / "tensorboardX").mkdir()
+    (tmp_path / "tensorboardX" / "__init__.py").write_text("from . import writer; raise TypeError")
+    (tmp_path / "tensorboardX" / "writer.py").write_text("SummaryWriter = None")
     code = """
-        import tfcompat_summary
-        from tensorboard.plugins.hparams.plugin_data_pb2 import HParamsPluginData
-
-        def seen():
-            import tensorboardX
-            from torch.utils.tensorboard import SummaryWriter
-            from torch.utils.tensorboard.summary import hparams
-
-            values = [s.value[0] for s in hparams({"a": 0.5, "b": "x", "c": True}, {"acc": 0})]
-            data = [HParamsPluginData.FromString(v.metadata.plugin_data.content) for v in values]
-            experiment = data[0].experiment
-            records = (
-                [value.tag for value in values],
-                [(info.name, info.type) for info in experiment.hparam_infos if info.name != "c"],
-                [info.name.tag for info in experiment.metric_infos],
-                data[1].session_start_info.hparams["a"],
-                data[2],
-            )
-            classes = tensorboardX.SummaryWriter, SummaryWriter
-            return [issubclass(c, tfcompat_summary.SummaryWriter) for c in classes], records
-
-        are_ours, real_records = seen()
-        assert are_ours == [False, False]
+        import sys, tfcompat_summary
         with tfcompat_summary.patch(replace_writers=True):
-            assert seen() == ([True, True], real_records)
-        assert seen()[0] == [False, False]
+            from tensorboardX.writer import SummaryWriter
+            SummaryWriter("run").add_scalar("x", 0.5)
+        assert not [name for name in sys.modules if name.startswith("tensorboardX")]
+    """
+    (tmp_path / "train.py").write_text(textwrap.dedent(code))
+    assert python("train.py", cwd=tmp_path).stderr == ""
+    assert judge.scalars(tmp_path / "run") == {"x": [(0, 0.5)]}
+
+
+@needs("tensorboardX", "torch")
+def test_a_package_that_works_loses_only_its_writers_and_only_when_asked(tmp_path):
+    code = """
+        import sys, tfcompat_summary
+
+        def are_ours():
+            import tensorboardX.global_writer, torch.utils.tensorboard.writer as torchs
+
+            modules = tensorboardX, tensorboardX.writer, tensorboardX.global_writer, torchs
+            classes = [module.SummaryWriter for module in (*modules, torch_package)]
+            return {issubclass(each, tfcompat_summary.SummaryWriter) for each in classes}
+
+        import torch.utils.tensorboard as torch_package  # tensorboardX comes after the patch.
+        with tfcompat_summary.patch(replace_writers=True):
+            assert are_ours() == {True}
+            from tensorboardX import FileWriter, RecordWriter, summary
+            from tensorboardX.utils import convert_to_HWC
+            from torch.utils.tensorboard._utils import make_grid
+
+            assert summary.scalar.__module__ == "tensorboardX.summary"
+            FileWriter("run").add_summary(summary.scalar("x", 0.5), 3)
+        assert are_ours() == {False}
     """
     assert "tfcompat" not in run_program(code, tmp_path).stderr
+    assert judge.scalars(tmp_path / "run") == {"x": [(3, 0.5)]}
+
+
+def stand_in_for(name):
+    library = WriterLibrary(name, catalogue.rows()[name])
+    return stand_in.load(library, library.stand_in_root)
+
+
+def content(result):
+    """What a result of `tensorboardX.summary` means, whichever way it is encoded."""
+    import numpy as np
+    import soundfile
+    from PIL import Image
+    from tensorboard.compat.proto.tensor_pb2 import TensorProto
+    from tensorboard.util.tensor_util import make_ndarray
+
+    kind = type(result).__name__
+    if kind == "Summary":
+        parts = [getattr(value, value.WhichOneof("value")) for value in result.value]
+        return [value.tag for value in result.value], list(map(content, parts))
+    if kind == "TensorProto":
+        return make_ndarray(TensorProto.FromString(result.SerializeToString())).tolist()
+    if kind == "Image":
+        return np.asarray(Image.open(io.BytesIO(result.encoded_image_string))).tolist()
+    if kind == "Audio":
+        samples, rate = soundfile.read(io.BytesIO(result.encoded_audio_string))
+        return samples.round(3).tolist(), rate
+    return result.tolist() if kind == "ndarray" else str(result)
+
+
+@needs("tensorboardX", "matplotlib")
+def test_the_stand_ins_helpers_give_what_tensorboardx_gives():
+    import numpy as np
+    import tensorboardX.utils
+    from matplotlib.figure import Figure
+
+    pixels = np.arange(60, dtype=np.uint8).reshape(3, 4, 5)
+    outcomes = np.array([0, 1, 1, 0]), np.array([0.1, 0.9, 0.4, 0.6]), 5
+    figure = Figure((1, 0.5))
+    figure.add_subplot().plot([1, 3, 2])
+    calls = [
+        lambda x: x.summary.scalar("loss", np.float32(0.5)),
+        lambda x: x.summary.Summary(value=[x.summary.Summary.Value(tag="a", simple_value=2)]),
+        lambda x: x.summary.histogram("h", np.arange(9.0), 3),
+        lambda x: x.summary.histogram_raw("h", 0, 2, 3, 4, 5, [1, 2], [2, 1]),
+        lambda x: x.summary.make_histogram(np.arange(9.0), 3),
+        lambda x: x.summary.image("i", pixels),
+        lambda x: x.summary.image("i", pixels, rescale=2),
+        lambda x: x.summary.image_boxes("i", pixels, np.zeros((0, 4))),
+        lambda x: x.summary.make_image(pixels.transpose(1, 2, 0)),
+        lambda x: x.summary.audio("a", np.array([0, 0.5, -0.25]), 8000),
+        lambda x: x.summary.text("t", "né"),
+        lambda x: x.summary.custom_scalars({"a": {"b": ["Margin", ["c", "d", "e"]]}}),
+        lambda x: x.summary.pr_curve("p", *outcomes),
+        lambda x: x.summary.compute_curve(*outcomes),
+        lambda x: x.summary.pr_curve_raw("p", *np.arange(12).reshape(6, 2), 2),
+        lambda x: x.utils.figure_to_image(figure),
+        lambda x: x.utils.figure_to_image([figure, figure]),
+        lambda x: x.x2num.make_np([1, 2]),
+    ]
+    ours = stand_in_for("tensorboardX")
+    for number, call in enumerate(calls):
+        assert content(call(ours)) == content(call(tensorboardX)), number
+
+    # tensorboardX's meshes have other tags than TensorBoard's own, and so than ours.
+    mesh = "m", np.eye(3)[None], np.full((1, 3, 3), 200), np.array([[[0, 1, 2]]])
+    assert content(ours.summary.mesh(*mesh))[1] == content(tensorboardX.summary.mesh(*mesh))[1]
+    functions = inspect.getmembers(tensorboardX.summary, inspect.isfunction)
+    own = {name for name, x in functions if x.__module__.endswith(".summary") and name[0] != "_"}
+    assert own <= set(dir(ours.summary))
 
 
 @needs("tensorboardX")
-def test_summary_messages_are_those_of_tensorboardx(tmp_path):
-    code = """
-        import io, sys
-        import numpy as np
-        from PIL import Image
-        from tensorboardX import FileWriter, summary
-        from tensorboardX.summary import Summary
+def test_the_stand_ins_boxes_and_videos():
+    import numpy as np
+    from PIL import Image
 
-        writer = FileWriter(sys.argv[1])
-        writer.add_summary(summary.scalar("loss", np.float32(0.5)), 3)
-        writer.add_summary(Summary(value=[Summary.Value(tag="own", simple_value=2)]), 4)
-        writer.close()
-        print(summary.histogram("h", np.arange(9.0), 3).value[0])
-        pixels = np.arange(60, dtype=np.uint8).reshape(3, 4, 5)
-        (value,) = summary.image("i", pixels).value
-        print(value.tag, Image.open(io.BytesIO(value.image.encoded_image_string)).tobytes())
-        (value,) = summary.image("i", pixels, rescale=2).value
-        print(Image.open(io.BytesIO(value.image.encoded_image_string)).size)
-    """
-    (tmp_path / "train.py").write_text(textwrap.dedent(code))
-    real = python("train.py", "real", cwd=tmp_path)
-    ours = command("run", "--replace-writers", "train.py", "ours", cwd=tmp_path)
-    assert ours.stdout == real.stdout and ours.stdout.endswith("(10, 8)\n")
-    expected = {"loss": [(3, 0.5)], "own": [(4, 2)]}
-    assert judge.scalars(tmp_path / "ours") == judge.scalars(tmp_path / "real") == expected
+    summary = stand_in_for("tensorboardX").summary
+    picture = Image.new("RGB", (9, 9))
+    assert summary.draw_boxes(picture, np.array([[1, 1, 7, 7]])) is picture
+    assert [picture.getpixel((x, 4))[0] for x in (0, 1, 4, 7)] == [0, 255, 0, 255]
+
+    frames = np.arange(3, dtype=np.uint8).repeat(24).reshape(3, 2, 4, 3) * 100
+    in_summary = summary.video("v", frames.transpose(0, 3, 1, 2)[None]).value[0].image
+    for video in (summary.make_video(frames, 4), in_summary):
+        gif = Image.open(io.BytesIO(video.encoded_image_string))
+        gif.seek(2)
+        assert (gif.size, gif.convert("RGB").getpixel((0, 0))) == ((4, 2), (200, 200, 200))
+
+
+@needs("torch", "tensorboard")
+def test_the_stand_ins_hparams_are_torchs():
+    from tensorboard.plugins.hparams.plugin_data_pb2 import HParamsPluginData
+    from torch.utils.tensorboard import summary
+
+    def records(hparams):
+        values = [s.value[0] for s in hparams({"a": 0.5, "b": "x", "c": True}, {"acc": 0})]
+        data = [HParamsPluginData.FromString(v.metadata.plugin_data.content) for v in values]
+        experiment = data[0].experiment
+        return (
+            [value.tag for value in values],
+            [(info.name, info.type) for info in experiment.hparam_infos if info.name != "c"],
+            [info.name.tag for info in experiment.metric_infos],
+            data[1].session_start_info.hparams["a"],
+            data[2],
+        )
+
+    assert records(stand_in_for("torch").summary.hparams) == records(summary.hparams)
 
 
 @needs("trainers")

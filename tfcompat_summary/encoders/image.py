@@ -96,6 +96,11 @@ def _to_pillow(picture: Array) -> Any:
 
 
 def encode_figures(tag: str, figures: Any, close: bool) -> Value:
+    return _of_batch(tag, render_figures(tag, figures, close))
+
+
+def render_figures(tag: str, figures: Any, close: bool) -> Array:
+    """The pixels of one figure or several, as NTHWC. The smaller ones are padded with white."""
     import numpy as np
 
     figures = list(figures) if isinstance(figures, (list, tuple)) else [figures]
@@ -109,7 +114,7 @@ def encode_figures(tag: str, figures: Any, close: bool) -> Value:
     if close and "matplotlib.pyplot" in sys.modules:  # Only pyplot keeps figures alive.
         for figure in figures:
             sys.modules["matplotlib.pyplot"].close(figure)
-    return _of_batch(tag, batch)
+    return batch
 
 
 def _render(figure: Any) -> Array:

@@ -15,6 +15,13 @@ KIND = "pr_curve"
 def encode(
     tag: str, labels: Any, predictions: Any, num_thresholds: Any, weights: Any, warn: WarnOnce
 ) -> Value:
+    return from_columns(tag, compute(tag, labels, predictions, num_thresholds, weights, warn))
+
+
+def compute(
+    tag: str, labels: Any, predictions: Any, num_thresholds: Any, weights: Any, warn: WarnOnce
+) -> Sequence[Array]:
+    """The six vectors that `from_columns` takes."""
     import numpy as np
 
     count = to_number(tag, num_thresholds, "number of thresholds")
@@ -53,7 +60,7 @@ def encode(
     false_neg = true_pos[0] - true_pos
     precision = true_pos / np.maximum(true_pos + false_pos, 1e-7)
     recall = true_pos / max(true_pos[0], 1e-7)
-    return from_columns(tag, (true_pos, false_pos, true_neg, false_neg, precision, recall))
+    return true_pos, false_pos, true_neg, false_neg, precision, recall
 
 
 def from_columns(tag: str, columns: Sequence[Any]) -> Value:

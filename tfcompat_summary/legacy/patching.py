@@ -48,8 +48,8 @@ def patch(
             the program first uses `tf.keras`. "2.11" is the same, with the optimizers of
             TensorFlow 2.11 to 2.15. "3" leaves Keras as it is.
         replace_logger: Also do `logger.install()`.
-        replace_writers: Serve `tensorboardX`, `torch.utils.tensorboard` and `tensorboard_logger`
-            from our writer even where they work, and to libraries too.
+        replace_writers: Put our writer in place of those of `tensorboardX`,
+            `torch.utils.tensorboard` and `tensorboard_logger`, even where they work, for all code.
     """
     chosen = keras_options.for_keras(keras, v1=v1 or None)
     keras_options.refuse_if_not_installed(chosen)

@@ -7,7 +7,6 @@ importer that the library's class approves. Only `impose` shows it to all.
 
 import functools
 import importlib
-import importlib.util
 import sys
 from typing import Any, Dict, Optional, Sequence
 
@@ -31,11 +30,9 @@ def offer(libraries: Sequence[Library], journal: Journal) -> None:
 
 
 def impose(library: Library, journal: Journal) -> None:
-    """Make the stand-in what everyone imports and finds, whether or not the library works."""
+    """Make the stand-in what everyone imports and finds."""
     root = library.stand_in_root
     rows = library.stand_in_rows()
-    if root != library.name and importlib.util.find_spec(library.name) is None:
-        return  # A part of a package cannot stand without the rest.
     for path in sorted(path for path in RowIndex(rows).modules if is_within(path, root)):
         aliases.alias(path, load(library, path), journal)
     LastFinder(lambda _, name: name.startswith(f"{root}."), journal)

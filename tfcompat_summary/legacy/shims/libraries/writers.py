@@ -1,5 +1,6 @@
 """When our writer stands in for tensorboardX's, torch's or tensorboard_logger's."""
 
+import functools
 import importlib
 import sys
 from types import FrameType
@@ -7,13 +8,15 @@ from typing import Any, Iterator, Optional, Sequence
 
 from ....errors import describe, note
 from ... import catalogue
-from ...catalogue.other_writers import TORCH_WRITER
+from ...catalogue.other_writers import TORCH_WRITER, WRITER_NAMES
 from ...engine import stand_in
+from ...engine.fallback import FallbackFinder
+from ...engine.hooks import after_import
 from ...engine.journal import Journal
-from ...engine.rows import Row
+from ...engine.rows import Row, is_within
 from .base import OldLibrary
 
-NAMES = ("tensorboardX", "tensorboard_logger", "torch")
+NAMES = tuple(WRITER_NAMES)
 VERSION = "2.6.2"  # Our writer takes the arguments of this tensorboardX.
 
 _METADATA = f"Name: tensorboardX\nVersion: {VERSION}\n"
@@ -58,10 +61,28 @@ class WriterLibrary(OldLibrary):
 
 
 def replace(journal: Journal) -> None:
-    """The option `replace_writers`."""
+    """The option `replace_writers`. A package that works keeps all but its writers."""
     for name in NAMES:
-        stand_in.impose(WriterLibrary(name, catalogue.rows()[name]), journal)
+        library = WriterLibrary(name, catalogue.rows()[name])
+        root = library.stand_in_root
+        after_import(root, functools.partial(_replace_writers_in, library, journal), journal)
+        FallbackFinder(root, functools.partial(stand_in.impose, library, journal), journal)
     journal.insert(sys.meta_path, len(sys.meta_path), _MetadataFinder())
+
+
+def _replace_writers_in(library: WriterLibrary, journal: Journal, package: Any) -> None:
+    """Replace each writer in all the package's modules that have it."""
+    root = library.stand_in_root
+    ours = stand_in.load(library, root)
+    if package is ours:
+        return
+    modules = [module for path, module in list(sys.modules.items()) if is_within(path, root)]
+    for name in WRITER_NAMES[library.name]:
+        real = getattr(package, name, None)
+        for module in modules:
+            if module is package or (real is not None and getattr(module, name, None) is real):
+                journal.set(module, name, getattr(ours, name))
+        journal.restored.append(f"{root}.{name}")
 
 
 class _MetadataFinder:
