@@ -12,7 +12,7 @@ pytestmark = needs("numpy", "no-tensorflow")
 
 FILES = ["progress.csv", "progress.txt", "metrics.csv", "results.csv", "t.csv", "0.monitor.csv"]
 NAMES = ["Epoch", "step", "loss", "a b", "x/total_timesteps", "r", "l", "Value", "wall_time", "run"]
-ODD_NAMES = ["", " a", "nan", "True", "1", "a;b", "#a", "'=a", "loss", "é", "a,b", "tag"]
+ODD_NAMES = ["", " a", "nan", "True", "1", "a;b", "#a", "'=a", "loss", "é", "a,b", "tag", "q[0]"]
 ODD_CELLS = [
     *("", "", "", "nan", "-inf", "NaN", "None", "-", "n/a", "True", "007", "+1", "1.", " 2", "5-"),
     *("1_0", "1 000", "1.234.567", "1.234", '"1,5"', "1,5", "5%", "Total", "#1", "1;2", "é", "\r"),
@@ -89,7 +89,7 @@ def test_random_tables(tmp_path, monkeypatch):
     "name, text",
     [
         ("progress.txt", "Epoch\tAverageEpRet\n0\t1.5\n1\tnan\n"),
-        ("progress.csv", "AverageEpRet,env,late\n1.5,CartPole-v1,\n1e-05,CartPole-v1,2\n"),
+        ("progress.csv", "AverageEpRet,env,q[0]\n1.5,CartPole-v1,\n1e-05,CartPole-v1,2\n"),
         ("metrics.csv", "AverageEpRet,epoch,step\r\n,0,9\r\n1.5,0,9\r\n"),
     ],
 )

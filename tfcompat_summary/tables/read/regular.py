@@ -9,7 +9,7 @@ from typing import List, Optional
 
 from . import layouts, numbers
 
-_NAME = re.compile(r"[A-Za-z_]([\w /.:()%@+-]*[\w.:()%@+-])?")
+_NAME = re.compile(r"[A-Za-z_]([\w /.:()[\]%@+-]*[\w.:()[\]%@+-])?")
 _DIGITS = b"0123456789"
 # No cell of these characters is quoted, starts a comment or holds another delimiter.
 _HARMLESS = b"+-./:_ " + bytes([*range(ord("A"), ord("Z") + 1), *range(ord("a"), ord("z") + 1)])
