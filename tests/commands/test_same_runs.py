@@ -6,7 +6,7 @@ import judge
 import pytest
 from helpers import needs
 
-from tfcompat_summary import SummaryWriter, compare
+import tfcompat_summary as tfs
 
 pytestmark = needs("numpy", "no-tensorflow")
 
@@ -30,7 +30,7 @@ SCORES = {
 
 @pytest.fixture(autouse=True)
 def logs(tmp_path):
-    with SummaryWriter(tmp_path / "logs" / "logger" / "tb") as writer:
+    with tfs.SummaryWriter(tmp_path / "logs" / "logger" / "tb") as writer:
         writer.add_scalar("score", 0.5, 5)
     for name, text in TABLES.items():
         (tmp_path / "logs" / name).parent.mkdir(parents=True, exist_ok=True)
@@ -49,7 +49,7 @@ def exported(cli, tag, *options):
 def test_each_command(cli, tmp_path):
     assert list(json.loads(cli("show", "logs", "--json").out)) == list(SCORES)
     assert exported(cli, "score") == SCORES
-    assert sorted(compare("logs", "score", by="run")) == list(SCORES)
+    assert sorted(tfs.compare("logs", "score", by="run")) == list(SCORES)
     report = cli("doctor", "logs", status=1).out
     assert [name for name in TABLES if str(tmp_path / "logs" / name) in report] == list(TABLES)[:3]
 

@@ -10,7 +10,8 @@ import sys
 import pytest
 from helpers import needs
 
-from tfcompat_summary import SummaryWriter, read_dataframe
+import tfcompat_summary as tfs
+from tfcompat_summary import SummaryWriter
 
 pytestmark = needs("numpy", "no-tensorflow")
 
@@ -82,7 +83,7 @@ def test_a_dataframe_is_what_export_writes(cli, tmp_path, wide):
     (tmp_path / "runs" / "c" / "metrics.csv").write_text("loss,step\n1.5,10\n")
     options = ["--wide"] * wide + ["--tag=loss", "--tag=step", "--hparams"]
     expected = pandas.read_csv(io.StringIO(cli("export", "runs", *options).out))
-    frame = read_dataframe("runs", ["loss", "step"], wide=wide, hparams=True)
+    frame = tfs.read_dataframe("runs", ["loss", "step"], wide=wide, hparams=True)
     assert set(frame["run"]) == {"a", "b", "c"} and "hparams/name" in frame
     assert frame.to_csv(index=False) == expected.to_csv(index=False)
 
@@ -92,9 +93,9 @@ def test_a_mended_dataframe_keeps_the_later_points(run):
     with SummaryWriter(run) as writer:
         for value, step in enumerate([0, 1, 2, 3, 2, 2, 4]):
             writer.add_scalar("x", value, step)
-    frame = read_dataframe(run, mend=True, wide=True)
+    frame = tfs.read_dataframe(run, mend=True, wide=True)
     assert list(zip(frame["step"], frame["x"])) == [(0, 0), (1, 1), (2, 5), (4, 6)]
-    assert read_dataframe(run, [], mend=True, wide=True, hparams=True).shape == (0, 3)
+    assert tfs.read_dataframe(run, [], mend=True, wide=True, hparams=True).shape == (0, 3)
 
 
 @pytest.mark.parametrize("cells_at_once", [1, 20, 2**19])
