@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from .backends.choice import available_backends
     from .graphs.freezing import FrozenGraph, export_frozen_graph
     from .legacy.patching import patch, unpatch
+    from .legacy.shims.changed_calls import as_before
     from .reader.events import Event, read_events
     from .reader.last import last_step
     from .reader.scalars import read_runs, read_scalars
@@ -31,7 +32,7 @@ if TYPE_CHECKING:
     from .writer import SummaryWriter
 
 __all__ = ["SummaryWriter", "__version__", "available_backends", "logger", "summary"]
-__all__ += ["patch", "unpatch"]
+__all__ += ["as_before", "patch", "unpatch"]
 __all__ += ["BackendError", "DamagedFileError", "SummaryWarning"]
 __all__ += ["Detection", "FrozenGraph", "detect", "export_frozen_graph"]
 __all__ += ["Event", "Scalars", "last_step"]
@@ -48,6 +49,7 @@ _LAZY_NAMES = {
     "backends.choice": ("available_backends",),
     "graphs.freezing": ("FrozenGraph", "export_frozen_graph"),
     "legacy.patching": ("patch", "unpatch"),
+    "legacy.shims.changed_calls": ("as_before",),
     "logger": ("logger",),
     "reader.events": ("Event", "read_events"),
     "reader.last": ("last_step",),

@@ -13,9 +13,9 @@ from .engine.layers import Patch, is_applied, unpatch
 from .engine.library import Library
 from .engine.restore import restore
 from .engine.sources import resolve
-from .shims import fetched_packages, lost_packages, old_arrays, v1_mode
+from .shims import fetched_packages, last_resort, lost_packages, rewriting, v1_mode
 from .shims.libraries import keras as keras_2
-from .shims.libraries import writers
+from .shims.libraries import python, writers
 from .shims.libraries.base import OldLibrary
 from .shims.libraries.tensorflow import TensorFlow
 
@@ -24,6 +24,7 @@ __all__ = ["patch", "unpatch"]
 _CLASSES: Dict[str, Type[OldLibrary]] = {
     "keras": keras_2.Keras,
     "tensorflow": TensorFlow,
+    **python.CLASSES,
     **dict.fromkeys(writers.NAMES, writers.WriterLibrary),
 }
 
@@ -67,13 +68,14 @@ def apply(options: Collection[str]) -> Patch:
     has_keras_2 = V1 in options or KERAS_2 in options
     layers = (
         (_restore_names, True),
+        (last_resort.offer, True),
+        (rewriting.switch_on, True),
         (keras_2.switch_on, has_keras_2),
         (keras_2.catch_up, KERAS_2 in options and V1 not in options),
         (keras_2.take_old_optimizers, has_keras_2 and KERAS_2_11 not in options),
         (keras_2.take_old_variable_names, V1 in options),
         (keras_2.explain_keras_3, not has_keras_2 and catalogue.KERAS_3 not in options),
         (_redirect_private_keras, has_keras_2),
-        (old_arrays.explain_failures, has_keras_2),
         (v1_mode.switch_on, V1 in options),
         (_take_keras_2_2, KERAS_2_2 in options),
         (_replace_logger, "replace_logger" in options),

@@ -3,6 +3,7 @@
 Each file here describes one API, and needs no registering. It may declare:
 
 ROWS    its old names
+CHANGES its calls whose meaning has changed
 HOOKS   the changes that no row can express
 SIGNS   for other traces in source code, the option that they speak for
 """
@@ -13,7 +14,7 @@ import os
 from typing import Any, Dict, List
 
 from ...environment.cells import run_command
-from ..engine.rows import Hook, Row, RowIndex
+from ..engine.rows import Change, Hook, Row, RowIndex
 
 SHIMS = "tfcompat_summary.legacy.shims"
 ORIGINALS = "tfcompat_summary.legacy.originals"
@@ -30,6 +31,8 @@ NOT_KERAS_2_2 = "not Keras 2.2"  # It was written for a later Keras 2.
 # The eras of TensorFlow's names. A row is of TF_1 unless it says otherwise.
 TF_1 = "TensorFlow 1"
 TF_2 = "TensorFlow 2"  # Some release of TensorFlow 2 had the name too.
+# Code for Python 3 tests for the names of this era to tell the two apart, so no test finds them.
+PYTHON_2 = "Python 2"
 
 NEEDS_V1 = "is part of TensorFlow 1's graph API; use `tfcompat-summary run --v1` or patch(v1=True)"
 NEEDS_1_15 = (
@@ -51,6 +54,11 @@ def rows() -> Dict[str, List[Row]]:
 def index() -> RowIndex:
     """The rows for installed libraries."""
     return RowIndex(row for own in rows().values() for row in own if row.sources or row.advice)
+
+
+@functools.lru_cache(maxsize=None)
+def changes() -> List[Change]:
+    return [change for declared in _declared("CHANGES") for change in declared]
 
 
 def hooks() -> List[Hook]:

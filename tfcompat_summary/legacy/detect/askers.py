@@ -106,7 +106,7 @@ class Asker:
         """The eras of the old names that its module counts on."""
         if self._package in evidence.PORTED_PACKAGES or not self.has_file:
             return frozenset()
-        return _eras_of(_absolute(self._file), _entry())
+        return _eras_of(_absolute(self._file), entry_file())
 
     def builds_graphs(self) -> bool:
         """Whether its package, or else its folder, makes a `tf.Graph` somewhere."""
@@ -114,7 +114,7 @@ class Asker:
 
 
 def program_is_for_graphs() -> bool:
-    entry = _entry()
+    entry = entry_file()
     return entry is not None and _is_for_graphs(entry)
 
 
@@ -194,7 +194,7 @@ def _builds_graphs(file: str) -> bool:
     )
 
 
-def _entry() -> Optional[str]:
+def entry_file() -> Optional[str]:
     """The program's first file. A spawned process runs it under another name."""
     modules = (sys.modules.get(name) for name in ("__mp_main__", "__main__"))
     files = filter(None, (getattr(module, "__file__", None) for module in modules))

@@ -84,7 +84,9 @@ def new_program(roots: Sequence[str]) -> "Program":
     signs = catalogue.signs()
     # Keras's signs end in words such as `mean`, which would lead into every file.
     rare = [sign for sign in signs if signs[sign] == V1 or "keras" not in sign]
-    paths = [*catalogue.index().by_path, *filter(names_a_library, rare), "keras", "lr"]
+    # So do the names that scipy took from numpy.
+    names = [path for path in catalogue.index().by_path if path.rpartition(".")[0] != "scipy"]
+    paths = [*names, *filter(names_a_library, rare), "keras", "lr"]
     return Program(
         roots,
         Vocabulary(libraries, catalogue.signs()),

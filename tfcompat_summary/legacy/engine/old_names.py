@@ -127,6 +127,8 @@ class _Fallback:
         self._lacking: Set[str] = set()
 
     def get(self, name: str) -> Any:
+        if name == "__path__" and self._had_children():
+            return []  # Python looks for a child only in a package.
         path = f"{self._home}.{name}"
         if name not in self._lacking:
             # `from package import child` looks here first, and has to get the real child.
@@ -149,6 +151,9 @@ class _Fallback:
     def dir(self) -> List[str]:
         old = (name for name in self._old_names.listed_in(self._home) if not self._is_child(name))
         return sorted({*self._own_dir(), *old})
+
+    def _had_children(self) -> bool:
+        return any(path.rpartition(".")[0] == self._home for path in self._old_names.index.modules)
 
     def _is_child(self, name: str) -> bool:
         """Whether the library has a module of that name, though not as an attribute."""

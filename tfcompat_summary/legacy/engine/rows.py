@@ -1,4 +1,4 @@
-"""What the catalogue is made of: rows and hooks."""
+"""What the catalogue is made of: rows, changed calls and hooks."""
 
 from typing import Iterable, NamedTuple, Optional, Tuple
 
@@ -30,6 +30,48 @@ class Row(NamedTuple):
     """Follows the name in the error, where it is not restored."""
     era: Optional[str] = None
     """The last era that had the name, if that is not the usual one for its library."""
+
+
+# The forms in which code meets a change.
+CALL = "call"  # A call of a library's function. A name that starts with a dot is a method.
+FORMAT = "format"  # `"%f" % value`
+STORE = "store"  # `array[index] = value`
+METHOD = "method"  # A call of a method that some objects have lost.
+ATTRIBUTE = "attribute"  # An attribute that some objects still have, with another meaning.
+NAME = "name"  # A builtin, or a name in a module.
+
+# What such code does today.
+FAILS = "fails"
+MAY_FAIL = "may fail"  # It depends on the values.
+DIFFERS = "differs"  # It runs, with another result.
+
+# What a call may have to show, other than a keyword such as "newshape=" or "copy=False".
+ANY_ARRAY = "any array"  # An argument that may be an array, or hold some.
+ONE_ARGUMENT = "one argument"
+GENERATOR = "generator"
+ABSTRACT_TYPE = "abstract type"  # An argument such as `np.integer`.
+
+
+class Change(NamedTuple):
+    """Calls whose meaning has changed. The code that makes them is rewritten, not the library."""
+
+    form: str
+    names: Tuple[str, ...]
+    what: str
+    """What it did in its day."""
+    source: str
+    """For a NAME, its value. For a METHOD or ATTRIBUTE, a function that gets it from the object.
+    Otherwise a function that takes the failed call, as a `partial`, and returns the one to try."""
+    effect: str
+    """A row that FAILS holds in all the program's own files, and the others only in old ones."""
+    error: str = ""
+    """A pattern for the words with which the call fails today."""
+    sign: str = ""
+    """What a CALL has to show."""
+    unless: Tuple[str, ...] = ()
+    """Attributes that show a file to be written for the new meaning."""
+    since: Optional[Tuple[str, str]] = None
+    """A distribution, or "python", and its first release with the change."""
 
 
 class Hook(NamedTuple):

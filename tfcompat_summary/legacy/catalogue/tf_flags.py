@@ -1,0 +1,24 @@
+"""The private parts of `tf.flags.FLAGS` that programs used until TensorFlow 1.4."""
+
+from ..engine.rows import ATTRIBUTE, DIFFERS, FAILS, METHOD, Change
+from . import SHIMS
+
+_OURS = f"{SHIMS}.flags_1_4"
+
+CHANGES = [
+    Change(
+        form=ATTRIBUTE,
+        names=("__flags",),
+        what="held the values of the program's flags, in TensorFlow 1.4",
+        source=f"{_OURS}:values_of",
+        effect=DIFFERS,
+        unless=("_value", "default", "value"),
+    ),
+    Change(
+        form=METHOD,
+        names=("_parse_flags",),
+        what="was a method of `FLAGS`, in TensorFlow 1.4",
+        source=f"{_OURS}:parser_of",
+        effect=FAILS,
+    ),
+]

@@ -1,0 +1,151 @@
+"""What rewritten code calls. Today's call comes first, and a row acts only once that has failed."""
+
+import functools
+import operator
+import re
+import sys
+from typing import Any, Callable, Dict, Optional, Sequence, Tuple, Type
+
+from ...errors import note
+from .. import catalogue
+from ..engine.rows import ATTRIBUTE, METHOD, STORE, Change
+from ..engine.sources import resolve
+
+_REFUSALS = (TypeError, ValueError)
+
+
+def as_before(thing: Any) -> Any:
+    """Let one use of `thing` mean what it did in its day. `check --fix` writes these calls.
+
+    The patch does that by itself in the modules that are imported after it, but it cannot reach
+    the file that calls `patch`.
+
+    Args:
+        thing: A function to call, as in `as_before(np.array)(rows)`; an object with a lost method,
+            as in `as_before(scores).iteritems()`; an array to store into, as in
+            `as_before(array)[0] = value`; or a format, as in `as_before("%f") % value`.
+    """
+    return _AsBefore(thing)
+
+
+class _AsBefore:
+    __slots__ = ("_thing",)
+
+    def __init__(self, thing: Any) -> None:
+        self._thing = thing
+
+    def __call__(self, *args: Any, **keywords: Any) -> Any:
+        return call(self._thing, *args, **keywords)
+
+    def __getattr__(self, name: str) -> Any:
+        return member(self._thing, re.sub(r"^_\w+?(?=__)", "", name))  # A class mangles `__name`.
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._thing[index]
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        call(operator.setitem, self._thing, index, value)
+
+    def __mod__(self, values: Any) -> Any:
+        return formatted(self._thing, values)
+
+
+def call(__function: Callable[..., Any], *args: Any, **keywords: Any) -> Any:
+    try:
+        return __function(*args, **keywords)
+    except _REFUSALS as error:
+        refusal = error
+    return _retry(functools.partial(__function, *args, **keywords), refusal)
+
+
+def call_with_one(function: Callable[..., Any], argument: Any) -> Any:
+    """As `call`, in a third of its time."""
+    try:
+        return function(argument)
+    except _REFUSALS as error:
+        refusal = error
+    return _retry(functools.partial(function, argument), refusal)
+
+
+def formatted(text: str, values: Any) -> Any:
+    try:
+        return text % values
+    except TypeError as error:
+        refusal = error
+    return _retry(functools.partial(operator.mod, text, values), refusal)
+
+
+def _retry(failed: "functools.partial[Any]", error: Exception) -> Any:
+    """One call may need several rows. If none helps, the program gets today's error."""
+    used = []
+    latest = error
+    while True:
+        source = next((each for each in _menders(str(latest)) if each not in used), None)
+        if source is None:
+            raise latest
+        used.append(source)
+        try:
+            failed = value(source)(failed)
+            return failed()
+        except _REFUSALS as further:
+            latest = further
+
+
+@functools.lru_cache(maxsize=256)
+def _menders(error: str, form: Optional[str] = None) -> Sequence[str]:
+    changes = (change for change in catalogue.changes() if form in (None, change.form))
+    return [change.source for change in changes if change.error and re.search(change.error, error)]
+
+
+def refused_store() -> Tuple[Type[BaseException], ...]:
+    """For an `except` clause: the class of the current error, if a row can mend that store."""
+    error = sys.exc_info()[1]
+    return (type(error),) if isinstance(error, _REFUSALS) and _menders(str(error), STORE) else ()
+
+
+def member(thing: Any, name: str) -> Any:
+    change = _members().get(name)
+    if change is None:
+        return getattr(thing, name)
+    if change.form == ATTRIBUTE:
+        return value(change.source)(thing)
+    try:
+        return getattr(thing, name)
+    except AttributeError as error:
+        try:
+            return value(change.source)(thing)
+        except AttributeError:
+            raise error from None
+
+
+@functools.lru_cache(maxsize=None)
+def _members() -> Dict[str, Change]:
+    changes = (change for change in catalogue.changes() if change.form in (ATTRIBUTE, METHOD))
+    return {name: change for change in changes for name in change.names}
+
+
+@functools.lru_cache(maxsize=None)
+def value(source: str) -> Any:
+    return resolve([source])
+
+
+def builtin(name: str, source: str) -> Any:
+    """A lost builtin, unless the caller has got one of that name, as by `import *`."""
+    caller = sys._getframe(1)
+    for namespace in (caller.f_globals, caller.f_builtins):
+        if name in namespace:
+            return namespace[name]
+    _warn_of_division(caller.f_code.co_filename)
+    return value(source)
+
+
+@functools.lru_cache(maxsize=None)
+def _warn_of_division(file: str) -> None:
+    from ..detect.divisions import first_doubtful_line
+
+    line = first_doubtful_line(file)
+    if line is not None:
+        note(
+            f"{file}:{line} divides with `/`, in a file for Python 2; "
+            "if both numbers are whole, Python 2 rounded down, as `//` does"
+        )
