@@ -37,7 +37,7 @@ _PACKAGES = {
     "mpi4py": r"-frameworks$",
     "tensorforce": r"-tf1\.4$",
     "tf_keras": r"-tf2\.22$",
-    "yaml": r"-frameworks$",
+    "yaml": r"-(?!stdlib)\w[\w.]*(-notb)?$",
 }
 # Features that only a cell's name can give. Slow tests run where they tell the most.
 _ROLES = {

@@ -1,4 +1,7 @@
 """From a folder of runs to an answer.
 
-curves (one tag of each run or table) ──► grouping ──► comparison ──► plot
+trainer_files, trainer_texts ─► hparams ─► curves ─► grouping ─► alignment ─► comparison ─► plot
+
+`grouping` takes the user's `choices` first. For the other runs, `members` and `names` find
+settings and seeds, `resuming` joins parts, `evidence` decides, and `labels` and `advice` word it.
 """

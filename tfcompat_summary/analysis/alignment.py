@@ -5,7 +5,7 @@ from typing import Dict, List, Tuple
 
 import numpy as np
 
-from ..errors import warn
+from ..errors import WarnOnce
 from ..reader.runs import listing
 from ..values import Array
 from .curves import Curve
@@ -13,6 +13,7 @@ from .curves import Curve
 # A grid is thinned to this many steps, or to as many as its longest run has. Otherwise runs that
 # each log at their own steps would need memory that grows with the square of their number.
 _GRID_SIZE = 10_000
+_NEARBY_POINTS = 30
 
 
 class Aligner:
@@ -47,9 +48,9 @@ class Aligner:
             grid = grid[np.linspace(0, len(grid) - 1, size).round().astype(int)]
         return grid, np.array([np.interp(grid, x, y) for x, y in lines])
 
-    def report(self) -> None:
+    def report(self, say: WarnOnce) -> None:
         for note, runs in self._runs_by_note.items():
-            warn(f"{note}: {listing(runs)}")
+            say(f"{note}: {listing(runs)}")
 
     def _note(self, note: str, run: str) -> None:
         self._runs_by_note.setdefault(note, []).append(run)
@@ -78,19 +79,29 @@ class Aligner:
         return x, y
 
     def _note_short_runs(self, curves: List[Curve], axes: List[Array]) -> None:
-        """Note the runs that began late or ended early by more than the gap between two points."""
+        """Note the runs that began late or ended early by more than their own spacing explains."""
         start = min(x[0] for x in axes)
         stop = max(x[-1] for x in axes)
         if all(x[0] == start and x[-1] == stop for x in axes):
             return
-        gap = max((np.diff(x).max() for x in axes if len(x) > 1), default=0)
         for curve, x in zip(curves, axes):
-            if stop - x[-1] >= gap and stop > x[-1]:
+            if stop > x[-1] and stop - x[-1] >= _widest_usual_gap(x[-_NEARBY_POINTS:]):
                 where = f"{curve.run} (at {self._unit} {x[-1]:.10g} of {stop:.10g})"
                 self._note("these runs ended early, and their groups end with them", where)
-            if x[0] - start > gap:
+            if x[0] > start and x[0] - start > _widest_usual_gap(x[:_NEARBY_POINTS]):
                 where = f"{curve.run} (at {self._unit} {x[0]:.10g})"
                 self._note("these runs began late, and their groups begin with them", where)
+
+
+def _widest_usual_gap(x: Array) -> float:
+    """The spacing of even points. Uneven ones, such as episodes, get room for a long gap.
+
+    One pause in the logging does not count, since it would hide a run that ended early.
+    """
+    gaps = sorted((x[1:] - x[:-1]).tolist()) or [0]
+    outliers = (len(gaps) + 5) // 10
+    narrow, wide = gaps[outliers], gaps[-1 - outliers]
+    return float(wide + 2 * (wide - narrow))
 
 
 def _last_of_repeats(x: Array) -> Array:

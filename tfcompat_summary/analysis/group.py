@@ -27,7 +27,12 @@ class Group:
         runs: The names of its runs.
         steps: The steps that all of its runs cover; on the time axis, seconds.
         values: A row for each run, interpolated onto `steps`.
+        panel: The title of its panel; empty without panels.
+        label: Its name without the panel's title, which is its entry in the legend.
     """
+
+    panel = ""
+    label = ""
 
     def __init__(self, hparams: Hparams, runs: List[str], steps: Array, values: Array) -> None:
         self.hparams = hparams

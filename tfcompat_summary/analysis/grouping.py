@@ -1,97 +1,157 @@
-"""Decides which runs repeat the same experiment."""
+"""Puts runs into groups: as the user says, and otherwise as far as the evidence goes."""
 
-import re
-from typing import Any, Dict, List, Sequence, Tuple
+import posixpath
+from typing import Any, Dict, List, NamedTuple, Optional, Sequence, Tuple
 
-from ..reader.selection import near
+from ..errors import WarnOnce
+from ..reader.runs import listing
+from . import choices, labels
+from .advice import report_doubts
+from .choices import Chooser
 from .curves import Curve
-from .hparams import Hparams, differing, label, show
-
-Members = Tuple[Hparams, List[Curve]]  # A group's distinguishing values, and its runs.
-
-_SEED_KEY = re.compile(r"(?<![a-zA-Z])(?i:(random|rng|manual)?seeds?|random_state)(?![a-z])|Seed")
-# These keys mention a seed but hold an amount, as `seed_steps` does in reinforcement learning.
-_AMOUNT_KEY = re.compile(
-    r"(?i)seed[^/.]*(step|frame|episode|epoch|iter|sample|size|length|ratio|frac|fraction)s?$"
-)
-# Such a key is only a label, and is not grouped by, if every run has a different value for it.
-_LABEL_KEY = re.compile(
-    r"(?i)(.*[/.])?((run|exp|experiment|job|trial)[_-]?(name|id)|timestamp|date|start_time|"
-    r"(log|logging|out|output|save|run|results?|checkpoint|ckpt|work)[_-]?(dir|path|folder))"
-)
-_NAMED_SEED = re.compile(r"(?i)(^|[-_/., ]+)(seed[-_= ]?|s)\d+(?=$|[-_/., ])|seed[-_= ]?\d+")
-# A number that ends a name or precedes Keras's /train, but not the end of 0.01 or 1e-3.
-_LAST_NUMBER = re.compile(
-    r"(?i)((^|[-_/ ]+)(run|rep|trial)[-_= ]?|^|(?<!\de)-|[_/ ])\d+(?=(/train|/validation)?$)"
-)
+from .evidence import partition, weigh
+from .hparams import Hparams, differing
+from .members import Member, describe, is_seed_key
+from .names import read_names
+from .resuming import join_resumed, report_joined
 
 
-def group(curves: List[Curve], by: Sequence[str]) -> Tuple[Dict[str, Members], str]:
+class Choices(NamedTuple):
+    """The arguments of `compare` that have these names."""
+
+    by: Sequence[str] = ()
+    group: Chooser = None
+    panel: Chooser = None
+
+
+class Grouped(NamedTuple):
+    label: str
+    hparams: Hparams
+    members: List[Member]
+
+    @property
+    def panel(self) -> str:
+        return self.members[0].panel
+
+
+def group_curves(
+    curves: List[Curve], user: Choices, say: WarnOnce
+) -> Tuple[Dict[str, Grouped], str]:
     """The groups by name, in order, and how they were formed, in words."""
-    keys = list(by)
-    stems = _stems([curve.run for curve in curves])
-    described = [curve for curve in curves if curve.hparams]
-    known = {key for curve in described for key in curve.hparams}
-    if keys == ["run"] and "run" not in known:
-        return _sorted({curve.run: ({}, [curve]) for curve in curves}), "one group for each run"
-    for key in set(keys) - known:
-        raise ValueError(f"no run has the hyperparameter {key!r}; {near(key, known)}")
+    members, set_aside = describe(curves, choices.panels_of(user.panel, curves))
+    if list(user.by) == ["run"] and "run" not in choices.known_keys(curves):
+        names = [each.path.strip("/") if each.panel else each.curve.run for each in members]
+        groups = [Grouped(name, {}, [member]) for name, member in zip(names, members)]
+        return _by_name(groups), "one group for each run"
+    choices.check_keys(user.by, curves)
 
-    keys, set_aside = (keys, []) if by else _keys_that_differ(described)
-    aside = f" ({', '.join(set_aside)} aside)" if set_aside else ""
+    groups, others = _as_chosen(members, user, say)
+    ways = []
+    if groups:
+        words = [*user.by, *["the given rule"] * (user.group is not None)]
+        ways.append(f"grouped by {', '.join(words)}")
+    if others:
+        more, way = _on_evidence(others, set_aside, say)
+        groups += more
+        ways.append(way)
+    report_joined(members, [member for group in groups for member in group.members], say)
+    return _by_name(groups), ", or else ".join(ways)
+
+
+def _as_chosen(
+    members: List[Member], user: Choices, say: WarnOnce
+) -> Tuple[List[Grouped], List[Member]]:
+    """The groups that `by` and `group` make, and the runs of which they say nothing."""
+    if not user.by and user.group is None:
+        return [], members
+    words = _parts(members) if user.group is None else _chosen_words(members, user.group, say)
+    groups: Dict[Any, Grouped] = {}
+    others = []
+    for member, own in zip(members, words):
+        if own is None:
+            others.append(member)
+            continue
+        hparams = {key: member.curve.hparams.get(key) for key in user.by}
+        texts = [labels.short_label(hparams, user.by), *(w for w in own if w != member.panel)]
+        name = ", ".join(filter(None, texts)) or "all"
+        group = groups.setdefault((member.panel, name), Grouped(name, hparams, []))
+        group.members.append(member)
+    joined = [group._replace(members=join_resumed(group.members)) for group in groups.values()]
+    _warn_of_mixtures(joined, user, say)
+    return joined, others
+
+
+def _parts(members: List[Member]) -> List[Optional[List[str]]]:
+    """For each run with hyperparameters, the part that it is of a larger run, if parts differ."""
+    count = len(members)
+    names = read_names([member.curve.part for member in members], [set()] * count, [False] * count)
+    stems = [name.stem if member.curve.hparams else None for member, name in zip(members, names)]
+    do_differ = len(set(stems) - {None}) > 1
+    return [None if stem is None else [stem] * do_differ for stem in stems]
+
+
+def _chosen_words(
+    members: List[Member], chooser: Chooser, say: WarnOnce
+) -> List[Optional[List[str]]]:
+    runs = [member.curve.run for member in members]
+    words = [choices.chosen(chooser, run) for run in runs]
+    missed = [run for run, own in zip(runs, words) if own is None]
+    if len(missed) == len(runs):
+        raise ValueError(f"the rule for groups matches no run; there are {listing(runs)}")
+    if missed:
+        say(f"the rule misses these runs, which are grouped as without it: {listing(missed)}")
+    return words
+
+
+def _warn_of_mixtures(groups: List[Grouped], user: Choices, say: WarnOnce) -> None:
+    """Warn of the two kinds of mean that are hardly ever meant."""
+    twins, repeated = [], []
+    for group in groups:
+        if {"train", "validation"} <= {posixpath.basename(m.curve.run) for m in group.members}:
+            twins.append(group.label)
+        seeded = [member for member in group.members if member.seed]
+        for same in partition(seeded, [member.seed for member in seeded]):
+            repeated += [" and ".join(member.curve.run for member in same[:2])] * (len(same) > 1)
+    if twins:
+        say(f"these groups average training with validation: {listing(twins)}")
+    if repeated and user.group is None and not any(map(is_seed_key, user.by)):
+        say(f"these runs are averaged, though they have the same seed: {listing(repeated, 3)}")
+
+
+def _on_evidence(
+    members: List[Member], set_aside: List[str], say: WarnOnce
+) -> Tuple[List[Grouped], str]:
+    verdict = weigh(join_resumed(members))
+    report_doubts(verdict, say)
+    keys = labels.keys_within_panels(verdict.groups)
+    names, uses_paths = labels.labels(verdict.groups, keys)
+    sets = [repeats.members[0].settings for repeats in verdict.groups]
+    all_keys = differing(list(filter(None, sets)))
+    groups = [
+        Grouped(name, {key: settings[key] for key in all_keys if settings}, repeats.members)
+        for name, settings, repeats in zip(names, sets, verdict.groups)
+    ]
+    aside = f" ({listing(set_aside, 4)} aside)" if set_aside else ""
     if keys:
-        how = f"grouped by {', '.join(keys)}{aside}"
-        how += "" if len(described) == len(curves) else ", or by name without hyperparameters"
-    elif len(described) == len(curves) and _each_has_own_seed(curves, set_aside):
-        how = f"one group, as the hyperparameters are the same{aside}"
+        more = len(all_keys) - len(keys)
+        words = ", ".join([*keys, *[f"{more} more that follow"] * (more > 0)])
+        way = f"grouped by {words}{' and path' * uses_paths}{aside}"
+    elif uses_paths:
+        way = "grouped by path"
     else:
-        described = []
-        how = "grouped by name, less any seed or trailing number"
-
-    parts = _stems([curve.part for curve in described])
-    groups: Dict[str, Members] = {}
-    for curve in curves:
-        shared: Hparams = {}
-        name = stems[curve.run] or "all"
-        if described and curve.hparams:
-            shared = {key: curve.hparams.get(key) for key in keys}
-            part = parts[curve.part] if len(set(parts.values())) > 1 else ""
-            name = ", ".join(filter(None, [label(shared), part])) or "all"
-        groups.setdefault(name, (shared, []))[1].append(curve)
-    return _sorted(groups), how
+        way = f"one group, as the hyperparameters are the same{aside}"
+    averaged = [member for group in groups if len(group.members) > 1 for member in group.members]
+    if not all(member.logged_seed or member.name.spells_seed for member in averaged):
+        way += ", with the runs' numbers taken for seeds"
+    return groups, way
 
 
-def _keys_that_differ(curves: List[Curve]) -> Tuple[List[str], List[str]]:
-    """The keys that tell experiments apart, and those that only tell their repeats apart."""
-    keys = differing([curve.hparams for curve in curves])
-    set_aside = [key for key in keys if _SEED_KEY.search(key) and not _AMOUNT_KEY.search(key)]
-    distinct_sets = {label(curve.hparams) for curve in curves}
-    for key in filter(_LABEL_KEY.fullmatch, keys):
-        if len({show(curve.hparams.get(key)) for curve in curves}) == len(distinct_sets):
-            set_aside.append(key)
-    return [key for key in keys if key not in set_aside], set_aside
-
-
-def _each_has_own_seed(curves: List[Curve], keys: List[str]) -> bool:
-    seeds = [key for key in keys if _SEED_KEY.search(key)]
-    identities = {
-        (curve.part, *(show(curve.hparams.get(key)) for key in seeds)) for curve in curves
-    }
-    return bool(seeds) and len(identities) == len(curves)
-
-
-def _stems(names: List[str]) -> Dict[str, str]:
-    """Each name without its seed. A last number counts as a seed only if no name marks one."""
-    plain = {name: re.sub(r"(^|/)tb$|^\.$", "", name) for name in names}
-    seed = _NAMED_SEED if any(map(_NAMED_SEED.search, plain.values())) else _LAST_NUMBER
-    return {name: seed.sub("", stem).strip("-_/., ") for name, stem in plain.items()}
-
-
-def _sorted(groups: Dict[str, Members]) -> Dict[str, Members]:
-    """In the order of the names, but numbers by their size, so that 3 comes before 10."""
-
-    def order(name: str) -> List[Any]:
-        pieces = re.split(r"((?<==)-?\d+\.?\d*(?:e[-+]?\d+)?|\d+\.?\d*)", name)
-        return [float(piece) if index % 2 else piece for index, piece in enumerate(pieces)]
-
-    return {name: groups[name] for name in sorted(groups, key=order)}
+def _by_name(groups: List[Grouped]) -> Dict[str, Grouped]:
+    """The groups in order, each under its panel and label. A label that is taken gets a run."""
+    named: Dict[str, Grouped] = {}
+    for group in groups:
+        prefix = f"{group.panel}: " if group.panel else ""
+        if prefix + group.label in named:
+            group = group._replace(label=f"{group.label} ({group.members[0].curve.run})")
+        named[prefix + group.label] = group
+    return {name: named[name] for name in sorted(named, key=labels.natural_order)}

@@ -1,48 +1,66 @@
 """The hyperparameters of runs."""
 
-import contextlib
-from typing import Any, Dict, Iterator, List, Mapping, Optional
+import re
+from typing import Any, Dict, List, Mapping, Optional
 
 from ..encoders.hparams import TAG
-from ..reader.events import values_of
-from ..reader.kinds import decode
-from ..reader.runs import Run, all_runs
+from ..reader.events import values_in, values_of
+from ..reader.runs import Run, run_in
 from ..reader.selection import ancestors
+from ..reader.sources import find
 from ..system.paths import PathLike
-from ..wire import proto
-from ..wire.fields import Event, Summary, Value
+from ..tables.rows import joined, leaves
+from .trainer_files import saved_settings
+from .trainer_texts import logged_settings
 
 Hparams = Dict[str, Any]
+
+_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")  # It is in an object's text, and new in each process.
 
 
 def read_hparams(path: PathLike) -> Dict[str, Hparams]:
     """The hyperparameters of each run at or below `path` that has any, by the run's name.
 
+    They come from the HParams records, and from the files and texts in which trainers keep them.
     Whole numbers come back as ints. If a run was started again with other values, the last count.
     """
-    return recorded(all_runs(path))
+    found = find([path])
+    tables = found.tables_apart_from(found.runs)
+    return recorded({**{name: run_in(found.folders[name]) for name in tables}, **found.runs})
 
 
 def recorded(
     runs: Mapping[str, Run], known_records: Optional[Mapping[str, Optional[List[bytes]]]] = None
 ) -> Dict[str, Hparams]:
-    """Each run's hyperparameters. A run whose records are in `known_records` is not searched."""
+    """Each run's hyperparameters. A run whose records are in `known_records` is not searched.
+
+    A table's folder is a run without event files.
+    """
     by_run = {}
     for name, run in runs.items():
-        records = (known_records or {}).get(name)
-        for hparams in values_of(run, TAG) if records is None else _decoded(records):
-            # Lightning writes an empty set when it has no hyperparameters.
-            if isinstance(hparams, dict) and hparams:
-                by_run[name] = {key: _exact(value) for key, value in hparams.items()}
+        logged = _last_set(run, (known_records or {}).get(name))
+        saved = saved_settings(run.folder, has_logged_hparams=bool(logged))
+        hparams = {**_flat(saved), **(logged or _flat(logged_settings(run)))}
+        if hparams:
+            by_run[name] = {key: _exact(value) for key, value in hparams.items()}
     return by_run
 
 
-def _decoded(records: List[bytes]) -> Iterator[Any]:
-    for record in records:
-        with contextlib.suppress(proto.DecodeError):
-            for value in proto.ParsedMessage(record).child(Event.SUMMARY).children(Summary.VALUE):
-                if value.text(Value.TAG) == TAG:
-                    yield from decode("hparams", value)
+def _last_set(run: Run, records: Optional[List[bytes]]) -> Hparams:
+    if records is None:
+        sets = list(values_of(run, TAG))
+    else:
+        sets = [each for record in records for each in values_in(record, TAG, "hparams")]
+    # Lightning writes an empty set when it has no hyperparameters.
+    return next((each for each in reversed(sets) if isinstance(each, dict) and each), {})
+
+
+def _flat(settings: Mapping[str, Any]) -> Hparams:
+    """Nested settings under keys like `net/width`. What is not a number becomes text."""
+    return {
+        show(joined(keys)): value if isinstance(value, (int, float)) else show(str(value))
+        for keys, value in leaves(settings)
+    }
 
 
 def _exact(value: Any) -> Any:
@@ -81,7 +99,7 @@ def differing(sets: List[Hparams]) -> List[str]:
 
 
 def show(value: Any) -> str:
-    return str(_exact(value))
+    return _ADDRESS.sub("", value) if isinstance(value, str) else str(_exact(value))
 
 
 def label(hparams: Hparams) -> str:

@@ -118,6 +118,16 @@ def values_of(run: runs.Run, tag: str) -> Iterator[Any]:
                     yield value
 
 
+def values_in(record: bytes, tag: str, kind: str) -> Iterator[Any]:
+    """A tag's values in one record, read as that kind."""
+    if tag.encode() in record:
+        with contextlib.suppress(proto.DecodeError):
+            summary = proto.ParsedMessage(record).child(fields.Event.SUMMARY)
+            for value in summary.children(fields.Summary.VALUE):
+                if value.text(fields.Value.TAG) == tag:
+                    yield from decode(kind, value)
+
+
 def _records_with(file: RecordFile, name: bytes) -> Iterator[Tuple[int, bytes]]:
     """The records that contain `name`, found by a search of the bytes, which is much quicker."""
     for start in range(0, file.size, _SEARCH_BLOCK):

@@ -14,6 +14,7 @@ from .delimited import Grid
 NumberedRow = Tuple[int, Dict[str, Any]]  # A line number, and the values that are not gaps.
 
 _NEARLY_A_NUMBER = re.compile(r"\D{0,8}\d[\d.,]*\D{0,8}|#.*")  # Examples are $5 and 3 ms.
+_ADDRESS = re.compile(r"\d{1,3}(\.\d{1,3}){3}")  # Ray logs its machine's in every row.
 _NEVER_REFORMATTED = re.compile(r"0\d.*|.*%|[A-Za-z]+")
 
 
@@ -119,6 +120,6 @@ def _check_text_among_numbers(
     if is_as_logged and not has_numbers and len({text for _, text in texts}) == 1:
         return  # It is a setting, such as gpus="0,1".
     for line, text in texts:
-        if has_numbers or _NEARLY_A_NUMBER.fullmatch(text):
+        if has_numbers or (_NEARLY_A_NUMBER.fullmatch(text) and not _ADDRESS.fullmatch(text)):
             warn(f"{problem(path, line, text, name)}, so it is kept as text")
             return
