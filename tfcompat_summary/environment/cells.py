@@ -35,13 +35,13 @@ class Cell(NamedTuple):
     def last_day(self) -> Optional[str]:
         """When the next release took its place. None for the newest."""
         if self.release == "1.15":
-            return _LAST_DAY_OF_TF_1
+            return LAST_DAY_OF_TF_1
         following = CELLS[[cell.release for cell in CELLS].index(self.release) + 1 :]
         return following[0].first_day if following else None
 
 
 # It stayed in use for years, but then pandas 1 and Pillow 7 began to drop what its programs call.
-_LAST_DAY_OF_TF_1 = "2020-01-01"
+LAST_DAY_OF_TF_1 = "2020-01-01"
 # Newer protobufs refuse TensorFlow's generated code, newer numpys lack names that it uses, and
 # with h5py 3 an old Keras cannot load the file that it has saved.
 _EARLY_PINS = ("protobuf<3.20", "numpy<1.17", "h5py<3")

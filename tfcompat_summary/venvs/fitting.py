@@ -5,6 +5,8 @@ import re
 from pathlib import Path
 from typing import List, Optional
 
+from packaging.specifiers import SpecifierSet
+
 from ..environment.cells import CELLS, Cell, matches
 from ..environment.detect import is_tensorflow
 from ..environment.well_known import is_well_known
@@ -19,6 +21,7 @@ _NOT_FOR_HERE = r"pkg-resources|python|conda(-.*)?|anaconda(-.*)?|mkl-(fft|rando
 _ONLY_FOR_WINDOWS = ("pypiwin32", "pywin32", "pywinpty", "wincertstore")
 # PyPI has real backports of these modules, which an old Python needs.
 _BACKPORTS = ("argparse", "configparser", "contextvars", "dataclasses")
+_MOST_PATCH_RELEASES = 6
 
 
 def wishes_of(recipe: Recipe, report: ReportLine) -> List[Wish]:
@@ -40,7 +43,7 @@ def wishes_of(recipe: Recipe, report: ReportLine) -> List[Wish]:
     limits = [name + versions for name, versions in bounds.items() if versions]
     if any(wish.name == "tensorflow-addons" for wish in kept):
         limits.append("typeguard<3")
-    if recipe.days and recipe.cell.release == "1.14":
+    if recipe.days and recipe.cell.release in ("1.13", "1.14"):
         limits.append("gast<0.3")  # With a later one, AutoGraph fails on every function.
     if recipe.days:
         limits.append("setuptools<81")  # Packages of that day import its pkg_resources.
@@ -49,17 +52,18 @@ def wishes_of(recipe: Recipe, report: ReportLine) -> List[Wish]:
 
 def cells_for(line: str) -> List[Cell]:
     """Return the cells of the minor releases that a requirement for TensorFlow allows."""
-    limits = re.findall(r"([<>=~]=?) *(\d+(?:\.\d+)?)(\.\d+)?", line.partition(";")[0])
-    choice = []
-    for sign, release, patch in limits:
-        if sign == "~=":
-            choice += [f">={release}", release if patch else release.partition(".")[0]]
-        elif sign in ("=", "=="):
-            choice.append(release)
-        else:  # Both >1.15.2 and <1.15.2 allow some 1.15.
-            is_within = sign == ">" or (sign == "<" and patch.strip(".0"))
-            choice.append(f"{sign}{'=' if is_within else ''}{release}")
-    return [cell for cell in CELLS if all(matches(cell.tensorflow, each) for each in choice)]
+    allowed = _versions_in(line)
+    return [
+        cell
+        for cell in CELLS
+        if any(f"{cell.release}.{patch}" in allowed for patch in range(_MOST_PATCH_RELEASES))
+    ]
+
+
+def _versions_in(line: str) -> SpecifierSet:
+    """A preview, such as 2.0.0-beta1, stands for its release."""
+    limit = r"[=!]= *\d[\d.]*\*|~= *\d+(?:\.\d+)+|(?:[<>]=?|[=!]=) *\d+(?:\.\d+)*"
+    return SpecifierSet(",".join(re.findall(limit, re.split(r";|--", line)[0])))
 
 
 def _check_tensorflow_lines(recipe: Recipe, report: ReportLine) -> bool:
@@ -67,8 +71,7 @@ def _check_tensorflow_lines(recipe: Recipe, report: ReportLine) -> bool:
     version, is_displaced = recipe.cell.tensorflow, False
     inferred = [wish.line for wish in recipe.inferred]  # The choice of the cell has told of these.
     for line in recipe.tensorflow_lines():
-        limits = re.findall(r"[<>=!~]=? *[\d.*]+", line.partition(";")[0].partition("--")[0])
-        if line not in inferred and not matches(version, ",".join(limits)):
+        if line not in inferred and not matches(version, str(_versions_in(line))):
             if line in recipe.packages:
                 raise OSError(f"{line} conflicts with its TensorFlow {version}; choose with --tf")
             report(f"TensorFlow {version} takes the place of {line}")

@@ -122,7 +122,9 @@ def wishes_for(imported: Dict[str, Import], declared: Declared, text: str) -> Li
     }
     wishes = list(declared.other_lines)
     from_urls = {wish.name for wish in wishes}
-    for name in sorted({*imported, *declared.by_name, *loaded} - from_urls):
+    # A list for GPUs often stands beside the main one, and then says nothing about this run.
+    other_builds = {canonical(each.requirement.name) for each in declared.of_tensorflow()[1:]}
+    for name in sorted({*imported, *declared.by_name, *loaded} - from_urls - other_builds):
         module = imported.get(name)
         is_sure = name in declared.required or (module and not module.is_guarded)
         if module and module.is_needed:

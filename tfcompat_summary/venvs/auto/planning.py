@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import Dict, List, Optional, Sequence, Tuple
 
-from ...environment.cells import CELLS, Cell, select
+from ...environment.cells import CELLS, LAST_DAY_OF_TF_1, Cell, select
 from ...environment.detect import is_tensorflow
 from ...legacy.catalogue import KERAS_2_2
 from ...legacy.detect import era, evidence, imports, requirements
@@ -134,7 +134,10 @@ def _choose(
     days = [request.as_of] if request.as_of else _days_of(cell, day)
     as_of = f"; packages as of {days[0]} (--as-of chooses)" if days else ""
     notes = [f"TensorFlow {cell.tensorflow}, because {' and '.join(_unique(reasons))}{as_of}"]
-    notes += [f"{limit.reason}, but that cannot be kept" for limit in pinned if limit in broken]
+    for limit in (each for each in pinned if each in broken):
+        against = (each.reason for each in limits if not any(c in limit.cells for c in each.cells))
+        why = next(against, "") if limit.cells else "there is no such cell"
+        notes.append(f"{limit.reason}, but {why or 'that does not fit the rest'}")
     return cell, days, notes
 
 
@@ -150,9 +153,13 @@ def _days_of(cell: Cell, day: str) -> List[str]:
     """Keep the day within the cell's time, since a late commit seldom means later packages."""
     if cell.last_day is None:
         return []
-    within = min(max(day, cell.first_day), cell.last_day)
-    is_today = day >= CELLS[-1].first_day  # Each new day would then give a new environment.
-    return [within, day] if day > within and not is_today else [within]
+    # A pinned TensorFlow 2 stays in use for a year or so after the next has come out.
+    a_year_on = f"{int(cell.last_day[:4]) + 1}{cell.last_day[4:]}"
+    end = LAST_DAY_OF_TF_1 if cell.release.startswith("1.") else a_year_on
+    if day >= CELLS[-1].first_day:  # Else each day's edits would give a new environment.
+        return [min(end, CELLS[-1].first_day)]
+    within = min(max(day, cell.first_day), end)
+    return [within, day] if day > within else [within]
 
 
 def _keras_limits(option: Optional[str], day: str) -> List[Wish]:

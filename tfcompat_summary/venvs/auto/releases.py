@@ -1,5 +1,6 @@
 """Chooses a program's TensorFlow: by its requirements or its day, within what its names allow."""
 
+import re
 from typing import Iterator, List, NamedTuple, Optional, Sequence, Tuple
 
 from packaging.specifiers import SpecifierSet
@@ -82,7 +83,7 @@ def asked_for(listed: Listed) -> Limit:
     reason = f"{shown(str(listed.file))} asks for {listed.requirement.name}{versions}"
     if name in companions.fitting(CELLS[0]):
         return Limit([cell for cell in CELLS if _fits(cell, name, versions)], reason)
-    is_too_old = any(v.version.startswith(("0.", "1.0", "1.1.", "1.2", "1.3")) for v in versions)
+    is_too_old = bool(re.search(r"[=<](0|1\.[0-4])\b", str(versions)))
     return Limit(fitting.cells_for(str(versions)) or list(CELLS[:is_too_old]), reason)
 
 
