@@ -16,19 +16,9 @@ from typing import List, Mapping, Optional, Sequence
 from ..environment.optional import require
 from ..system import cache
 from ..system.cache import ReportLine
+from . import mended_metadata
 
 _OLDEST_UV = (0, 13)  # It names the packages that a date has kept out.
-# These ask for "pytz>=2011k", which is no version. Unless told what they need, uv passes them over.
-_UNREADABLE_PANDAS = """
-    0.19.2 0.20.0 0.20.1 0.20.2 0.20.3 0.21.0 0.21.1 0.22.0 0.23.0 0.23.1 0.23.2 0.23.3 0.23.4
-    0.24.0 0.24.1 0.24.2
-""".split()
-_PANDAS = """
-[[dependency-metadata]]
-name = "pandas"
-version = "{}"
-requires-dist = ["numpy>=1.12", "python-dateutil>=2.5", "pytz"]
-"""
 
 
 class InstallError(OSError):
@@ -87,7 +77,7 @@ def full_disk_message() -> str:
 def uv(words: Sequence[object], report: ReportLine, variables: Mapping[str, str]) -> None:
     """Run uv with our settings, in place of those of the project in which the user stands."""
     with tempfile.TemporaryDirectory() as project:
-        Path(project, "uv.toml").write_text("".join(map(_PANDAS.format, _UNREADABLE_PANDAS)))
+        Path(project, "uv.toml").write_text(mended_metadata.settings())
         command = [find_uv(report), "--project", project, *words]
         call(command, report, {**variables, "UV_NO_WRAP": "1", "NO_COLOR": "1"})
 

@@ -11,7 +11,16 @@ from typing import Callable, Iterator, List, Optional, Sequence
 
 from ..environment.cells import CELLS, Cell
 from ..system.cache import ReportLine
-from . import fitting, installers, own_package, platforms, pythons, resolving, store
+from . import (
+    fitting,
+    installers,
+    mended_metadata,
+    own_package,
+    platforms,
+    pythons,
+    resolving,
+    store,
+)
 from .installers import InstallError
 from .recipe import Recipe
 from .resolving import NO_SOLUTION, Resolver, write_list
@@ -20,6 +29,7 @@ from .wishes import Weight, Wish
 
 # Later releases refuse `use_2to3`, and the loose versions that old setup.py files have.
 _OLD_BUILD_TOOLS = ("setuptools<58", "wheel<0.39")
+_OLD_PIP = "pip<24.1"
 _LIBRARIES_OF_OPENCV = ("GL", "SM", "Xext", "Xrender", "gthread-2.0")
 # A requirement that fits any cell is likely to fit one of these, and trying all would be slow.
 _LANDMARKS = ("1.4", "1.8", "1.12", "1.15", "2.2", "2.4", "2.8", "2.11", "2.15", "2.19")
@@ -91,6 +101,7 @@ class _Installer:
         write_list(self._environment.requirements, lines)
 
     def _persist(self, attempt: Callable[[List[str]], List[str]]) -> List[str]:
+        hopeless = set()
         while True:
             for options in self._ways_to_build():
                 try:
@@ -99,6 +110,9 @@ class _Installer:
                     failure = error
                     if not resolving.failed_build(error.output) or error.is_full_disk:
                         raise
+                    if resolving.failed_build(error.output) in hopeless:
+                        break
+            hopeless.add(resolving.failed_build(failure.output))
             if not self._resolver.do_without(failure.output):
                 raise failure
 
@@ -125,14 +139,19 @@ class _Installer:
 
     def _install(self, lines: List[str], options: List[str]) -> List[str]:
         folder = self._environment.folder
-        exact = write_list(folder / "resolved.txt", [*lines, self._resolver.own_wheel.as_uri()])
+        for_uv = [line for line in lines if not mended_metadata.needs_pip(line)]
+        exact = write_list(folder / "resolved.txt", [*for_uv, self._resolver.own_wheel.as_uri()])
         hashes = write_list(folder / "hashes.txt", self._resolver.hashed_lines())
         self._uv(["pip", "install", "--no-deps", "-r", exact, "--constraints", hashes, *options])
+        for line in filter(mended_metadata.needs_pip, lines):
+            tools = [f"--with={tool}" for tool in _OLD_BUILD_TOOLS]
+            install = ["install", "--no-deps", "--no-build-isolation", "--prefix", folder, line]
+            self._uv(["tool", "run", *tools, "--from", _OLD_PIP], ["pip", *install])
         return lines
 
-    def _uv(self, words: Sequence[object]) -> None:
+    def _uv(self, words: Sequence[object], command: Sequence[object] = ()) -> None:
         variables = resolving.variables_for(self._recipe, self._environment.folder)
-        installers.uv([*words, *self._python], self._show_progress, variables)
+        installers.uv([*words, *self._python, *command], self._show_progress, variables)
 
     def _show_progress(self, line: str) -> None:
         if line.split()[0] in ("Downloading", "Building", "Installed"):

@@ -55,7 +55,9 @@ class Resolver:
         self._delays: Dict[str, int] = {}
         """For each package that the first day does not serve, the index of its day."""
         self._only_wheels = set(_SLOW_TO_BUILD)
-        self._left_out: Set[str] = set()
+        # TensorFlow 2.5 brings this without using it, and its files would mix with those of Keras.
+        has_keras = any(wish.name == "keras" and not wish.is_limit for wish in self._wishes)
+        self._left_out: Set[str] = {"keras-nightly"} if has_keras else set()
         self.own_wheel = own_package.write_wheel(folder)
 
     def resolve(self, options: Sequence[object]) -> List[str]:

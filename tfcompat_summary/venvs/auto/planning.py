@@ -46,7 +46,7 @@ def make_plan(request: Request) -> Plan:
     if request.as_of:
         change = LastChange(datetime.date(*map(int, request.as_of.split("-"))), is_exact=True)
     python_2 = _python_2_notes(start, found.files)
-    names = releases.Names(start, change, request.option)
+    names = releases.Names(start, text, change, request.option)
     cell, days, notes = _choose(request, change, names, declared, imported)
 
     wishes = packages.wishes_for(imported, declared, text)
@@ -123,7 +123,8 @@ def _choose(
         if name in imported
     ]
     offered = Limit(list(filter(platform.offers, CELLS)), f"{platform.title} has no other")
-    limits = [*typed, *names.needs(), *of_libraries, *pinned, *of_companions, *names.leanings()]
+    # Bots raise the pin of TensorFlow, and leave that of Keras as it was.
+    limits = [*typed, *names.needs(), *of_libraries, *of_companions, *pinned, *names.leanings()]
     cell, moving, broken = releases.choose([*limits, offered], day)
 
     when = f"its code was last changed {'on' if change.is_exact else 'by'} {day}"

@@ -27,6 +27,7 @@ _RELEASES_OF_OPTION = {
 # Until Keras 2.4, `import keras` mostly ran on TensorFlow 1.
 _DAY_OF_KERAS_2_4 = "2020-06-17"
 _DAY_OF_TF_2_ALPHA = "2019-03-06"
+_LOST_FOR_A_WHILE = r"from keras\.(optimizers|utils) import .*\b(Adam|RMSprop|SGD|to_categorical)\b"
 
 
 class Limit(NamedTuple):
@@ -37,9 +38,10 @@ class Limit(NamedTuple):
 class Names:
     """What a program's names say about its TensorFlow."""
 
-    def __init__(self, start: Start, change: LastChange, option: Optional[str]) -> None:
+    def __init__(self, start: Start, text: str, change: LastChange, option: Optional[str]) -> None:
         """`option` is the one that the user has asked for, if any."""
         program, entry, _ = start
+        self._text = text
         self._day = str(change.day)
         self._findings = Findings(tuple(map(int, CELLS[-1].release.split("."))))
         for use, is_at_top in era.reachable_uses(program, entry):
@@ -54,10 +56,13 @@ class Names:
         decision = weigh(case)
         self.option = option or decision.option
         self._reason = "you have asked for that era" if option else decision.reason
+        # Keras 2.3 ran on both versions, so there the requirement for TensorFlow decides.
+        is_for_both = case.pinned and case.pinned.period == keras_age.Period.CHANGEOVER
+        self._is_needed = bool(option or self._findings.graph() or not is_for_both)
 
     def needs(self) -> Iterator[Limit]:
         """Yield the limits that outweigh the requirements, which bots raise and people forget."""
-        if self.option:
+        if self.option and self._is_needed:
             yield Limit(select(_RELEASES_OF_OPTION[self.option]), self._reason)
         keras_3, eager = self._findings.first(KERAS_3), self._findings.eager()
         if keras_3:
@@ -69,12 +74,18 @@ class Names:
 
     def leanings(self) -> Iterator[Limit]:
         """Yield the limits that hold only if the requirements do not say otherwise."""
+        if self.option and not self._is_needed:
+            yield Limit(select(_RELEASES_OF_OPTION[self.option]), self._reason)
         uses = [use for each in self._findings.by_meaning.values() for use in each]
         old = evidence.strongest([use for use in uses if evidence.era_of(use.text) == TF_1])
         if old and not self._findings.is_after_graphs(is_standalone=False):
             yield Limit(select("<2"), describe(old))
         if self._is_standalone and self._day < _DAY_OF_KERAS_2_4:
             yield Limit(select("<2"), "it imports the Keras that was a package of its own")
+        if self._is_standalone and self._findings.has_modules_of_2_2():
+            yield Limit(select("<2.6"), "it imports modules that Keras 2.6 lacks")
+        if re.search(_LOST_FOR_A_WHILE, self._text):
+            yield Limit(select("!=2.6,!=2.7,!=2.8"), "it has names that Keras 2.6 to 2.8 lack")
 
 
 def asked_for(listed: Listed) -> Limit:
