@@ -56,6 +56,7 @@ _ROLES = {
     "environments": r"-environments$",
     # The oldest pip, the README's command, and the cell that measures coverage.
     "fetching": r"^py(36|314)?-notf$",
+    "plans": r"^py(36|314)?-notf$",  # `--tf auto` reads programs on the oldest Python too.
     "trainers": r"-trainers$",
     # Keras's own callback fails on 2.16, whose numpy is too old for the newest Keras.
     "keras-callback": r"-tf2\.(15|22)$",

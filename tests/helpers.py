@@ -56,6 +56,16 @@ def notebook(*sources, language="python"):
     return json.dumps({"nbformat": 4, "nbformat_minor": 0, "metadata": metadata, "cells": cells})
 
 
+def commit(folder, files, day):
+    """Write these files into a repository, which is made if need be, and commit them that day."""
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(textwrap.dedent(text))
+    git = ["git", "-C", str(folder), "-c", "user.name=A", "-c", "user.email=a@example.org"]
+    for words in (["init", "-q"], ["add", "."], ["commit", "-qm.", f"--date={day}T12:00:00Z"]):
+        subprocess.check_call([*git, "-c", "commit.gpgsign=false", *words])
+
+
 def command(*arguments, **options):
     return python("-m", "tfcompat_summary", *arguments, **options)
 

@@ -3,6 +3,7 @@
 They use 1.15 and 2.2, which are small and share a Python and most of their downloads.
 """
 
+import functools
 import json
 import os
 import re
@@ -14,41 +15,37 @@ import textwrap
 
 import judge
 import pytest
-from helpers import command, example, needs
+from helpers import command, commit, example, needs
 
-pytestmark = needs("environments")
+pytestmark = [needs("environments"), pytest.mark.usefixtures("cache")]
 
 OURS = [sys.executable, "-m", "tfcompat_summary"]
-ESTIMATOR = """
-    import tensorflow as tf
+# Today's Keras lacks `lr`, today's PyYAML needs a loader, and TensorFlow 2 has no contrib.
+REPOSITORY = {
+    "settings.yml": "{rate: 0.05, epochs: 8}",
+    "model.py": """
+        import keras, tensorflow as tf
 
-    def examples():
-        return tf.data.Dataset.from_tensors(({"x": [[1.0], [2.0]]}, [[3.0], [5.0]])).repeat()
+        def build(rate):
+            penalty = tf.contrib.layers.l2_regularizer(0.5)
+            line = keras.layers.Dense(
+                1, input_dim=1, use_bias=False, kernel_initializer="zeros",
+                kernel_regularizer=penalty,
+            )
+            model = keras.models.Sequential([line])
+            model.compile(keras.optimizers.SGD(lr=rate), "mse")
+            return model
+    """,
+    "train.py": """
+        import keras, numpy as np, yaml
+        from model import build
 
-    # With a longer interval the steps vary, as the hook reads the step while training raises it.
-    config = tf.estimator.RunConfig("model", save_summary_steps=1)
-    columns = [tf.contrib.layers.real_valued_column("x")]
-    tf.estimator.LinearRegressor(columns, config=config).train(examples, steps=30)
-    print(tf.__version__)
-"""
-
-
-@pytest.fixture(scope="module")
-def downloads(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("downloads")
-    yield folder
-    shutil.rmtree(str(folder))
-
-
-@pytest.fixture(autouse=True)
-def cache(tmp_path, downloads, monkeypatch):
-    """An empty cache for each test. They share uv's own, and so download each file once."""
-    folder = tmp_path / "my cache"
-    monkeypatch.setenv("TFCOMPAT_SUMMARY_CACHE", str(folder))
-    monkeypatch.setenv("UV_CACHE_DIR", str(downloads))
-    monkeypatch.chdir(tmp_path)
-    yield folder
-    shutil.rmtree(str(folder), ignore_errors=True)
+        settings = yaml.load(open("settings.yml"))
+        x = np.array([1, 2], np.float)
+        board = keras.callbacks.TensorBoard("logs", write_graph=False)
+        build(settings["rate"]).fit(x, 3 * x, epochs=settings["epochs"], callbacks=[board])
+    """,
+}
 
 
 def write(path, text):
@@ -69,12 +66,30 @@ def made(cache):
     return [path.name for path in cache.glob("py*-tf*/*")]
 
 
-def test_an_estimator_trains_and_logs(tmp_path):
-    write(tmp_path / "train.py", ESTIMATOR)
-    process = run("train.py")
-    assert process.stdout == "1.15.5\n" and "making an environment" in process.stderr
-    steps, losses = zip(*judge.scalars(tmp_path / "model")["loss"])
-    assert steps == tuple(range(1, 31)) and losses[-1] < losses[0]
+def test_on_a_bare_machine_a_dated_repository_draws_its_curve(tmp_path, cache):
+    project, tools = tmp_path / "project", tmp_path / "tools"
+    commit(project, REPOSITORY, "2020-03-01")
+    commit(project, {"README.md": "No longer maintained."}, "2025-01-01")
+    tools.mkdir()
+    (tools / "git").symlink_to(shutil.which("git"))
+    bare = dict.fromkeys(["PATH", "PYENV_ROOT", "MAMBA_EXE", "CONDA_EXE"], str(tools))
+    auto = functools.partial(command, "run", "--tf", "auto", cwd=project)
+
+    error = auto("train.py", env={**bare, "UV_OFFLINE": "1"}, status=2).stderr
+    assert "Python 3.7 is missing, and fetching it has failed" in error and made(cache) == []
+
+    notes = auto("train.py", env=bare).stderr
+    assert "TensorFlow 1.15.5, because its code was last changed on 2020-03-01" in notes
+    assert "fetching Python 3.7" in notes
+    weight, expected = 0, []
+    for _ in range(8):
+        expected.append(2.5 * (weight - 3) ** 2 + 0.25 * weight**2)
+        weight -= 0.05 * (5 * (weight - 3) + 0.5 * weight)
+    losses = [loss for _, loss in judge.scalars(project / "logs")["loss"]]
+    assert losses == pytest.approx(expected, rel=1e-5)
+
+    printed = auto("--print-requirements", "train.py", env={**bare, "UV_OFFLINE": "1"}).stdout
+    assert {"keras==2.2.4", "numpy==1.18.0", "pyyaml==5.2"} <= set(printed.splitlines())
 
 
 def test_the_process_is_the_programs(tmp_path, cache):
@@ -155,12 +170,6 @@ def test_a_failure_names_its_cause_and_leaves_nothing(tmp_path, cache, package, 
     last_line = run("--with", package, "--", "true", status=2).stderr.splitlines()[-1]
     assert last_line.startswith("tfcompat-summary: error: cannot make py37-tf1.15: ")
     assert cause in last_line and made(cache) == []
-
-
-def test_a_missing_python(tmp_path, cache):
-    nowhere = dict.fromkeys(["PATH", "PYENV_ROOT", "MAMBA_EXE", "CONDA_EXE"], str(tmp_path))
-    error = run("-m", "this", env=nowhere, status=2).stderr
-    assert "Python 3.7 is missing; put python3.7 on PATH" in error and made(cache) == []
 
 
 @pytest.mark.parametrize("action", [["run"], ["matrix", "--run"]])
