@@ -89,5 +89,6 @@ def test_the_readme_lists_every_page():
 @needs("each-python")
 def test_the_table_of_cells():
     page = (ROOT / "docs" / "environments.md").read_text("utf-8")
-    for each in CELLS:
-        assert f"| `{each.name}` | `{' '.join(each.requirements)}` |" in page
+    rows = re.findall(r"(?m)^\| ([\d., ]+) \| ([\d.]+) \| `?(.*?)`? \|$", page)
+    shown = [(each, python, pins) for some, python, pins in rows for each in some.split(", ")]
+    assert shown == [(cell.tensorflow, cell.python, " ".join(cell.pins)) for cell in CELLS]
