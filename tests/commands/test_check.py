@@ -208,6 +208,25 @@ def test_a_call_that_a_later_release_changed(write, version, is_broken):
     assert check("train.py").commands[:1] == ['pip install "gym<0.26"'] * is_broken
 
 
+def test_changed_calls_need_the_patch(cli, write):
+    write("for step in xrange(3):\n    print(step)")
+    out = lines(cli("check", "train.py", "--all"))
+    assert out[:4] == [
+        "train.py should run:",
+        "tfcompat-summary run train.py",
+        "",
+        "Changed calls:",
+    ]
+    assert out[4].startswith("train.py:1 xrange ")
+    assert out[-1] == "Restored: 1 changed call, in 1 of 1 file."
+
+
+def test_the_era_that_a_program_asks_for_itself(write):
+    for arguments, launcher in [("v1=True", "python"), ("v1=False", "tfcompat-summary run --v1")]:
+        write(f"import tfcompat_summary as t\nt.patch({arguments})\n{TF}tf.Session()")
+        assert check("train.py").commands[-1] == f"{launcher} train.py"
+
+
 def test_the_flags_that_run_would_not_choose_are_in_the_command(write):
     write(f"{TF}def f(x):\n  tf.Session(), x.numpy()\nf(1)")
     assert check("train.py").commands[-1] == "tfcompat-summary run --v1 train.py"

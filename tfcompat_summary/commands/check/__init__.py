@@ -1,6 +1,6 @@
 """Say whether an old program will run here, and what to type. None of its code is run.
 
-The exit status is 1 if it will fail.
+The exit status is 1 if it will fail. --fix edits it, so that it needs no `run`.
 
 Example: tfcompat-summary check train.py
 """
@@ -9,14 +9,20 @@ import argparse
 import json
 import os
 import sys
+from typing import Iterable
 
-from ..common.output import say
+from ..common import originals
+from ..common.output import complain, report, say
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("path", metavar="PATH", help="a .py file, a notebook, or a folder of them")
-    parser.add_argument("--all", action="store_true", help="also list the names that are restored")
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    add = parser.add_argument
+    add("--all", action="store_true", help="also list the names and calls that are restored")
+    add("--fix", action="store_true", help="edit the files, so that plain python and pytest work")
+    output = parser.add_mutually_exclusive_group()
+    output.add_argument("--diff", action="store_true", help="show the edit of --fix, and make none")
+    output.add_argument("--json", action="store_true", help="print one JSON object")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -24,13 +30,46 @@ def run(args: argparse.Namespace) -> int:
     from .wording import lines_of
 
     _forget_the_working_folder()
-    report = check(args.path)
+    if args.fix or args.diff:
+        _fix(args.path, only_shows=args.diff)
+    if args.diff:
+        return 0
+    found = check(args.path)
     if args.json:
-        print(json.dumps(_plain(report), indent=2))
+        print(json.dumps(_plain(found), indent=2))
     else:
-        for line in lines_of(report, args.path, is_complete=args.all):
+        for line in lines_of(found, args.path, is_complete=args.all):
             say(line)
-    return 0 if report.can_run_here else 1
+    return 0 if found.can_run_here or args.fix else 1
+
+
+def _fix(path: str, only_shows: bool) -> None:
+    from ...legacy.detect.files import shown
+    from . import fixing
+    from .planning import Planner
+
+    planner = Planner(path)
+    changes = fixing.changes_of(planner, path)
+    for warning in planner.warnings:
+        complain("warning", warning)
+    if not changes:
+        report("there is nothing to edit")
+    if only_shows:
+        _show(line for change in changes for line in fixing.diff_of(change))
+        return
+    fixing.save(changes)
+    for change in changes:
+        report(f"{'edited' if change.old else 'wrote'} {shown(change.file)}")
+    originals.provide(planner.originals)
+
+
+def _show(diff: Iterable[bytes]) -> None:
+    """A pipe gets the files' own bytes, so that the diff can be applied."""
+    if sys.stdout.isatty():
+        for line in diff:
+            say(line.decode(errors="replace").rstrip("\r\n").expandtabs())
+    else:
+        sys.stdout.buffer.writelines(diff)
 
 
 def _forget_the_working_folder() -> None:

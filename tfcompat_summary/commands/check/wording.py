@@ -96,10 +96,16 @@ def _restored(report: Report, is_complete: bool) -> Iterator[str]:
     counted = [each for each in by_row.values() if not (each.verdict == NEEDS_TF1 or each.guarded)]
     if is_complete and by_row:
         yield from ("", "Old names:", *aligned(list(by_row)))
-    if counted:
-        files = f"{len({each.file for each in counted})} of {_count(report.files, 'file')}"
+    if is_complete and report.calls:
+        rows = [(_place(x.file, x.cell, x.line), x.name, x.was) for x in report.calls]
+        yield from ("", "Changed calls:", *aligned(rows))
+    counts = [f"{_count(len(counted), 'use')} of old names"] * bool(counted)
+    counts += [_count(len(report.calls), "changed call")] * bool(report.calls)
+    if counts:
+        files = {each.file for each in counted} | {each.file for each in report.calls}
+        where = f"in {len(files)} of {_count(report.files, 'file')}"
         ending = "." if is_complete else "; --all lists them."
-        yield from ("", f"Restored: {_count(len(counted), 'use')} of old names, in {files}{ending}")
+        yield from ("", f"Restored: {' and '.join(counts)}, {where}{ending}")
 
 
 def _count(number: int, noun: str) -> str:

@@ -35,9 +35,12 @@ def provide_for(decision: "Decision") -> None:
 
     if os.environ.get(cache.VARIABLE):  # The program may leave the folder that this starts from.
         os.environ[cache.VARIABLE] = str(cache.folder())
-    if os.environ.get(OFFLINE, "") not in ("", "0"):
-        return
-    keys = packages.to_fetch(needs.of_program(decision))
+    if not _is_offline():
+        provide(needs.of_program(decision))
+
+
+def provide(needed: Iterable[str]) -> None:
+    keys = [] if _is_offline() else packages.to_fetch(needed)
     failures = fetch(keys, is_patient=False) if keys else {}
     if failures:
         complain(
@@ -45,3 +48,7 @@ def provide_for(decision: "Decision") -> None:
             f"going on without {titles(failures)}: {next(iter(failures.values()))} "
             f"(`{store.FETCH_COMMAND}` tries for longer; {OFFLINE}=1 stops these attempts)",
         )
+
+
+def _is_offline() -> bool:
+    return os.environ.get(OFFLINE, "") not in ("", "0")

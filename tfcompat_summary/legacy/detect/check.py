@@ -11,8 +11,8 @@ from .forecast import course, outlook
 from .forecast.entries import FOR_TOOLS, Entry, Project
 from .forecast.obstacle import FLAG, Obstacle, Setting
 from .forecast.outlook import Outlook
-from .restored import Finding, findings_among
-from .survey import Unparsed, survey
+from .restored import Call, Finding, calls_in, findings_among
+from .survey import Survey, Unparsed, survey
 
 SHOULD_RUN, WILL_FAIL = "should run", "will fail"
 
@@ -39,6 +39,7 @@ class Report(NamedTuple):
     verdict: str
     scripts: List[Script]
     obstacles: List[Obstacle]
+    calls: List[Call]
 
     @property
     def can_run_here(self) -> bool:
@@ -63,7 +64,15 @@ def check(path: str) -> Report:
         verdict=WILL_FAIL if any(view.blockers for _, view in outlooks) else SHOULD_RUN,
         scripts=[_script(entry, view) for entry, view in outlooks],
         obstacles=_each_once(obstacles),
+        calls=list(_calls(found, [view for _, view in outlooks])),
     )
+
+
+def _calls(found: Survey, views: Sequence[Outlook]) -> Iterator[Call]:
+    for path in found.files:
+        file = os.path.abspath(path)
+        is_old = any(view.is_old(file) for view in views if file in view.setting.course.scopes)
+        yield from calls_in(found.program, path, is_old)
 
 
 def _script(entry: Entry, view: Outlook) -> Script:
@@ -123,8 +132,8 @@ def _commands(outlooks: Sequence[Tuple[Entry, Outlook]], has_old_names: bool) ->
 def _launcher(entry: Entry, view: Outlook) -> str:
     if view.needs_old_environment:
         return f"{_RUN} --tf auto"
-    if view.patches_itself and not whole_notebook.is_notebook(entry.file):
-        return "python"
+    if view.patches_itself:
+        return "jupyter notebook" if whole_notebook.is_notebook(entry.file) else "python"
     return " ".join([_RUN, *view.flags])
 
 

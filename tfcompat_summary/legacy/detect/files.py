@@ -89,6 +89,14 @@ def is_standard_file(path: str) -> bool:
     return is_in_its_folder or path.startswith("<frozen ")
 
 
+def encoding_of(source: bytes) -> str:
+    """Python takes a declaration beside text in that encoding, which `tokenize` alone refuses."""
+    import tokenize
+
+    lines = (line.decode(errors="ignore").encode() for line in source.splitlines(True)[:2])
+    return tokenize.detect_encoding(lines.__next__)[0]
+
+
 def shown(path: str) -> str:
     """A path as messages spell it: from its package if it is installed, or the working folder."""
     if is_installed_file(path):

@@ -7,7 +7,7 @@ from typing import Callable, Dict, FrozenSet, Iterator, List, NamedTuple, Option
 
 from ...environment.optional import is_installed_file
 from . import notebooks, whole_notebook
-from .files import Finder, package_of
+from .files import Finder, encoding_of, package_of
 from .namespace import is_named, join
 from .reading import UNREADABLE, Vocabulary, read
 from .skimming import Skim, skim
@@ -76,6 +76,11 @@ class Program:
         except UNREADABLE as error:
             self.errors[file] = error
             return self._sources.setdefault(file, Source())
+
+    def text(self, file: str) -> str:
+        """The code of a file that parses."""
+        data = _bytes_of(file)
+        return data.decode(encoding_of(data), "replace")
 
     def tests_in(self, file: str) -> List[str]:
         """The functions and methods that pytest would call."""

@@ -6,6 +6,7 @@ counts looks its name up. The same holds for the functions of a module that is p
 """
 
 import collections
+import os
 import re
 from typing import Callable, Deque, Dict, Iterable, Iterator, List, Optional, Set, Tuple
 
@@ -35,6 +36,7 @@ class Reach:
         self._exposed: Set[_Place] = set()
         self._looked_up: Set[str] = set()
         self._waiting: Dict[str, List[_Place]] = collections.defaultdict(list)
+        self._has_users = False
         self.optional_files: Set[str] = set()
         """The files that it imports under a guard."""
 
@@ -50,6 +52,8 @@ class Reach:
                 self._queue(entry, name)
             for test in self._program.tests_in(entry):
                 self._reach_definition(Target(entry, test))
+            if os.path.basename(entry) == "__init__.py":
+                self._reach_what_it_offers(entry)
         else:
             self._reach_definition(Target(entry, function))
         while self._unread:
@@ -59,6 +63,13 @@ class Reach:
             elif name in self._program.source(file).scopes:
                 yield file, name
                 self._read(file, self._program.source(file).scopes[name])
+
+    def _reach_what_it_offers(self, package_file: str) -> None:
+        """A library's users may call its own functions, those that it imports, and any method."""
+        self._has_users = True
+        self._reach_definition(Target(package_file, ANY_NAME))
+        for reference in self._program.source(package_file).scopes[TOP].imports:
+            self._follow_reference(package_file, reference)
 
     def _queue(self, file: str, name: str) -> None:
         if (file, name) not in self._reached:
@@ -141,7 +152,7 @@ class Reach:
         for child in scopes[name].children:
             word = child.rpartition(".")[2]
             is_implicit = word.startswith("__") or scopes[child].is_registered or is_hook(word)
-            if is_implicit or word in self._looked_up:
+            if is_implicit or self._has_users or word in self._looked_up:
                 self._reach_definition(Target(file, child))
             else:
                 self._waiting[word].append((file, child))

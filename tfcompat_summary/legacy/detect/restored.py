@@ -1,5 +1,7 @@
-"""For `check`: each use of a removed name, and where the name comes from now."""
+"""For `check`: each use of a removed name and where the name comes from now, and changed calls."""
 
+import functools
+import os
 from typing import Iterator, List, NamedTuple, Optional
 
 from ...environment.optional import distribution_of
@@ -7,8 +9,9 @@ from .. import catalogue
 from ..catalogue import KERAS_2, TF_2, V1
 from ..engine.rows import BY_OPTION, NEVER, WRAP, Row
 from ..originals import packages
-from . import evidence, needs
-from .survey import Sighting
+from . import changed_calls, evidence, needs
+from .program import Program
+from .survey import Sighting, notebook_at
 
 RESTORED, NEEDS_PACKAGE, NEEDS_TF1 = "restored", "needs package", "needs TensorFlow 1.15"
 _TITLES = {packages.CONTRIB: "the original contrib", packages.KERAS_2_2: "Keras 2.2.4"}
@@ -25,6 +28,35 @@ class Finding(NamedTuple):
     graph_mode: bool
     guarded: bool
     """Whether it stands behind a version test, and so does not count."""
+
+
+class Call(NamedTuple):
+    file: str
+    cell: Optional[int]
+    line: int
+    name: str
+    was: str
+    """What it did in its day, and does again under the patch."""
+    effect: str
+    """What it does without the patch."""
+
+
+def calls_in(program: Program, path: str, is_old: bool) -> Iterator[Call]:
+    file = os.path.abspath(path)
+    notebook = notebook_at(program, file)
+    for site in sites_in(program, file, is_old):
+        cell, line = notebook.place(site.line) if notebook else (None, site.line)
+        yield Call(
+            os.path.normpath(path), cell, line, site.name, site.change.what, site.change.effect
+        )
+
+
+def sites_in(program: Program, file: str, is_old: bool) -> List[changed_calls.Site]:
+    program.source(file)
+    return [] if file in program.errors else _sites(program.text(file), is_old)
+
+
+_sites = functools.lru_cache(maxsize=None)(changed_calls.find)
 
 
 def findings_among(sightings: List[Sighting]) -> Iterator[Finding]:

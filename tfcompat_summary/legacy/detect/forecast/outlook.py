@@ -3,18 +3,17 @@
 import functools
 import itertools
 import re
-from typing import Dict, Iterable, Iterator, List, NamedTuple, Optional, Set
+from typing import Iterable, Iterator, List, NamedTuple, Set
 
-from ...catalogue import KERAS_2, KERAS_2_2, V1
-from ...catalogue.options import BY_KERAS_VERSION
-from .. import era
+from ...catalogue import KERAS_2, V1
+from .. import era, old_code, restored
+from ..files import shown
 from ..program import Start
 from ..survey import notebook_at, unparsed_in
 from ..verdict import Decision
-from . import course, lost_names, unmended
+from . import course, lost_names, own_patch, unmended
 from .obstacle import EDIT, FLAG, INSTALL, OLD_ENVIRONMENT, Obstacle, Setting
 
-_PATCH = "tfcompat_summary.patch"
 _OPTION_OF_FLAG = {"--v1": V1, "--keras 2": KERAS_2}
 _PYTHON_2 = re.compile(r"Missing parentheses|\bprint\s+[^\s(]|\bexcept\s+[\w.]+\s*,|use of tabs")
 
@@ -38,41 +37,46 @@ class Outlook(NamedTuple):
 
     @property
     def needs_patch(self) -> bool:
-        setting, top_level = self.setting, self.setting.start.program.finder.top_level
-        paths = (
-            each.path for file in setting.course.scopes for each in setting.course.references(file)
+        return bool(self.flags or self._fails_in_first_file) or self.counts_on_patch(
+            self.setting.course.scopes
         )
-        lacking = (path for path in paths if lost_names.has_stand_in(path))
+
+    def counts_on_patch(self, files: Iterable[str]) -> bool:
+        """Whether these files need it, even after the first file's changed calls are edited."""
+        (program, entry, _), course, options = self.setting
+        files = set(files)
+        paths = (each.path for file in files for each in course.references(file))
+        served = (path.partition(".")[0] for path in paths if lost_names.has_stand_in(path))
         return bool(
-            setting.options
-            or self.flags
-            or any(unmended.old_uses(setting))
-            or any(top_level(path.partition(".")[0]) is None for path in lacking)
+            options
+            or any(use.file in files for use in unmended.old_uses(self.setting))
+            or any(program.finder.top_level(name) is None for name in served)
+            or any(map(self._has_failing_call, files - {entry}))
         )
 
-    @property
-    def patch_arguments(self) -> Dict[str, str]:
-        """The keywords with which `patch` does what `run` would, and their values as code."""
-        options = self.setting.options
-        kerases = [name for name, option in BY_KERAS_VERSION.items() if option in options]
-        arguments = {"v1": "True"} if V1 in options and KERAS_2_2 not in options else {}
-        if kerases and not arguments:
-            arguments["keras"] = f'"{max(kerases, key=len)}"'
-        if lost_names.REPLACE_LOGGER in self.flags:
-            arguments["replace_logger"] = "True"
-        return arguments
-
-    @property
-    def given_arguments(self) -> Optional[Set[str]]:
-        """The keywords with which the first file calls `patch`; None if it does not."""
-        program, entry, _ = self.setting.start
-        calls = [each for each in program.source(entry).references() if each.path == _PATCH]
-        return {mark.rstrip("=") for each in calls for mark in each.marks} if calls else None
+    def is_old(self, file: str) -> bool:
+        return old_code.is_old_file(file, self.setting.start.entry, bool(self.setting.options))
 
     @property
     def patches_itself(self) -> bool:
-        given = self.given_arguments
-        return given is not None and given.issuperset(self.patch_arguments)
+        """Whether plain `python` does what `run` would."""
+        program, entry, _ = self.setting.start
+        call = own_patch.call_in(program, entry)
+        if call is None or self._fails_in_first_file:
+            return False
+        if own_patch.chooses_an_era(call.arguments) and _OPTION_OF_FLAG.keys() & self.flags:
+            return False  # The era that it has chosen will not do.
+        option = own_patch.oldest_of(self.setting.options)
+        wanted = own_patch.arguments_for(option, lost_names.REPLACE_LOGGER in self.flags)
+        return not own_patch.lacking(wanted, call.arguments)
+
+    @property
+    def _fails_in_first_file(self) -> bool:
+        return self._has_failing_call(self.setting.start.entry)
+
+    def _has_failing_call(self, file: str) -> bool:
+        sites = restored.sites_in(self.setting.start.program, file, is_old=False)
+        return any(self.setting.course.may_run(file, site.line) for site in sites)
 
     @property
     def to_install(self) -> Set[str]:
@@ -81,6 +85,10 @@ class Outlook(NamedTuple):
 
 def of_program(start: Start) -> Outlook:
     decision = era.foresee(start)
+    call = own_patch.call_in(start.program, start.entry)
+    if call and own_patch.chooses_an_era(call.arguments):
+        reason = f"{shown(start.entry)} asks for that"
+        decision = Decision(own_patch.option_of(call.arguments), reason, start=start)
     setting = Setting(start, course.of_program(start), decision.options)
     obstacles = obstacles_in(setting)
     flags = sorted({o.argument for o in obstacles if o.remedy == FLAG and o.is_certain})
