@@ -171,6 +171,8 @@ def test_a_script_in_a_package_is_started_as_a_module(write):
     for code in ("from . import net", "from agents import net"):
         write({"agents/train.py": code})
         assert check("agents/train.py").commands == ["tfcompat-summary run -m agents.train"]
+    write({"agents/more/train.py": "from agents import net"})
+    assert check("agents/more/train.py").commands == ["tfcompat-summary run -m agents.more.train"]
 
 
 LIBRARY = {

@@ -23,13 +23,12 @@ def lines_of(report: Report, path: str, is_complete: bool) -> Iterator[str]:
     title = next((_TITLES[key] for key in _TITLES if scripts and key in scripts[0].options), None)
     if len(scripts) == 1 and title:
         yield f"It needs {title}" + f", because {scripts[0].reason}" * bool(scripts[0].reason) + "."
-    failing = _failing(report) if len(scripts) > 1 else []
-    if failing:
-        yield from (
-            "",
-            "Scripts that will fail:",
-            *_first([f"  {x}" for x in failing], is_complete),
-        )
+    failing = [each for each in scripts if each.verdict == WILL_FAIL]
+    if len(scripts) > 1 and is_complete:
+        yield from ("", "Scripts:", *aligned([(x.file, x.verdict, x.command) for x in scripts]))
+    elif len(scripts) > 1 and failing:
+        rows = [(each.file, "needs --tf auto" * ("--tf auto" in each.command)) for each in failing]
+        yield from ("", "Scripts that will fail:", *_first(aligned(rows), is_complete))
     for heading, listed in (("Will fail", certain), ("Only if this branch runs", possible)):
         if listed:
             yield from ("", f"{heading}:", *_table(listed, is_complete))

@@ -29,6 +29,7 @@ class Script(NamedTuple):
     reason: str
     """What decided them."""
     needs_patch: bool
+    command: str
 
 
 class Report(NamedTuple):
@@ -82,6 +83,7 @@ def _script(entry: Entry, view: Outlook) -> Script:
         options=list(view.setting.options),
         reason=view.decision.reason,
         needs_patch=view.needs_patch,
+        command=_command(_launcher(entry, view), [entry]),
     )
 
 
@@ -132,7 +134,7 @@ def _commands(outlooks: Sequence[Tuple[Entry, Outlook]], has_old_names: bool) ->
 def _launcher(entry: Entry, view: Outlook) -> str:
     if view.needs_old_environment:
         return f"{_RUN} --tf auto"
-    if view.patches_itself:
+    if view.patches_itself or not view.needs_patch:
         return "jupyter notebook" if whole_notebook.is_notebook(entry.file) else "python"
     return " ".join([_RUN, *view.flags])
 

@@ -1,7 +1,7 @@
 """The files with which a project is started, and how Python is told to start each."""
 
 import os
-from typing import Dict, Iterable, List, NamedTuple, Optional, Set
+from typing import Dict, Iterable, Iterator, List, NamedTuple, Optional, Set
 
 from .. import whole_notebook
 from ..files import Finder, package_of
@@ -36,8 +36,8 @@ class Project:
         self.files = list(map(os.path.abspath, files))
 
     def entry(self, file: str) -> Entry:
-        package = package_of(file)
-        if package == file or not self._needs_its_package(file, package):
+        package = next((x for x in _packages_of(file) if self._needs_its_package(file, x)), None)
+        if package is None:
             return Entry(self.start(file, os.path.dirname(os.path.realpath(file))), None)
         root = os.path.dirname(package)
         names = os.path.relpath(os.path.splitext(file)[0], root).split(os.sep)
@@ -105,6 +105,17 @@ class Project:
         )
         tops = {path.partition(".")[0] for path in paths}
         return "" in tops or (name in tops and is_out_of_reach and not _is_repository(package))
+
+
+def _packages_of(file: str) -> Iterator[str]:
+    """Its own; then those further up, since the folders within a package need no `__init__.py`."""
+    if package_of(file) != file:
+        yield package_of(file)
+    folder = os.path.dirname(package_of(file))
+    while os.path.basename(folder).isidentifier() and not _is_repository(folder):
+        if os.path.exists(os.path.join(folder, PACKAGE_FILE)):
+            yield package_of(folder)
+        folder = os.path.dirname(folder)
 
 
 def _is_repository(folder: str) -> bool:
