@@ -50,6 +50,7 @@ def write(tmp_path, monkeypatch):
     (tmp_path / "site-packages").mkdir(exist_ok=True)
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(str(tmp_path / "site-packages"))
+    sys.path[:] = filter(None, sys.path)  # On Python 3.6, `-m pytest` adds the working folder.
 
     def write(files):
         for name, code in ({"train.py": files} if isinstance(files, str) else files).items():

@@ -7,6 +7,9 @@ import sys
 import pytest
 from helpers import needs
 
+from tfcompat_summary.legacy import catalogue
+from tfcompat_summary.legacy.detect import changed_calls, changes
+
 pytestmark = needs("no-tensorflow")
 
 OLD = "import tensorflow as tf\ntf.Session()\n"
@@ -115,6 +118,13 @@ def test_the_logger(fix, write):
     }
 
 
+def test_a_script_that_a_modern_one_imports(fix, write):
+    code = "import tensorflow as tf\ndef load(): pass\nif __name__ == '__main__':\n\ttf.Session()"
+    write({"old.py": code, "modern.py": "import old\nold.load()"})
+    guard = 'if __name__ in ("__main__", "__mp_main__"):\n\t'
+    assert fix()["old.py"] == LINES.replace("\n\n", "\n\n" + guard, 1) + code
+
+
 def test_a_library(fix, write):
     model = "import tensorflow as tf\ndef build(): tf.Session()"
     write({"lib/__init__.py": '"""A library."""\nfrom .model import build', "lib/model.py": model})
@@ -196,3 +206,38 @@ def test_git_applies_the_diff(cli, fix, write, tmp_path):
     edited = fix()
     assert len(edited) == 3
     assert edited == {name: (copy / name).read_bytes().decode() for name in edited}
+
+
+BINDINGS = """\
+import numpy as np
+total = loss = 0
+order = np.arange(3)
+lazy = map(f, rows)
+for step in range(3):
+    total += len(rows)
+    loss += train()
+"""
+
+
+@pytest.mark.parametrize(
+    "code, is_edited",
+    [
+        ("'%d of %.2f' % (step, total / rows.shape[0])", False),
+        ("'%f' % loss", True),
+        ("float(FLAGS.rate), int(np.mean(rows))", False),
+        ("float(np.mean(rows, axis=0))", True),
+        ("np.array([step, total]), np.random.choice(order, size)", False),
+        ("'%f' % float(loss)", True),
+        ("np.array(rows)", True),
+        ("np.vstack(rows)", False),
+        ("np.vstack(lazy)", True),
+        ("order[1:] = loss", False),
+        ("order[1] = loss", True),
+    ],
+)
+def test_a_call_is_left_if_its_values_are_harmless(monkeypatch, code, is_edited):
+    monkeypatch.setattr(changes, "in_force", lambda _: catalogue.changes())
+    sites = changed_calls.find(BINDINGS + code, is_old=True)
+    assert len(sites) == is_edited
+    if EDITS_CALLS:
+        assert changed_calls.find(changed_calls.edited(BINDINGS + code, sites), is_old=True) == []

@@ -9,6 +9,7 @@ from ...legacy.detect.notebooks import lines_of
 from .planning import Plan
 
 _PACKAGE = "tfcompat_summary"
+_IS_SCRIPT = 'if __name__ in ("__main__", "__mp_main__"):'  # The second is a spawned process.
 
 
 def edited_lines(code: str, plan: Plan) -> List[str]:
@@ -17,19 +18,28 @@ def edited_lines(code: str, plan: Plan) -> List[str]:
     lines = lines_of(changed_calls.edited(code, sites)) or [""]
     for number in plan.logger_lines:
         lines[number - 1] = lines[number - 1].replace("baselines", _PACKAGE, 1)
+    place = _first_statement(code)
     present = {line.rstrip() for line in lines}
     added = sorted({line for site in sites for line in site.imports} - present, reverse=True)
     if plan.arguments and plan.call_line:
         lines[plan.call_line - 1] = _with_arguments(lines[plan.call_line - 1], plan.arguments)
     elif plan.arguments is not None:
-        added = [f"import {_PACKAGE}", *added, "", f"{_PACKAGE}.patch({_spelled(plan.arguments)})"]
+        call = f"{_PACKAGE}.patch({_spelled(plan.arguments)})"
+        is_guarded = plan.only_as_script and place is not None and place[1] == 0
+        guarded = [_IS_SCRIPT, _indent_in(code) + call] if is_guarded else [call]
+        added = [f"import {_PACKAGE}", *added, "", *guarded]
     if added:
-        _add_at_top(lines, added, _first_statement(code))
+        _add_at_top(lines, added, place)
     return lines
 
 
 def _spelled(arguments: Dict[str, str]) -> str:
     return ", ".join(f"{keyword}={value}" for keyword, value in arguments.items())
+
+
+def _indent_in(code: str) -> str:
+    match = re.search(r":\r?\n([ \t]+)\S", code)
+    return match.group(1) if match else " " * 4
 
 
 def _with_arguments(call: str, arguments: Dict[str, str]) -> str:

@@ -32,6 +32,8 @@ class Plan(NamedTuple):
     """Those that its call of `patch` lacks, as code. None if no call is lacking."""
     call_line: Optional[int] = None
     """Where it calls `patch` already."""
+    only_as_script: bool = False
+    """Whether a program of another era imports the file, which the call must then leave alone."""
     logger_lines: Sequence[int] = ()
     """The imports of baselines' logger that become imports of ours."""
 
@@ -52,9 +54,13 @@ class Planner:
         files = self._project.files if os.path.isdir(path) else [os.path.abspath(path)]
         tests = {file: self._outlook(file) for file in files if self._project.has_tests(file)}
         starts = [entry.file for entry in self._project.entries_at(path) if entry.file not in tests]
-        for file in [*starts, *(x for x in tests if MAIN in self._program.source(x).scopes)]:
-            self._plan_start(tests.get(file) or self._outlook(file))
+        starts += [file for file in tests if MAIN in self._program.source(file).scopes]
+        views = {file: tests.get(file) or self._outlook(file) for file in starts}
+        for view in views.values():
+            self._plan_start(view)
         self._plan_tests(list(tests.values()))
+        for file, view in views.items():
+            self._spare_importers(file, view, [*views.values(), *tests.values()])
 
     def _outlook(self, file: str) -> Outlook:
         return outlook.of_program(self._project.entry(file).start)
@@ -70,6 +76,20 @@ class Planner:
             self._plan_own_lines(self._outlook(first))
             self._plan_call(first, [view])
 
+    def _spare_importers(self, file: str, view: Outlook, others: Sequence[Outlook]) -> None:
+        options = set(view.setting.options)
+        importers = [
+            other
+            for other in others
+            if file in other.setting.course.scopes and not options <= set(other.setting.options)
+        ]
+        if not self.plans[file].arguments:
+            return
+        if os.path.basename(file) != PACKAGE_FILE:
+            self.plans[file] = self.plans[file]._replace(only_as_script=bool(importers))
+        elif V1 in options:
+            self.warnings += [_turns_off(file, other) for other in filter(_is_eager, importers)]
+
     def _plan_tests(self, views: Sequence[Outlook]) -> None:
         old = [view for view in views if self._plan_own_lines(view)]
         conftests = [x for x in self._project.files if os.path.basename(x) == CONFTEST]
@@ -80,8 +100,7 @@ class Planner:
         self._plan_call(conftest, old)
         if any(V1 in view.setting.options for view in old):
             self.warnings += [
-                f"{shown(view.setting.start.entry)} needs eager mode, which {shown(conftest)} "
-                "turns off; run it with `pytest --noconftest`"
+                f"{_turns_off(conftest, view)}; run it with `pytest --noconftest`"
                 for view in views
                 if V1 not in view.setting.options and _is_eager(view)
             ]
@@ -137,6 +156,10 @@ def _packages_around(file: str) -> Iterator[str]:
 def _is_eager(view: Outlook) -> bool:
     program, entry, _ = view.setting.start
     return any(evidence.option_for(x.text) == NOT_V1 for x, _ in era.reachable_uses(program, entry))
+
+
+def _turns_off(file: str, view: Outlook) -> str:
+    return f"{shown(view.setting.start.entry)} needs eager mode, which {shown(file)} turns off"
 
 
 def _is_theirs(file: str) -> bool:

@@ -4,11 +4,12 @@ import ast
 import re
 import sys
 import warnings
-from typing import Any, Dict, Iterable, List, NamedTuple, Optional, Tuple, Union
+from typing import Any, Dict, Iterable, List, NamedTuple, Optional, Set, Tuple, Union
 
 from ..engine.rows import ATTRIBUTE, CALL, FORMAT, MAY_FAIL, METHOD, NAME, STORE, Change
 from . import changes, evidence
 from .call_sites import FileNames, Match, matches
+from .harmless_calls import Values
 from .namespace import last_word
 
 _WRAPPER = "as_before"
@@ -42,12 +43,16 @@ def parse(text: Union[bytes, str], path: str = "<unknown>") -> ast.Module:
 def find(text: str, is_old: bool) -> List[Site]:
     """The sites in a file that are not yet mended, nor behind a guard. Raises SyntaxError."""
     tree = parse(text.lstrip("\ufeff"))
+    done = _unwrap(tree) if _WRAPPER in text else set()
     names = FileNames([tree])
     by_node: Dict[Any, Match] = {}
-    for match in matches(tree, changes.in_force(is_old), names):
+    found = matches(tree, changes.in_force(is_old), names)
+    values = Values(tree, names) if found else None
+    for match in found:
         # Of the rows for one place, the one that is most sure to matter is named.
         is_first = match.node not in by_node or by_node[match.node].change.effect == MAY_FAIL
-        if is_first and _is_worth_an_edit(match, names):
+        is_open = _subject(match) not in done and _is_worth_an_edit(match, names)
+        if is_first and is_open and not (values and values.make_harmless(match)):
             by_node[match.node] = match
     sites = (_site(match, names) for match in by_node.values())
     return sorted(sites, key=lambda site: site.line)
@@ -64,13 +69,24 @@ def edited(text: str, sites: Iterable[Site]) -> str:
     return mark + b"".join(lines).decode("utf-8", "surrogatepass")
 
 
+def _unwrap(tree: ast.AST) -> Set[ast.AST]:
+    """Take `as_before` out, so that the rest reads as before the edit. Return what it held."""
+    held: Set[ast.AST] = set()
+    for node in ast.walk(tree):
+        for field in ("func", "left", "value"):
+            inner = getattr(node, field, None)
+            if isinstance(inner, ast.Call) and last_word(inner) == _WRAPPER and inner.args:
+                setattr(node, field, inner.args[0])
+                held.add(inner.args[0])
+    return held
+
+
 def _is_worth_an_edit(match: Match, names: FileNames) -> bool:
     subject = _subject(match)
-    is_done = isinstance(subject, ast.Call) and last_word(subject) == _WRAPPER
     is_own_method = match.change.form == METHOD and match.name in names.variables
     # Most items are stored in lists and dicts.
     is_other_store = match.change.form == STORE and _container(subject) not in names.arrays
-    return not (match.is_tested or is_done or is_own_method or is_other_store)
+    return not (match.is_tested or is_own_method or is_other_store)
 
 
 def _container(node: Any) -> Optional[str]:

@@ -98,7 +98,8 @@ class Project:
         if os.path.basename(file) in (PACKAGE_FILE, "__main__.py"):
             return True
         name = os.path.basename(package)
-        paths = [each.path for each in self._program.source(file).scopes[TOP].imports]
+        scopes = self._program.source(file).scopes
+        paths = [each.path for key in scopes.keys() & {TOP, MAIN} for each in scopes[key].imports]
         finder = self.start(file, os.path.dirname(file)).program.finder
         is_out_of_reach = finder.top_level(name) != package and not changes_path(
             self._program, file

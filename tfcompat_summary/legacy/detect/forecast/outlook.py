@@ -46,7 +46,9 @@ class Outlook(NamedTuple):
         (program, entry, _), course, options = self.setting
         files = set(files)
         paths = (each.path for file in files for each in course.references(file))
-        served = (path.partition(".")[0] for path in paths if lost_names.has_stand_in(path))
+        served = {path.partition(".")[0] for path in paths if lost_names.has_stand_in(path)}
+        if lost_names.TENSORFLOW in self.to_install:
+            served -= {lost_names.TENSORFLOW, "keras"}
         return bool(
             options
             or any(use.file in files for use in unmended.old_uses(self.setting))
