@@ -11,7 +11,8 @@ from report import Goal, timings
 
 OURS = os.path.join(os.path.dirname(sys.executable), "tfcompat-summary")
 PROGRAMS = ["baselines.ppo2.run_atari", "baselines.deepq.experiments.train_cartpole"]
-RELEASES = ["1.15", "2.22"]
+# On TensorFlow 2, `run` starts a second time inside the environment, so each kind is timed on both.
+CHOICES = ["1.15 short.py", "2.22 short.py", "auto short.py", "auto eager.py"]
 # It has TensorFlow 1 code to decide on, but skips the import, whose noise would hide our share.
 SHORT_PROGRAM = """
 import sys
@@ -78,29 +79,31 @@ def checking(bench, folder):
 def on_a_real_tensorflow(bench, folder):
     """The first start makes the environment, unless the cache has it, and is not timed."""
     sides, pythons = {}, {}
-    for release in RELEASES:
-        command = [OURS, "run", "--tf", release, "short.py"]
-        pythons[release] = subprocess.check_output(command, cwd=folder, text=True).strip()
-        sides[f"the Python of {release} alone"] = started(folder, pythons[release], "short.py")
-        sides[f"run --tf {release}"] = started(folder, *command)
+    for choice in CHOICES:
+        command = [OURS, "run", "--tf", *choice.split()]
+        pythons[choice] = subprocess.check_output(command, cwd=folder, text=True).strip()
+        sides[f"the Python of {choice} alone"] = started(folder, pythons[choice], command[-1])
+        sides[f"run --tf {choice}"] = started(folder, *command)
     results = bench.take_turns(sides)
 
     yield timings("A second start of `run --tf`", results, memory=False)
-    for release, python in pythons.items():
-        ours, alone = results[f"run --tf {release}"], results[f"the Python of {release} alone"]
+    for choice, python in pythons.items():
+        ours, alone = results[f"run --tf {choice}"], results[f"the Python of {choice} alone"]
         assert python in ours["outcome"] and python in alone["outcome"]
-        what = f"What a second start of `run --tf {release}` adds to that Python's"
+        what = f"What a second start of `run --tf {choice}` adds to that Python's"
         yield Goal(what, ours["cpu"] - alone["cpu"], 0.3, True, " s")
 
 
-def write_short_program(folder):
+def write_short_programs(folder):
     os.mkdir(folder)
-    with open(os.path.join(folder, "short.py"), "w") as file:
-        file.write(SHORT_PROGRAM)
+    eager = SHORT_PROGRAM.partition("tf.Session")[0] + "tf.GradientTape()\n"
+    for name, text in {"short.py": SHORT_PROGRAM, "eager.py": eager}.items():
+        with open(os.path.join(folder, name), "w") as file:
+            file.write(text)
 
 
 def measure(bench):
     folder = bench.folder("baselines checkout", copy_baselines, bench.python("tf1"))
     yield from deciding(bench, folder)
     yield from checking(bench, folder)
-    yield from on_a_real_tensorflow(bench, bench.folder("short program", write_short_program))
+    yield from on_a_real_tensorflow(bench, bench.folder("short programs", write_short_programs))

@@ -45,6 +45,8 @@ def wishes_of(recipe: Recipe, report: ReportLine) -> List[Wish]:
         limits.append("typeguard<3")
     if recipe.days and recipe.cell.release in ("1.13", "1.14"):
         limits.append("gast<0.3")  # With a later one, AutoGraph fails on every function.
+    if recipe.days and matches(recipe.cell.tensorflow, "<2.16"):
+        limits.append("wrapt<1.15")  # With a later one, Keras fails on a model that holds a dict.
     if recipe.days:
         limits.append("setuptools<81")  # Packages of that day import its pkg_resources.
     return [*kept, *(Wish(line, Weight.BOUND, is_limit=True) for line in limits)]

@@ -1,4 +1,4 @@
-"""What some much-used releases require. uv cannot parse their metadata, and would skip them."""
+"""What some much-used releases require, where uv cannot read that, or only slowly."""
 
 import json
 from typing import List, NamedTuple
@@ -15,7 +15,7 @@ class _Row(NamedTuple):
 
 
 _ROWS = (
-    # These ask for "pytz>=2011k".
+    # These ask for "pytz>=2011k", which is no version, so uv would skip them.
     _Row(
         "pandas",
         "0.19.2 0.20.1 0.20.2 0.20.3 0.21.0 0.21.1 0.22.0 0.23.0 0.23.1 0.23.2 0.23.3 0.23.4 "
@@ -30,6 +30,11 @@ _ROWS = (
     ),
     _Row("gym", "0.19.0", ["cloudpickle<1.7", "numpy>=1.18", *_GYM_EXTRAS, *_ATARI_PY]),
     _Row("gym", "0.20.0 0.21.0", ["cloudpickle", "numpy>=1.18", *_GYM_EXTRAS, *_ALE_PY]),
+    # These have no wheels, and each attempt at resolving would run their setup.py.
+    _Row("gast", "0.2.0 0.2.2", []),
+    _Row("pyyaml", "3.12 3.13 5.1 5.1.1 5.1.2 5.2 5.3 5.3.1", []),
+    _Row("termcolor", "1.1.0", []),
+    _Row("wrapt", "1.12.1", []),
 )
 
 

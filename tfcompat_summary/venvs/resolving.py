@@ -22,6 +22,8 @@ _TENSORFLOW_NAMES = ("tensorflow", "tensorflow-cpu", "tensorflow-gpu", "tf-night
 _TENSORFLOW_BODIES = ("tensorflow-cpu-aws", "tensorflow-intel", "tensorflow-macos")
 # The tools for installing, and what this package needs: the program does not depend on their age.
 _OF_ANY_DAY = "filelock google-crc32c packaging pip psutil setuptools tomli wheel".split()
+# TensorFlow's small helpers had no wheels at first, and each cell is proved with their latest.
+_OF_ANY_DAY += "absl-py future opt-einsum termcolor wrapt".split()
 _ANY_DAY = "2200-01-01"
 # A build of these takes minutes and compilers, so a release with a wheel is better.
 _SLOW_TO_BUILD = """
