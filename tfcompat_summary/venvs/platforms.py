@@ -21,7 +21,7 @@ class Platform(NamedTuple):
 
 
 LINUX = Platform("Linux on x86-64", "x86_64-manylinux_2_28", "")
-ARM_LINUX = Platform("Linux on ARM", "aarch64-manylinux_2_28", ">=2.10", has_cpu_build=False)
+ARM_LINUX = Platform("Linux on ARM", "aarch64-manylinux_2_28", ">=2.10,!=2.11", has_cpu_build=False)
 INTEL_MAC = Platform("macOS on Intel", "x86_64-apple-darwin", "<=2.16")
 APPLE_SILICON = Platform("Apple silicon", "aarch64-apple-darwin", ">=2.13", has_cpu_build=False)
 WINDOWS = Platform("Windows", "x86_64-pc-windows-msvc", "!=1.10")
