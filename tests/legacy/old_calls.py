@@ -79,6 +79,28 @@ def stores():
     same(array[:2].tolist(), [5.0, 1.0])
 
 
+def nothing_runs_twice():
+    calls, results = [], []
+
+    def failing(value):
+        calls.append(value)
+        raise ValueError("inhomogeneous shape")
+
+    try:
+        failing(np.array(one))
+    except ValueError:
+        same(len(calls), 1)
+    results.append(float(one))
+    results += [np.random.permutation(np.asarray(rows)).shape]
+    same(results, [2.5, (2,)])
+    random.seed(0)
+    drawn = random.randint(0, rows[1][0] * 999) + float(one)
+    same(drawn, random.Random(0).randint(0, 1998) + 2.5)
+    count, array = 0, np.zeros(1)
+    count, array[0] = count + 1, float(one)
+    same(count, 1)
+
+
 def keywords_and_types():
     same(np.reshape([1, 2], newshape=(2, 1)).shape, (2, 1))
     same(float(np.percentile([1, 2], 50, interpolation="lower")), 1.0)
@@ -134,7 +156,7 @@ def pythons_own():
 
 for check in (
     *(ragged_arrays, copies, one_element, stores, keywords_and_types),
-    *(names_of_the_census, pythons_own),
+    *(nothing_runs_twice, names_of_the_census, pythons_own),
 ):
     check()
 print("as in its day")

@@ -71,6 +71,7 @@ CHANGES = [
         effect=MAY_FAIL,
         error="Unable to avoid copy",
         sign="copy=False",
+        spelled_today="copy=None",
         since=("numpy", "2.0"),
     ),
     Change(

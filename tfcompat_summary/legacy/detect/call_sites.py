@@ -204,6 +204,8 @@ def _children(node: Any, place: _Place) -> Iterator[Tuple[ast.AST, _Place]]:
         if any(_COMPILERS.search(last_word(each)) for each in node.decorator_list):
             return
         place = place._replace(caught=set())
+    elif type(node).__name__ == "MatchValue":  # A pattern cannot hold a call.
+        return
     elif isinstance(node, ast.ClassDef):
         place = place._replace(is_in_class=True)
     elif isinstance(node, ast.Try):

@@ -68,6 +68,8 @@ class Change(NamedTuple):
     """A pattern for the words with which the call fails today."""
     sign: str = ""
     """What a CALL has to show."""
+    spelled_today: str = ""
+    """A keyword argument that takes the place of `sign`, so that nothing has to fail first."""
     unless: Tuple[str, ...] = ()
     """Attributes that show a file to be written for the new meaning."""
     since: Optional[Tuple[str, str]] = None

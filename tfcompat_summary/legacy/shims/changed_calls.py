@@ -4,14 +4,15 @@ import functools
 import operator
 import re
 import sys
-from typing import Any, Callable, Dict, Optional, Sequence, Tuple, Type
+from typing import Any, Callable, Dict, Sequence, Tuple, Type
 
 from ...errors import note
 from .. import catalogue
-from ..engine.rows import ATTRIBUTE, METHOD, STORE, Change
+from ..engine.rows import ATTRIBUTE, METHOD, Change
 from ..engine.sources import resolve
 
 _REFUSALS = (TypeError, ValueError)
+_LIBRARIES = {name.partition(".")[0] for change in catalogue.changes() for name in change.names}
 
 
 def as_before(thing: Any) -> Any:
@@ -82,7 +83,7 @@ def _retry(failed: "functools.partial[Any]", error: Exception) -> Any:
     while True:
         source = next((each for each in _menders(str(latest)) if each not in used), None)
         if source is None:
-            raise latest
+            raise latest from latest.__cause__  # The first attempt is not shown again.
         used.append(source)
         try:
             failed = value(source)(failed)
@@ -92,15 +93,25 @@ def _retry(failed: "functools.partial[Any]", error: Exception) -> Any:
 
 
 @functools.lru_cache(maxsize=256)
-def _menders(error: str, form: Optional[str] = None) -> Sequence[str]:
-    changes = (change for change in catalogue.changes() if form in (None, change.form))
+def _menders(error: str) -> Sequence[str]:
+    changes = catalogue.changes()
     return [change.source for change in changes if change.error and re.search(change.error, error)]
 
 
-def refused_store() -> Tuple[Type[BaseException], ...]:
-    """For an `except` clause: the class of the current error, if a row can mend that store."""
-    error = sys.exc_info()[1]
-    return (type(error),) if isinstance(error, _REFUSALS) and _menders(str(error), STORE) else ()
+def refusal() -> Tuple[Type[BaseException], ...]:
+    """For an `except` clause: the class of the current error, if a row may mend it.
+
+    An error from within one of the program's own functions is none, since that may have done work.
+    """
+    _, error, traceback = sys.exc_info()
+    inner = traceback and traceback.tb_next
+    module = str(inner.tb_frame.f_globals.get("__name__")) if inner else ""
+    is_direct = not inner or module.partition(".")[0] in _LIBRARIES
+    return (
+        (type(error),)
+        if isinstance(error, _REFUSALS) and is_direct and _menders(str(error))
+        else ()
+    )
 
 
 def member(thing: Any, name: str) -> Any:

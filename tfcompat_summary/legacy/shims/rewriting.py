@@ -17,6 +17,7 @@ from ..engine.rows import FAILS, Change
 from .libraries import keras as keras_2
 
 _NEVER_OLD = {*evidence.PORTED_PACKAGES, "numpy", "scipy"}
+_LONGEST_FILE = 500_000  # A longer one holds data, and would take many seconds.
 
 _this_thread = threading.local()
 
@@ -58,7 +59,9 @@ def _revise(code: CodeType, module: str) -> CodeType:
 
 def _rewritten(file: str, entry: Optional[str]) -> Optional[CodeType]:
     is_old = functools.partial(old_code.is_old_file, file, entry, has_old_option())
-    if not os.path.isfile(file) or (is_installed_file(file) and not is_old()):
+    if not os.path.isfile(file) or os.path.getsize(file) > _LONGEST_FILE:
+        return None
+    if is_installed_file(file) and not is_old():
         return None
     with open(file, "rb") as opened:
         source = opened.read()

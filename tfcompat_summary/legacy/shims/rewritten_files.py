@@ -67,5 +67,5 @@ def _rewrite(source: bytes, file: str, changes: Sequence[Change]) -> Optional[Co
                 return None
             rewrite(tree, found)
             return compile(tree, file, "exec", dont_inherit=True)
-        except RecursionError:  # A tree cannot be as deep as a text.
+        except (RecursionError, SyntaxError):  # Its sums or blocks were near Python's limits.
             return None
