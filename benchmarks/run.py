@@ -29,6 +29,7 @@ TOPICS = [
     "tables_and_tags",
     "commands",
     "deciding",
+    "old_calls",
     "originals",
     "scaling",
     "faults",

@@ -9,8 +9,8 @@ from ...environment.optional import is_installed_file
 from .. import catalogue
 from ..catalogue import TF_2
 from ..engine.rows import CALL, NAME
-from . import askers, evidence, installed
-from .files import package_of
+from . import askers, evidence, installed, skimming
+from .files import Finder, package_of
 
 _ALIASES = {"np": "numpy", "sp": "scipy", "tf": "tensorflow"}
 _DOTTED_NAME = r"\b(%s)((?:\.\w+)+)"
@@ -39,11 +39,12 @@ def is_old_program(entry: Optional[str]) -> bool:
     if entry is None or is_installed_file(entry):
         return False
     entry = os.path.abspath(entry)
+    finder = Finder([os.path.dirname(entry)], {*catalogue.rows(), *evidence.PORTED_PACKAGES})
     files, known = [entry], {entry}
     for file in files:
         if _is_old_by_itself(file, entry):
             return True
-        new = askers.program().imported_by(file) - known
+        new = {x for path in _skim(file).imports for x in finder.locate(file, path).files} - known
         known |= new
         files += sorted(other for other in new if not is_installed_file(other))
     return False
@@ -54,9 +55,20 @@ def _is_old_by_itself(file: str, entry: Optional[str]) -> bool:
     return _counts_on_old_names(file, entry) or _makes_refused_calls(file)
 
 
+@functools.lru_cache(maxsize=None)
+def _skim(file: str) -> skimming.Skim:
+    """The reader of whole programs takes longer to load than a new program takes to skim."""
+    if file.endswith(".ipynb"):
+        return askers.program().skim(file)
+    try:
+        with open(file, "rb") as opened:
+            return skimming.skim(opened.read())
+    except OSError:
+        return skimming.skim(b"")
+
+
 def _counts_on_old_names(file: str, entry: Optional[str]) -> bool:
-    program = askers.program()
-    skim = program.skim(file)
+    skim = _skim(file)
     libraries = "|".join([*_ALIASES, *catalogue.rows()])
     spelled = set(re.findall(_DOTTED_NAME % libraries, skim.text))
     likely = [*skim.imports, *(_ALIASES.get(first, first) + rest for first, rest in spelled)]
@@ -64,6 +76,7 @@ def _counts_on_old_names(file: str, entry: Optional[str]) -> bool:
         return False
     from .era import eras_of_module
 
+    program = askers.program()
     source = program.source(file)
 
     def is_only_in_a_catch_all(name: str, line: int) -> bool:
@@ -85,7 +98,7 @@ def _tells_of_age(use: str) -> bool:
 
 def _makes_refused_calls(file: str) -> bool:
     """A lost method tells nothing, since any class may have one of that name."""
-    text = askers.program().skim(file).text
+    text = _skim(file).text
     if not re.search(r"\bxrange\(|\bnewshape\b|\byaml\.load\(", text):
         return False
     from .changed_calls import find

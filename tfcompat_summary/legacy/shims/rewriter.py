@@ -18,6 +18,7 @@ HELPER = "__tfcompat_summary__"
 _VALUE = "__stored_value__"
 
 _RETRIED_FORMS = (CALL, FORMAT, STORE)
+_PURE_BUILTINS = ("abs", "float", "int", "len", "round")
 _CALLS_WITH_EFFECTS = re.compile("random|load|save")
 _NODES_WITH_EFFECTS = {"Await", "NamedExpr", "Starred", "Yield", "YieldFrom", "comprehension"}
 
@@ -96,8 +97,10 @@ def _can_run_twice(statement: Any, by_node: _Matches) -> bool:
 
 
 def _has_effects(node: ast.AST, by_node: _Matches) -> bool:
-    def is_pure(call: ast.AST) -> bool:
+    def is_pure(call: ast.Call) -> bool:
         match = by_node.get(call)
+        if getattr(call.func, "id", None) in _PURE_BUILTINS:
+            return True
         return bool(
             match and match.change.form == CALL and not _CALLS_WITH_EFFECTS.search(match.name)
         )

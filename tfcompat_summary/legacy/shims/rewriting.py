@@ -61,10 +61,12 @@ def _rewritten(file: str, entry: Optional[str]) -> Optional[CodeType]:
     is_old = functools.partial(old_code.is_old_file, file, entry, has_old_option())
     if not os.path.isfile(file) or os.path.getsize(file) > _LONGEST_FILE:
         return None
-    if is_installed_file(file) and not is_old():
-        return None
     with open(file, "rb") as opened:
         source = opened.read()
+    # To read every package would slow the programs that have nothing to do with TensorFlow.
+    may_be_old = has_old_option() or "tensorflow" in sys.modules or b"import tensorflow" in source
+    if is_installed_file(file) and not (may_be_old and is_old()):
+        return None
     words = changes.words_of(source)
     possible = [row for row in changes.in_force(is_old=True) if changes.may_be_among(row, words)]
     failing = [change for change in possible if change.effect == FAILS]
