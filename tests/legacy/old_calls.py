@@ -10,6 +10,7 @@ from collections import Iterable
 
 import numpy as np
 import scipy
+import scipy.integrate
 import scipy.linalg
 import scipy.stats
 from scipy.sparse.linalg.eigen.arpack import eigsh
@@ -129,6 +130,7 @@ def names_of_the_census():
     same(np.msort([[2, 1], [1, 2]]).tolist(), [[1, 1], [2, 2]])
     same([complex(scipy.sqrt(-4)), scipy.zeros(2).tolist()], [2j, [0, 0]])
     same(round(float(scipy.stats.binom_test(3, 10, 0.4)), 6), 0.749177)
+    same(float(scipy.integrate.simps(np.arange(10) ** 3)), 1642.5)
     same(scipy.stats.itemfreq([5, 5, 7]).tolist(), [[5, 2], [7, 1]])
     same(scipy.linalg.pinv2(np.diag([2.0, 1e-18])).tolist(), [[0.5, 0], [0, 0]])
     same(round(float(eigsh(np.diag([1.0, 2, 3]), 1)[0][0]), 6), 3.0)

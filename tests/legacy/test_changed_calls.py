@@ -8,7 +8,7 @@ import textwrap
 from pathlib import Path
 
 import pytest
-from helpers import command, needs, python
+from helpers import command, needs, python, script
 
 from tfcompat_summary import as_before
 from tfcompat_summary.legacy.detect import changed_calls
@@ -227,3 +227,28 @@ def test_sites_and_their_edits(code, fixed):
     assert bool(sites) == bool(fixed)
     if fixed and sys.version_info >= (3, 8):
         assert changed_calls.edited(code, sites) == fixed
+
+
+@needs("ipykernel")
+def test_a_cell_knows_the_imports_of_earlier_cells(tmp_path):
+    code = """
+        import tfcompat_summary; tfcompat_summary.patch(v1=True)
+        from IPython.core.interactiveshell import InteractiveShell
+        shell = InteractiveShell()
+        shell.run_cell("from numpy import array as make")
+        print(shell.run_cell("make([list(xrange(n)) for n in (1, 2)]).shape").result)
+    """
+    assert script(code, cwd=tmp_path, env={"IPYTHONDIR": str(tmp_path)}).stdout.endswith("(2,)\n")
+
+
+@needs("each-python")
+def test_distutils_without_setuptools(tmp_path):
+    from tfcompat_summary.legacy.shims import distutils
+
+    loose, strict = distutils.LooseVersion, distutils.StrictVersion
+    assert loose("1.9") < loose("1.15.0") <= "1.15.0rc1" and loose("2.0").version == [2, 0]
+    assert strict("1.2a3") < strict("1.2b1") < strict("1.2") == "1.2.0"
+    assert [distutils.strtobool(text) for text in ("Yes", "off")] == [1, 0]
+    write(tmp_path, {"a/b/c.txt": "text"})
+    (made,) = distutils.copy_tree(str(tmp_path / "a"), str(tmp_path / "d"))
+    assert Path(made) == tmp_path / "d/b/c.txt" and Path(made).read_text() == "text"

@@ -39,7 +39,7 @@ def test_a_keras_program(tmp_path, name):
     assert_same(under_run(program, tmp_path), on_reference(program), rtol=1e-4, atol=1e-5)
 
 
-def test_stable_baselines_trains_ppo2_with_nothing_fetched(tmp_path):
+def test_stable_baselines_trains_ppo2_and_dqn_with_nothing_fetched(tmp_path):
     found = under_run(FOLDER / "ppo2.py", tmp_path, originals=False)
     (note,) = found.notes
     assert "because stable_baselines" in note

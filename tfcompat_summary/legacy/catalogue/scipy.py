@@ -76,6 +76,7 @@ _SOURCES = {
     **dict.fromkeys(("scipy.Inf", "scipy.Infinity", "scipy.infty"), "numpy:inf"),
     **dict.fromkeys(("scipy.NAN", "scipy.NaN"), "numpy:nan"),
     "scipy.integrate.cumtrapz": "scipy.integrate:cumulative_trapezoid",
+    "scipy.integrate.simps": f"{_OURS}:simps",
     "scipy.integrate.trapz": "scipy.integrate:trapezoid",
     "scipy.linalg.pinv2": f"{_OURS}:pinv2",
     "scipy.mat": "numpy:asmatrix",

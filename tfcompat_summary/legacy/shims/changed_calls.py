@@ -8,10 +8,11 @@ from typing import Any, Callable, Dict, Sequence, Tuple, Type
 
 from ...errors import note
 from .. import catalogue
-from ..engine.rows import ATTRIBUTE, METHOD, Change
+from ..engine.rows import ATTRIBUTE, FORMAT, METHOD, STORE, Change
 from ..engine.sources import resolve
 
 _REFUSALS = (TypeError, ValueError)
+_OPERATORS = {FORMAT: operator.mod, STORE: operator.setitem}
 _LIBRARIES = {name.partition(".")[0] for change in catalogue.changes() for name in change.names}
 
 
@@ -78,24 +79,31 @@ def formatted(text: str, values: Any) -> Any:
 
 def _retry(failed: "functools.partial[Any]", error: Exception) -> Any:
     """One call may need several rows. If none helps, the program gets today's error."""
+    function = failed.func
     used = []
-    latest = error
     while True:
-        source = next((each for each in _menders(str(latest)) if each not in used), None)
-        if source is None:
-            raise latest from latest.__cause__  # The first attempt is not shown again.
-        used.append(source)
+        rows = (row for row in _explaining(str(error)) if row not in used)
+        change = next((row for row in rows if _is_about(row, function)), None)
+        if change is None:
+            raise error from error.__cause__  # The first attempt is not shown again.
+        used.append(change)
         try:
-            failed = value(source)(failed)
+            failed = value(change.source)(failed)
             return failed()
         except _REFUSALS as further:
-            latest = further
+            error = further
 
 
 @functools.lru_cache(maxsize=256)
-def _menders(error: str) -> Sequence[str]:
-    changes = catalogue.changes()
-    return [change.source for change in changes if change.error and re.search(change.error, error)]
+def _explaining(error: str) -> Sequence[Change]:
+    return [row for row in catalogue.changes() if row.error and re.search(row.error, error)]
+
+
+def _is_about(change: Change, function: Any) -> bool:
+    if change.form in _OPERATORS:
+        return function is _OPERATORS[change.form]
+    ending = f".{getattr(function, '__name__', '')}"
+    return any(name.endswith(ending) for name in change.names)
 
 
 def refusal() -> Tuple[Type[BaseException], ...]:
@@ -109,7 +117,7 @@ def refusal() -> Tuple[Type[BaseException], ...]:
     is_direct = not inner or module.partition(".")[0] in _LIBRARIES
     return (
         (type(error),)
-        if isinstance(error, _REFUSALS) and is_direct and _menders(str(error))
+        if isinstance(error, _REFUSALS) and is_direct and _explaining(str(error))
         else ()
     )
 

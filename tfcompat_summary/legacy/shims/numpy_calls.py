@@ -83,8 +83,6 @@ def _printable(value: Any) -> Any:
 
 
 def storing_a_number(call: "partial[Any]") -> "partial[Any]":
-    if call.func is not operator.setitem:
-        return call
     array, index, value = call.args
     value = value.item() if _is_single(value) else _with_bare_elements(value)
     return partial(call.func, array, index, value)
