@@ -51,8 +51,8 @@ def test_a_companion_fits_its_tensorflow_on_any_day(tmp_path, release, expected)
 
 
 def test_a_named_cell_is_of_its_day_and_later_packages_still_come(printed):
-    found, _ = printed("--with", "gym", "--with", "rich>=13", "--with", "gymnasium")
-    assert found["gym"] == "0.15.4" and found["rich"].startswith("13.") and "gymnasium" in found
+    found, _ = printed("--with", "click", "--with", "six>=1.16", "--with", "iniconfig>=2")
+    assert (found["click"], found["iniconfig"]) == ("7.0", "2.0.0") and found["six"] >= "1.16"
     found, _ = printed("--with", "pandas", "--as-of", "2019-06")
     assert (found["pandas"], found["tensorflow"]) == ("0.24.2", "1.15.5")
 

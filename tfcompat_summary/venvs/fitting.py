@@ -22,6 +22,13 @@ _ONLY_FOR_WINDOWS = ("pypiwin32", "pywin32", "pywinpty", "wincertstore")
 # PyPI has real backports of these modules, which an old Python needs.
 _BACKPORTS = ("argparse", "configparser", "contextvars", "dataclasses")
 _MOST_PATCH_RELEASES = 6
+# These packages may come from a later day than the rest. Each limit holds for some TensorFlows.
+_LIMITS_OF_THEIR_DAY = {
+    "gast<0.3": "1.13,1.14",  # With a later one, AutoGraph fails on every function.
+    "PyYAML<6": "<2.6",  # Its `load` then needed no loader.
+    "setuptools<81": "1,2",  # Old packages import its pkg_resources.
+    "wrapt<1.15": "<2.16",  # With a later one, Keras fails on a model that holds a dict.
+}
 
 
 def wishes_of(recipe: Recipe, report: ReportLine) -> List[Wish]:
@@ -43,12 +50,9 @@ def wishes_of(recipe: Recipe, report: ReportLine) -> List[Wish]:
     limits = [name + versions for name, versions in bounds.items() if versions]
     if any(wish.name == "tensorflow-addons" for wish in kept):
         limits.append("typeguard<3")
-    if recipe.days and recipe.cell.release in ("1.13", "1.14"):
-        limits.append("gast<0.3")  # With a later one, AutoGraph fails on every function.
-    if recipe.days and matches(recipe.cell.tensorflow, "<2.16"):
-        limits.append("wrapt<1.15")  # With a later one, Keras fails on a model that holds a dict.
     if recipe.days:
-        limits.append("setuptools<81")  # Packages of that day import its pkg_resources.
+        rows = _LIMITS_OF_THEIR_DAY.items()
+        limits += [line for line, releases in rows if matches(recipe.cell.tensorflow, releases)]
     return [*kept, *(Wish(line, Weight.BOUND, is_limit=True) for line in limits)]
 
 

@@ -171,6 +171,8 @@ class Resolver:
         days = {name: [*self._days, _ANY_DAY][delay] for name, delay in self._delays.items()}
         undated = [*_OF_ANY_DAY, *_TENSORFLOW_NAMES, *_TENSORFLOW_BODIES]
         undated += [wish.name for wish in self._wishes if wish.name and wish.is_exact]
+        if not any(wish.name == "pyyaml" and not wish.is_limit for wish in self._wishes):
+            undated.append("pyyaml")  # Keras brings it, and until 2021 it had to be compiled.
         days.update(dict.fromkeys(undated, _ANY_DAY))
         each = [f"--exclude-newer-package={name}={_end_of(day)}" for name, day in days.items()]
         return [f"--exclude-newer={_end_of(self._days[0])}", *each]
