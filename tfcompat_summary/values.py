@@ -29,7 +29,7 @@ _PYTHON_TYPE_OF_KIND = {"f": float, "i": int, "u": int, "b": bool}
 
 
 class SymbolicValueError(TypeError):
-    """The value belongs to a TensorFlow graph, and has no content yet."""
+    """The value belongs to a TensorFlow graph or a JAX trace, and has no content yet."""
 
 
 def check_tag(tag: Any) -> str:
@@ -88,12 +88,20 @@ def _on_host(tag: str, value: Any) -> Any:
         if hasattr(value, "dense_shape"):
             raise TypeError("it is sparse; make it dense first")
         try:
-            return value.numpy()
+            content = value.numpy()
         except (AttributeError, NotImplementedError, RuntimeError) as error:
             raise SymbolicValueError(
                 f"tag {tag!r}: this {type(value).__name__} belongs to a graph and has no value "
                 "yet; pass what session.run or the tf.function returns"
             ) from error
+        if isinstance(content, bytes):  # numpy's own type for bytes would drop their last zeros.
+            return sys.modules["numpy"].array(content, object)
+        return content
+    if isinstance(value, getattr(sys.modules.get("jax.core"), "Tracer", ())):
+        raise SymbolicValueError(
+            f"tag {tag!r}: JAX is tracing this value, as in jax.jit, so it has no content yet; "
+            "return it and write it outside, or make the call through jax.debug.callback"
+        )
     return value
 
 

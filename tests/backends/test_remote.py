@@ -1,5 +1,7 @@
 """Remote folders, on file systems that live in this process."""
 
+import collections
+import types
 import uuid
 
 import cell
@@ -40,6 +42,14 @@ def url(request):
     return f"{request.param}://{uuid.uuid4().hex}/run"
 
 
+@pytest.fixture
+def clock(monkeypatch):
+    """The time by which writes to one name are counted. It moves only when a test moves it."""
+    state = types.SimpleNamespace(now=0)
+    monkeypatch.setattr("tfcompat_summary.backends.write_rate.monotonic", lambda: state.now)
+    return state
+
+
 @needs("fsspec")
 class TestFsspec:
     def test_buffered_by_default(self, url, run):
@@ -59,6 +69,28 @@ class TestFsspec:
             writer.add_scalar("x", step)
         assert judge.scalars(download(url, run)) == {"x": [(n, n) for n in range(20)]}
         assert (len(judge.files(run)) > 1) == url.startswith("objects")
+
+    @pytest.mark.parametrize("url", ["objects"], indirect=True)
+    def test_frequent_flushes_store_all_and_spare_each_name(self, url, run, clock, monkeypatch):
+        import fsspec
+
+        store, writes = fsspec.get_filesystem_class("objects"), collections.defaultdict(list)
+        pipe_file = store.pipe_file
+
+        def counted(fs, path, data):
+            writes[path].append(clock.now)
+            pipe_file(fs, path, data)
+
+        monkeypatch.setattr(store, "pipe_file", counted)
+        monkeypatch.setattr("tfcompat_summary.backends.write_rate._MANY_OBJECTS", 5)
+        with SummaryWriter(url) as writer, one_warning(url, "once a second"):
+            for step, seconds in enumerate([0] * 9 + [0.25] * 12 + [1] * 9):
+                clock.now += seconds
+                writer.add_scalar("x", step)
+                writer.flush()
+                assert judge.scalars(download(url, run))["x"][step:] == [(step, step)]
+        assert all(len(times) <= times[-1] - times[0] + 2 for times in writes.values())
+        assert max(map(len, writes.values())) >= 9  # At one a second, a name is kept.
 
     def test_a_deleted_folder(self, url, run):
         import fsspec
@@ -98,6 +130,24 @@ def test_tensorflows_file_systems(backend, run):
     run.mkdir()
     tf.io.gfile.copy(f"{url}/{name}", str(run / name))
     assert judge.scalars(run) == {"x": [(0, 1), (1, 2)]}
+
+
+@needs("tf2.8+")
+def test_frequent_flushes_through_tensorflow_go_to_new_names(run, clock, monkeypatch):
+    import tensorflow as tf
+
+    monkeypatch.setattr("tfcompat_summary.system.drivers._HAS_BUCKETS", {"ram"})
+    url = f"ram://{uuid.uuid4().hex}/run"
+    with SummaryWriter(url, backend="tf2-events") as writer:
+        for step, seconds in enumerate([0, 0, 0, 1, 1, 1]):
+            clock.now += seconds
+            writer.add_scalar("x", step)
+            writer.flush()
+    run.mkdir()
+    for name in tf.io.gfile.listdir(url):
+        tf.io.gfile.copy(f"{url}/{name}", str(run / name))
+    assert len(judge.files(run)) == 3
+    assert judge.scalars(run) == {"x": [(n, n) for n in range(6)]}
 
 
 @needs("tf2.8+", "slow")

@@ -195,6 +195,24 @@ def test_a_pools_workers_send_batches_and_lose_nothing(server, url, stored, tmp_
     assert sorted(trials) == [(number, [(0, number)]) for number in range(4)]
 
 
+def test_a_thread_in_a_pools_worker_loses_nothing(url, stored, tmp_path):
+    code = """
+        import multiprocessing, sys, threading
+        from tfcompat_summary import SummaryWriter
+
+        def task(number):
+            thread = threading.Thread(target=writer.add_scalar, args=("x", number, number))
+            thread.start()
+            thread.join()
+
+        writer = SummaryWriter(sys.argv[1])
+        with multiprocessing.get_context("fork").Pool(1) as pool:
+            pool.map(task, range(4))
+    """
+    assert script(code, url, cwd=tmp_path).stderr == ""
+    assert judge.scalars(stored()) == {"x": series(4)}
+
+
 @pytest.mark.parametrize("fault", ["is_down", "loses_answers"])
 def test_points_wait_through_an_outage_and_arrive_once(server, url, stored, monkeypatch, fault):
     monkeypatch.setattr("tfcompat_summary.eventlog.buffer.RETRY_SECONDS", 0.05)

@@ -2,7 +2,7 @@
 
 import judge
 import pytest
-from helpers import needs, one_warning, script
+from helpers import needs, one_warning, script, warning_lines
 
 from tfcompat_summary import SummaryWriter
 
@@ -116,25 +116,85 @@ def test_under_xla_it_says_what_to_do(tf, writer):
 
 
 @needs("tf2.8+", "slow")
-def test_in_replicas(tmp_path):
+def test_the_first_replica_writes(tmp_path):
     code = """
         import tensorflow as tf
-        from tfcompat_summary import SummaryWriter
+        from tfcompat_summary import summary
         (cpu,) = tf.config.list_physical_devices("CPU")
         halves = [tf.config.LogicalDeviceConfiguration()] * 2
         tf.config.set_logical_device_configuration(cpu, halves)
-        writer = SummaryWriter("run")
-        for devices in (["cpu:0"], ["cpu:0", "cpu:1"]):
-            strategy = tf.distribute.MirroredStrategy(devices)
-            step = lambda: strategy.run(lambda: writer.add_scalar("x", tf.constant(1.0)))
-            for call in (step, tf.function(step, autograph=False)):
-                try:
-                    call()
-                except RuntimeError as error:
-                    print(len(devices), "strategy.reduce" in str(error))
+        strategy = tf.distribute.MirroredStrategy(["cpu:0", "cpu:1"])
+        writer, step = summary.create_file_writer("run"), tf.Variable(0, dtype=tf.int64)
+
+        def replica():
+            number = tf.distribute.get_replica_context().replica_id_in_sync_group + 5
+            writer.add_scalar("method", number, step)
+            summary.scalar("tensor", number)
+            summary.scalar("plain", 5)
+            tf.summary.write("library", number)
+
+        with writer.as_default(step), summary.record_if(lambda: step != 1):
+            for call in (strategy.run, tf.function(strategy.run)):
+                for _ in range(2):
+                    call(replica)
+                    step.assign_add(1)
     """
-    assert script(code, cwd=tmp_path).stdout == "2 True\n2 True\n"
-    assert judge.scalars(tmp_path / "run") == {"x": [(0, 1), (1, 1)]}
+    (warning,) = warning_lines(script(code, cwd=tmp_path))
+    assert "'method'" in warning and "strategy.reduce" in warning
+    recorded = [(0, 5), (2, 5), (3, 5)]
+    expected = {"tensor": recorded, "plain": recorded, "method": [(n, 5) for n in range(4)]}
+    assert expected.items() <= judge.scalars(tmp_path / "run").items()
+    assert [point.step for point in judge.points(tmp_path / "run", "library")] == [0, 2, 3]
+
+
+def calls_into_python(function, *arguments):
+    operations = function.get_concrete_function(*arguments).graph.get_operations()
+    return sum(op.type == "PyFunc" for op in operations)
+
+
+@needs("tf2")
+def test_neighbouring_scalars_share_an_op(tf, run):
+    values = [tf.constant(2**24 + 1), tf.constant([[0.5]], tf.half), tf.constant(True), 0.1, 7]
+    values += [tf.Variable(0.25, dtype=tf.float64), tf.constant(1.5, tf.bfloat16)]
+    counter = tf.Variable(2**53 + 1, dtype=tf.int64)
+
+    def write(x):
+        for number, value in enumerate(values * 5):
+            writer.add_scalar(f"x{number}", value, [counter, None, -3, x][number % 4])
+
+    function = tf.function(write, autograph=False)
+    for name, call in (("eager", write), ("graph", function)):
+        with SummaryWriter(run / name) as writer:
+            call(tf.constant(1))
+            call(tf.constant(2))
+    assert calls_into_python(function, tf.constant(1)) == 2
+    eager, graph = (
+        [(p.tag, p.step, p.value) for p in judge.points(run / name)] for name in ("eager", "graph")
+    )
+    assert len(eager) == 70 and graph == eager
+
+
+@needs("tf2")
+def test_scalars_keep_their_place_among_other_effects(tf, run):
+    writer, variable = SummaryWriter(run), tf.Variable(0.0)
+
+    @tf.function
+    def write(x):
+        writer.add_scalar("x", variable)
+        variable.assign_add(1.0)
+        done = writer.add_scalar("x", variable)
+        with tf.control_dependencies([done]):
+            done = writer.add_scalar("x", 2.0)
+        writer.add_scalar("x", tf.cast(done, tf.float32) * 3)
+        for number in tf.range(4, 6):
+            writer.add_scalar("x", number)
+        writer.add_scalar("x", 6)
+        tf.debugging.assert_positive(x)
+        writer.add_scalar("x", 7)
+
+    with writer, pytest.raises(tf.errors.InvalidArgumentError):
+        write(tf.constant(-1.0))
+    assert judge.scalars(run) == {"x": [(n, n) for n in range(7)]}
 
 
 GRADIENTS = {

@@ -71,6 +71,44 @@ def test_the_runs_and_tags_are_those_of_keras_own(tmp_path):
     assert judge.scalars(ours / "train")["epoch_learning_rate"][0] == (0, pytest.approx(0.1 / 16))
 
 
+@needs("keras-callback")
+def test_a_subclass_of_keras_own_works_on_ours(tmp_path):
+    import tensorflow as tf
+
+    def subclass(base):
+        class Custom(base):
+            def set_model(self, model):
+                super().set_model(model)
+                self._val_dir = os.path.join(self._log_write_dir, "held_out")
+
+            def _collect_learning_rate(self, logs):
+                return {**super()._collect_learning_rate(logs), "extra": 1.0}
+
+            def _log_weights(self, epoch):
+                with self._train_writer.as_default():
+                    tf.summary.histogram("own", self.model.weights[0], step=epoch)
+                    self._log_weight_as_image(self.model.weights[0], "picture", epoch)
+                self._train_writer.flush()
+
+            def on_epoch_end(self, epoch, logs=None):
+                super().on_epoch_end(epoch, logs)
+                step = tf.Variable(self._global_train_batch, dtype=tf.int64)
+                self._push_writer(self._val_writer, step)
+                tf.summary.scalar("pushed", 1.0)
+                self._pop_writer()
+
+        return Custom
+
+    ours, own = tmp_path / "ours", tmp_path / "own"
+    bases = {ours: TensorBoard, own: tf.keras.callbacks.TensorBoard}
+    for folder, base in bases.items():
+        fit(tf.keras, subclass(base)(str(folder), histogram_freq=1, update_freq=2))
+    assert steps(ours / "held_out")["pushed"] == [4, 8]
+    assert {"own", "picture", "epoch_extra"} <= set(steps(ours / "train"))
+    for run in ("train", "held_out"):
+        assert steps(ours / run).items() >= steps(own / run).items()  # 2.15 skips `batch_` tags.
+
+
 @needs("trainers")
 @pytest.mark.parametrize("keras_backend", ["jax", "torch"])
 def test_on_keras_3_without_tensorflow(tmp_path, keras_backend):

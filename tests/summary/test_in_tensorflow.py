@@ -1,10 +1,12 @@
 """The `summary` functions in graphs, and beside the real `tf.summary`."""
 
+from types import SimpleNamespace
+
 import judge
 import pytest
 from helpers import needs
 
-from tfcompat_summary import summary
+from tfcompat_summary import read_hparams, summary
 
 pytestmark = needs("tensorflow")
 
@@ -81,6 +83,80 @@ def test_it_writes_what_the_real_one_does(tmp_path, in_function):
     program(tf.summary, tf, tmp_path / "real", in_function)
     assert len(seen(tmp_path / "real")) == 16
     assert seen(tmp_path / "ours") == seen(tmp_path / "real")
+
+
+@needs("tf2", "tensorboard")
+@pytest.mark.parametrize("in_function", [False, True])
+def test_the_real_calls_land_in_our_run(tmp_path, in_function):
+    import tensorflow as tf
+
+    calls = {
+        name: getattr(tf.summary, name) for name in "scalar image audio histogram text".split()
+    }
+    mixed = SimpleNamespace(**{**vars(summary), **calls})
+    program(mixed, tf, tmp_path / "ours", in_function)
+    program(tf.summary, tf, tmp_path / "real", in_function)
+    assert len(judge.files(tmp_path / "ours")) == 1 and len(seen(tmp_path / "real")) == 16
+    assert seen(tmp_path / "ours") == seen(tmp_path / "real")
+
+
+@needs("tf2", "tensorboard")
+def test_hparams_and_older_ops_land_in_our_run(tmp_path, run):
+    import tensorflow as tf
+    from tensorboard.plugins.hparams import api as hp
+    from tensorflow.python.ops import summary_ops_v2 as older
+
+    real, graph = tf.summary.create_file_writer(str(tmp_path / "real")), tf.Graph()
+    with graph.as_default():
+        tf.constant(1, name="one")
+    zero = tf.compat.v1.Summary(value=[{"tag": "raw", "simple_value": 0}]).SerializeToString()
+    with real.as_default():
+        with summary.create_file_writer(run).as_default(3), tf.summary.record_if(True):
+            hp.hparams({"units": 16})
+            tf.summary.experimental.write_raw_pb(zero)
+            older.scalar("old", 2.0, step=4)
+            older.histogram("spread", [1.0, 2.0], step=4)
+            older.image("image", tf.zeros([1, 2, 5, 3]), step=4)
+            older.audio("audio", tf.zeros([1, 9, 1]), 8000.0, 1, step=4)
+            getattr(older, "graph_v1", older.graph)(graph, 0)
+            with summary.create_noop_writer().as_default():
+                tf.summary.scalar("dropped", 1.0)
+            tf.summary.flush()
+        tf.summary.scalar("theirs", 1.0, step=0)
+    assert tf.summary.experimental.get_step() is None
+    assert [point.tag for point in judge.points(tmp_path / "real")] == ["theirs"]
+    assert list(read_hparams(run).values()) == [{"units": 16}]
+    assert judge.scalars(run) == {"raw": [(3, 0)], "old": [(4, 2)]}
+    assert [point.tag for point in judge.points(run)][3:] == [
+        "spread",
+        "image/image/0",
+        "audio/audio",
+    ]
+    (stored,) = [event["graph_def"] for event in judge.events(run) if "graph_def" in event]
+    assert [node.name for node in tf.compat.v1.GraphDef.FromString(stored).node] == ["one"]
+
+
+@needs("tf2")
+def test_a_real_trace_lands_in_our_run(run):
+    import tensorflow as tf
+
+    with summary.create_file_writer(run).as_default():
+        tf.summary.trace_on()
+        tf.function(tf.square, autograph=False)(2.0)
+        tf.summary.trace_export("trace", step=0)
+    assert [point.tag for point in judge.points(run)] == ["trace"]
+
+
+@needs("tf1.15+")
+def test_a_real_call_in_a_tf1_graph(run):
+    import tensorflow as tf
+
+    with tf.Graph().as_default(), tf.compat.v1.Session() as session:
+        step = tf.compat.v1.placeholder(tf.int64, [])
+        with summary.create_file_writer(run).as_default(step):
+            op = tf.compat.v2.summary.write("x", step * 2)
+        session.run(op, {step: 4})
+    assert [point[:2] for point in judge.points(run)] == [("x", 4)]
 
 
 @needs("tf2")

@@ -70,6 +70,17 @@ def test_torch_and_jax_numbers(writer):
         writer.add_scalar("empty", torch.ones((), device="meta"))
 
 
+@needs("jax")
+def test_inside_jax_jit_the_error_names_a_way_that_works(writer):
+    import jax
+
+    with pytest.raises(TypeError, match=r"'x'.*jax\.debug\.callback"):
+        jax.jit(lambda x: writer.add_scalar("x", x))(1.0)
+    jax.jit(lambda x: jax.debug.callback(lambda y: writer.add_scalar("x", y), x))(2.0)
+    jax.effects_barrier()
+    assert judge.scalars(writer.logdir) == {"x": [(0, 2)]}
+
+
 def test_nan_and_infinities_are_written(writer):
     for value in (math.inf, -math.inf, Decimal("inf"), math.nan):
         writer.add_scalar("x", value)

@@ -13,6 +13,7 @@ from ..wire.crc import MASK_OFFSET, crc32c
 from ..wire.records import OVERHEAD, frame, header, packer
 from . import names
 from .base import Backend, EventFile
+from .write_rate import WriteRate
 
 # Each write sends the whole object again, so past either limit a new one begins. At the usual ten
 # seconds between writes, that makes 180 objects a day.
@@ -99,22 +100,31 @@ class ObjectFile(RemoteFile):
     def __init__(self, folder: Folder, suffix: str) -> None:
         super().__init__(folder, suffix)
         self._suffix = suffix
-        self._sends = 0
-        # The object that the next write goes to. A retry finds the same one, and so replaces
-        # what a failed write may have stored after all.
-        self._next_name = self.name
+        self._begin_object(self.name)
+        self._rate.count()
+        self._is_retry = False
+
+    def _begin_object(self, name: str) -> None:
+        self._next_name = name
         self._content = self._head
+        self._sends = 0
+        self._rate = WriteRate()
 
     def write_all(self, events: Sequence[bytes]) -> None:
+        # A retry keeps the name, and so replaces what the failed write may have stored after all.
+        if not self._is_retry and (self._is_full() or self._rate.needs_new_name(self.folder.path)):
+            self._begin_object(names.file_name(names.unique_suffix("next") + self._suffix))
         content = b"".join([self._content, *map(frame, events)])
+        self._is_retry = True
+        self._rate.count()
         self.folder.write(self._next_name, content)
+        self._is_retry = False
         self.name = self._next_name
         self._content = content
-        self._sends = self._sends + 1
-        if len(content) > MAX_RESENT or self._sends == _MAX_SENDS:
-            self._next_name = names.file_name(names.unique_suffix("next") + self._suffix)
-            self._content = self._head
-            self._sends = 0
+        self._sends += 1
+
+    def _is_full(self) -> bool:
+        return len(self._content) > MAX_RESENT or self._sends == _MAX_SENDS
 
 
 def load(path: str) -> Backend:

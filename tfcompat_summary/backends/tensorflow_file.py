@@ -5,34 +5,38 @@ Its writers can hide a full disk, so a write counts only once the file is seen t
 
 import abc
 import contextlib
-from typing import Any, List, Sequence
+from os import SEEK_END
+from typing import Any, Callable, Sequence
 
-from ..errors import is_interruption
+from ..environment import quirks
 from ..system.disk import DiskFile
+from ..system.drivers import has_buckets
 from ..system.folders import Folder
-from ..wire import records
+from ..wire.records import OVERHEAD
 from .base import EventFile
+from .write_rate import WriteRate
 
 # HDFS reports a file's length only as of its last finished block.
 _SIZE_LAGS = ("hdfs://", "viewfs://")
-
-_abandoned: List[Any] = []  # These writers would hang if they were closed or collected.
 
 
 class TensorFlowFile(EventFile):
     """A file that one of TensorFlow's writers writes. A subclass says how to drive that writer."""
 
-    _has_python_locks = False
-    """Whether a signal handler's exception can leave the writer locked, so that closing hangs."""
+    _add: Callable[[bytes], object]
+    """Queues a serialized Event, with its own wall time."""
+    _flush: Callable[[], object]
+    """Passes on what is queued. Up to TensorFlow 2.0, a failure is its result."""
 
     def __init__(self, api: Any, folder: Folder, suffix: str) -> None:
         """`api` is the part of TensorFlow that the subclass's `probe` has found."""
         self._api = api
         self.folder = folder
         self._size = 0
+        self._rate = WriteRate() if has_buckets(folder.path) else None
         self._writer = self._make_writer(suffix)
         try:
-            self._flush()
+            self._flush_or_raise()
             self.name = next((name for name in folder.names() if suffix in name), "")
             if not self.name:
                 raise OSError("TensorFlow made no file; is the folder writable?")
@@ -44,41 +48,57 @@ class TensorFlowFile(EventFile):
 
     @abc.abstractmethod
     def _make_writer(self, suffix: str) -> Any:
-        """TensorFlow's writer, which makes its file at once."""
-
-    @abc.abstractmethod
-    def _add(self, event: bytes) -> None:
-        """Queue a serialized Event, with its own wall time."""
-
-    def _flush(self) -> None:
-        self._writer.flush()
+        """Set `_add` and `_flush`, and return TensorFlow's writer, which makes its file at once."""
 
     def _release(self, writer: Any) -> None:
         writer.close()
 
+    def write(self, event: bytes) -> None:
+        """The fast path of `write_all`. A local file of the right size needs no other check."""
+        disk = self.disk
+        if disk is None:
+            return self.write_all((event,))
+        expected = self._size + len(event) + OVERHEAD
+        try:
+            self._add(event)
+            self._flush()
+            if disk.seek(0, SEEK_END) == expected:
+                self._size = expected
+            else:
+                self._confirm(1, expected)
+        except BaseException:
+            self._cut_back()
+            raise
+        return None
+
     def write_all(self, events: Sequence[bytes]) -> None:
-        expected = self._size
         try:
             for event in events:
                 self._add(event)
-                expected += len(event) + records.OVERHEAD
-            self._flush()
-            self._confirm(len(events), expected)
-        except BaseException as error:
-            if is_interruption(error) and self._has_python_locks:
-                _abandoned.append(self._writer)
-                self._writer = None
-                raise
-            self._close_writer()  # Closing flushes, so it must come before the file is cut back.
-            if self.disk is not None:
-                self.disk.cut(self._size)
+            self._flush_or_raise()
+            self._confirm(len(events), self._size + sum(map(len, events)) + OVERHEAD * len(events))
+        except BaseException:
+            self._cut_back()
             raise
+
+    def resume(self) -> bool:
+        return self._rate is None or not self._rate.needs_new_name(self.folder.path)
+
+    def _flush_or_raise(self) -> None:
+        if self._rate is not None:
+            self._rate.count()
+        raise_if_failed(self._flush())
+
+    def _cut_back(self) -> None:
+        self._close_writer()  # Closing flushes, so it must come first.
+        if self.disk is not None:
+            self.disk.cut(self._size)
 
     def _confirm(self, count: int, expected: int) -> None:
         """Raise unless the file has grown by `count` records, usually to the `expected` size."""
         if self.disk is not None:
             size = self.disk.size()
-            # Two of the writers encode events anew, which can change their length.
+            # The writer of `tf2-summary` encodes events anew, which can change their length.
             whole = size == expected > 0 or _holds_records(self.disk, self._size, count)
         else:
             size = self.folder.size(self.name) or 0
@@ -90,6 +110,7 @@ class TensorFlowFile(EventFile):
     def _close_writer(self) -> None:
         writer, self._writer = self._writer, None
         if writer is not None:
+            del self._add, self._flush  # A write after closing would empty the file.
             # Each write was confirmed or has raised, so an error here can be ignored.
             with contextlib.suppress(Exception):
                 self._release(writer)
@@ -99,9 +120,14 @@ class TensorFlowFile(EventFile):
         super().close()
 
 
+def raise_if_failed(result: Any) -> None:
+    if not quirks.succeeded(result):
+        raise OSError("TensorFlow's EventsWriter reported a failure; is the disk full?")
+
+
 def _holds_records(file: DiskFile, start: int, count: int) -> bool:
     """Whether exactly `count` whole records lie between `start` and the end."""
     for _ in range(count):
         file.seek(start)
-        start += int.from_bytes(file.read(8), "little") + records.OVERHEAD
+        start += int.from_bytes(file.read(8), "little") + OVERHEAD
     return start == file.size()

@@ -8,17 +8,16 @@ from .tensorflow_file import TensorFlowFile
 
 
 class FileWriterFile(TensorFlowFile):
-    _has_python_locks = True
-
     def _make_writer(self, suffix: str) -> Any:
         # Under the public name, patch() puts our own FileWriter, which would call this back end.
         from tensorflow.python.summary.writer.writer import FileWriter
 
         with quirks.graph_mode(self._api):  # It refuses to be made in eager mode.
-            return FileWriter(self.folder.path, filename_suffix=suffix)
-
-    def _add(self, event: bytes) -> None:
-        self._writer.add_event(self._api.Event.FromString(event))
+            writer = FileWriter(self.folder.path, filename_suffix=suffix)
+        # `add_event` wants a message, which a thread would turn back into bytes for this object.
+        events_writer = writer.event_writer._ev_writer  # noqa: SLF001
+        self._add, self._flush = quirks.events_writer_calls(events_writer)
+        return writer
 
 
 def probe(tf: Any) -> Any:

@@ -7,28 +7,18 @@ from ..environment import quirks
 from ..environment.optional import import_submodule
 from ..errors import BackendError
 from ..system import paths
-from .tensorflow_file import TensorFlowFile
+from .tensorflow_file import TensorFlowFile, raise_if_failed
 
 
 class EventsWriterFile(TensorFlowFile):
     def _make_writer(self, suffix: str) -> Any:
         writer = self._api(os.fsencode(paths.join(self.folder.path, "events")))
-        _check(writer.InitWithSuffix(os.fsencode(suffix)))
+        raise_if_failed(writer.InitWithSuffix(os.fsencode(suffix)))
+        self._add, self._flush = quirks.events_writer_calls(writer)
         return writer
-
-    def _add(self, event: bytes) -> None:
-        self._writer._WriteSerializedEvent(event)  # noqa: SLF001
-
-    def _flush(self) -> None:
-        _check(self._writer.Flush())
 
     def _release(self, writer: Any) -> None:
         writer.Close()
-
-
-def _check(result: Any) -> None:
-    if not quirks.succeeded(result):
-        raise OSError("TensorFlow's EventsWriter reported a failure; is the disk full?")
 
 
 def probe(tf: Any) -> Any:

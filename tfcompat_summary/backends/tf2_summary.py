@@ -16,16 +16,21 @@ _Api = namedtuple("_Api", "eager_mode create_writer import_event")
 class ResourceWriterFile(TensorFlowFile):
     # Outside eager mode the ops would be added to a graph, and never run.
     def _make_writer(self, suffix: str) -> Any:
-        with self._api.eager_mode():
-            return self._api.create_writer(self.folder.path, max_queue=1000, filename_suffix=suffix)
+        eager_mode, create_writer, import_event = self._api
+        with eager_mode():
+            writer = create_writer(self.folder.path, max_queue=1000, filename_suffix=suffix)
 
-    def _add(self, event: bytes) -> None:
-        with self._api.eager_mode():
-            self._api.import_event(writer=self._writer._resource, event=event)  # noqa: SLF001
+        def add(event: bytes) -> None:
+            with eager_mode():
+                import_event(writer=writer._resource, event=event)  # noqa: SLF001
 
-    def _flush(self) -> None:
-        with self._api.eager_mode():
-            self._writer.flush()
+        def flush() -> None:
+            with eager_mode():
+                writer.flush()
+
+        self._add = add
+        self._flush = flush
+        return writer
 
     def _release(self, writer: Any) -> None:
         with self._api.eager_mode():

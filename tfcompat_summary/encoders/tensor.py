@@ -2,10 +2,10 @@
 
 from typing import Any, Iterable, Sequence
 
-from ..values import Array, to_real_array
+from ..values import Array, to_array, to_real_array, to_text
 from ..wire import dtypes, fields, proto
 from ..wire.fields import Dim, TensorProto, TensorShapeProto
-from .value import Value, check_size, metadata
+from .value import Value, check_size, metadata, summary_entry
 
 KIND = "tensor"
 
@@ -34,6 +34,25 @@ def of_array(array: Array) -> bytes:
     code = next(c for c in _DTYPE_OF_CODE if (np.dtype(c).kind, np.dtype(c).itemsize) == wanted)
     elements = array.astype(f"<{code}", copy=False).tobytes()
     return of_packed(_DTYPE_OF_CODE[code], array.shape, elements)
+
+
+def summary_of(tag: str, data: Any, metadata_message: bytes) -> bytes:
+    """The content of an Event that holds numbers or strings as they are, for any plugin."""
+    if isinstance(data, (str, bytes)):
+        content = of_strings([_as_bytes(tag, data)], ())
+    else:
+        array = to_array(tag, data)
+        if array.dtype.kind in "OSU":
+            content = of_strings([_as_bytes(tag, item) for item in array.flat], array.shape)
+        else:
+            content = of_array(to_real_array(tag, array))
+    if metadata_message:
+        content += proto.nested(fields.Value.METADATA, metadata_message)
+    return proto.nested(fields.Event.SUMMARY, summary_entry(tag, content))
+
+
+def _as_bytes(tag: str, item: Any) -> bytes:
+    return item if isinstance(item, bytes) else to_text(tag, item).encode()
 
 
 def encode(tag: str, value: Any) -> Value:

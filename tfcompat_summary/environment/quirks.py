@@ -8,9 +8,9 @@ import functools
 import os
 import re
 import sys
-from typing import Any, Callable, ContextManager, List, Optional, Tuple, TypeVar
+from typing import Any, Callable, ContextManager, List, NamedTuple, Optional, Tuple, TypeVar
 
-from .optional import import_submodule
+from .optional import import_submodule, imported
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -84,6 +84,11 @@ def succeeded(result: Any) -> bool:
     return result is None or bool(result.ok() if hasattr(result, "ok") else result)
 
 
+def events_writer_calls(writer: Any) -> Tuple[Callable[[bytes], Any], Callable[[], Any]]:
+    """An EventsWriter's methods that take a serialized event, and that flush."""
+    return writer._WriteSerializedEvent, writer.Flush  # noqa: SLF001
+
+
 def gfile_functions(tf: Any) -> Tuple[Any, Any, Any, Any, Any]:
     """`makedirs`, `listdir`, `stat`, `remove` and `GFile`, which had other names before 1.13."""
     new = getattr(getattr(tf, "io", None), "gfile", None)
@@ -125,20 +130,21 @@ def name_scope() -> Optional[str]:
     return scopes.get_name_scope()  # type: ignore[no-any-return]
 
 
-def in_function(tf: Any) -> bool:
-    """Whether a `tf.function` is being traced."""
+def graph_stack() -> Any:
+    """Its `stack` lists the graphs whose `with` blocks this thread is in, the outermost first."""
     # `get_default_graph` would make a graph for this thread; see `graph_mode`.
     ops = sys.modules.get("tensorflow.python.framework.ops")
-    entered = getattr(getattr(ops, "_default_graph_stack", None), "stack", None)
-    if entered is None:
-        entered = [v1(tf).get_default_graph()]
-    return bool(entered and getattr(entered[-1], "building_function", False))
+    return getattr(ops, "_default_graph_stack", None)
 
 
 def entered_graphs() -> List[Any]:
-    """The graphs whose `with` blocks this thread is in, the outermost first."""
-    ops = sys.modules.get("tensorflow.python.framework.ops")
-    return list(getattr(getattr(ops, "_default_graph_stack", None), "stack", ()))
+    return list(getattr(graph_stack(), "stack", ()))
+
+
+def in_function() -> bool:
+    """Whether a `tf.function` is being traced."""
+    entered = entered_graphs()
+    return bool(entered and entered[-1].building_function)
 
 
 def is_eager_outside_functions() -> bool:
@@ -161,12 +167,54 @@ def in_xla(tf: Any) -> bool:
     return test is not None and bool(test(v1(tf).get_default_graph()))
 
 
-def in_one_of_several_replicas(tf: Any) -> bool:
-    """Whether `strategy.run` runs this code once for each device. It came with 1.13."""
-    if not hasattr(tf, "distribute") or not tf.distribute.has_strategy():
-        return False
-    replica = tf.distribute.get_replica_context()
-    return replica is not None and len(replica.strategy.extended.worker_devices) > 1
+class Replica(NamedTuple):
+    number: int
+    is_first_in_process: bool
+
+
+def replica() -> Optional[Replica]:
+    """The replica for which `strategy.run` is running this code. That came with 1.13."""
+    distribute = getattr(imported("tensorflow"), "distribute", None)
+    context = distribute and distribute.has_strategy() and distribute.get_replica_context()
+    if not context:
+        return None
+    constant_value = sys.modules["tensorflow.python.framework.tensor_util"].constant_value
+    number = int(constant_value(context.replica_id_in_sync_group) or 0)  # A TPU's is not known.
+    return Replica(number, number % len(context.strategy.extended.worker_devices) == 0)
+
+
+def summary_state() -> Any:
+    """This thread's `writer`, `step` and `is_recording` for `tf.summary`; None before 1.14."""
+    module = sys.modules.get("tensorflow.python.ops.summary_ops_v2")
+    if not hasattr(module, "write_raw_pb") or imported("tensorflow") is None:
+        return None
+    return getattr(module, "_summary_state", None) or _StateInContext()
+
+
+def _in_context(name: str) -> Any:
+    def context() -> Any:
+        return sys.modules["tensorflow.python.eager.context"].context()
+
+    return property(lambda _: getattr(context(), name), lambda _, x: setattr(context(), name, x))
+
+
+class _StateInContext:
+    """Up to 2.0, the eager context holds the state of `tf.summary`."""
+
+    writer = _in_context("summary_writer")
+    step = _in_context("summary_step")
+    is_recording = _in_context("summary_recording")
+
+
+def ordered_function_graph() -> Any:
+    """The graph that is being traced, if it runs all its stateful ops, in the program's order."""
+    entered = entered_graphs()
+    is_ordered = entered and getattr(entered[-1], "_add_control_dependencies", False)
+    return entered[-1] if is_ordered and entered[-1].building_function else None
+
+
+def replace_input(op: Any, index: int, tensor: Any) -> None:
+    op._update_input(index, tensor)  # noqa: SLF001
 
 
 def not_converted(function: _Function) -> _Function:

@@ -11,6 +11,7 @@ import weakref
 from time import monotonic
 from typing import Callable, Deque, Dict, List, Optional, Tuple
 
+from ..backends.write_rate import SECONDS_BETWEEN_WRITES
 from ..errors import warn
 from ..system import processes
 from ..system.processes import ProcessLock, getpid
@@ -21,7 +22,6 @@ RETRY_SECONDS = 2.0
 
 _BATCH_BYTES = 4 * 2**20
 _OVERHEAD_BYTES = 100  # The memory that Python needs to hold an event, beside its content.
-_SECONDS_BETWEEN_SENDS = 1.0  # GCS and R2 allow an object one write a second.
 
 _GetLock = Callable[[], "threading.RLock"]
 
@@ -115,6 +115,7 @@ class RemoteBuffer(Buffer):
         super().__init__(max_events, max_seconds, ProcessLock())
         self._send_lock = ProcessLock()
         self._has_ended = False
+        _flush_at_exit.covers_termination()  # Other threads may be the only ones that write.
 
     def _start_empty(self) -> None:
         super()._start_empty()
@@ -133,10 +134,10 @@ class RemoteBuffer(Buffer):
             self._make_room(len(event))
             is_urgent = not self._error and self._completes_batch(event)
             self._hold(log, event)
-            if self._has_ended or _flush_at_exit.is_terminating:
+            if self._has_ended or not _flush_at_exit.covers_termination():
                 self.flush()
             elif is_urgent and self._timer is not self._urgent_timer:
-                self._flush_after(max(self._last_send + _SECONDS_BETWEEN_SENDS - monotonic(), 0))
+                self._flush_after(max(self._last_send + SECONDS_BETWEEN_WRITES - monotonic(), 0))
                 self._urgent_timer = self._timer
             return None
 
@@ -182,17 +183,25 @@ class _FlushAtExit:
     def __init__(self) -> None:
         self._pid: Optional[int] = None
         self._buffers: "weakref.WeakSet[RemoteBuffer]" = weakref.WeakSet()
-        self.has_begun = self.is_terminating = False
+        self.has_begun = False
+        self._is_terminating = False
+        self._covered_pid: Optional[int] = None
 
     def watch(self, buffer: RemoteBuffer) -> None:
         self._buffers.add(buffer)
         if self._pid != getpid():
             self._pid = getpid()
             processes.before_drivers_close(self._flush)
-            if processes.is_worker():  # Leaving `with Pool()` terminates the workers.
-                from ..system.termination import before_termination
 
-                before_termination(self._terminate)
+    def covers_termination(self) -> bool:
+        """Prepare for the SIGTERM by which a pool ends its workers, and tell if points may wait."""
+        if self._covered_pid != getpid() and processes.is_worker():
+            from ..system.termination import before_termination
+
+            if not before_termination(self._terminate):
+                return False
+            self._covered_pid = getpid()
+        return not self._is_terminating
 
     def _flush(self) -> None:
         self.has_begun = True
@@ -200,7 +209,7 @@ class _FlushAtExit:
             buffer.flush_or_give_up()
 
     def _terminate(self) -> None:
-        self.is_terminating = True
+        self._is_terminating = True
         self._flush()
 
 

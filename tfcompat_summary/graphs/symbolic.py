@@ -1,7 +1,7 @@
 """Calls inside a graph become ops, which make the same call with real values when they run."""
 
 import threading
-from typing import Any, Callable, List, Mapping, Optional, Sequence
+from typing import Any, Callable, List, Mapping, Sequence
 
 from ..environment import quirks
 from ..environment.optional import imported
@@ -12,39 +12,44 @@ OP_NAME = "write_summary"
 _SLOT = object()  # This marks where a tensor was, until the op runs and gives its value.
 _MAIN_THREAD = threading.main_thread().ident
 
-_executing_eagerly: Optional[Callable[[], bool]] = None
+_graph_stack: Any = None
+_executing_eagerly: Callable[[], bool] = bool
 
 
-def must_defer(tag: Any, value: Any, step: Any) -> bool:
+def must_defer(value: Any, step: Any) -> bool:
     """Whether a call with this value and step has to become an op. It runs for every point."""
-    global _executing_eagerly
-    if _executing_eagerly is None:
-        tf = imported("tensorflow")
-        if tf is None:
-            return False
-        _executing_eagerly = quirks.eager_test(tf)
-    if _executing_eagerly():
-        # Asking the strategy is slow, so skip it in the main thread, where no replica runs.
-        if threading.get_ident() != _MAIN_THREAD and type(value) not in NUMBER_TYPES:
-            _refuse_in_replica(imported("tensorflow"), tag)
+    if _graph_stack is None and not _find_tensorflow():
         return False
-    if type(value) not in NUMBER_TYPES or type(step) is not int:
-        tensors: List[Any] = []
-        _map_tensors((value, step), tensors.append)
-        if tensors:
-            return True
-    return quirks.in_function(imported("tensorflow"))
+    if type(value) in NUMBER_TYPES and (type(step) is int or step is None):
+        entered = _graph_stack.stack
+        return entered[-1].building_function and not _executing_eagerly() if entered else False
+    if _executing_eagerly():
+        # Asking the strategy is slow, so skip it in the main thread, where no later replica runs.
+        is_main = threading.get_ident() == _MAIN_THREAD
+        return not is_main and type(value) not in NUMBER_TYPES and in_later_replica()
+    tensors: List[Any] = []
+    _map_tensors((value, step), tensors.append)
+    return bool(tensors) or quirks.in_function()
+
+
+def _find_tensorflow() -> bool:
+    global _executing_eagerly, _graph_stack
+    tf = imported("tensorflow")
+    if tf is not None:
+        _executing_eagerly = quirks.eager_test(tf)
+        _graph_stack = quirks.graph_stack()
+    return _graph_stack is not None
+
+
+def in_later_replica() -> bool:
+    """Whether `strategy.run` has run this code before, for another device of this process."""
+    replica = quirks.replica()
+    return replica is not None and not replica.is_first_in_process
 
 
 def defer(tag: Any, call: Callable[..., Any], values: Sequence[Any]) -> Any:
     """An op that runs `call(*values)`, with an array in place of each tensor."""
     tf = imported("tensorflow")
-    _refuse_in_replica(tf, tag)
-    if quirks.in_xla(tf):
-        raise RuntimeError(
-            f"tag {tag!r}: nothing can be written from code that XLA compiles; return the value "
-            "and write it outside, or set jit_compile=False"
-        )
     tensors: List[Any] = []
 
     def take(value: Any) -> Any:
@@ -55,15 +60,30 @@ def defer(tag: Any, call: Callable[..., Any], values: Sequence[Any]) -> Any:
     # Arrays are copied, because the caller may change them before the op runs.
     template = _map_tensors(values, take, _snapshot)
 
-    def run(*arrays: Any) -> bool:
+    def call_with(*arrays: Any) -> None:
         remaining = iter(arrays)
         call(*_map_tensors(template, lambda _: next(remaining)))
+
+    return call_into_python(tag, call_with, tensors)
+
+
+def call_into_python(tag: str, call: Callable[..., None], tensors: List[Any]) -> Any:
+    """An op that calls `call` with an array for each of `tensors`."""
+    tf = imported("tensorflow")
+    if quirks.in_xla(tf):
+        raise RuntimeError(
+            f"tag {tag!r}: nothing can be written from code that XLA compiles; return the value "
+            "and write it outside, or set jit_compile=False"
+        )
+
+    def run(*arrays: Any) -> bool:
+        call(*arrays)
         return True
 
     with tf.device("/cpu:0"):
         done = quirks.numpy_function(tf)(run, tensors, tf.bool, name=OP_NAME)
     done.set_shape([])
-    return done if quirks.in_function(tf) else done.op  # A tf.function cannot return an op.
+    return done if quirks.in_function() else done.op  # A tf.function cannot return an op.
 
 
 def _snapshot(value: Any) -> Any:
@@ -85,11 +105,3 @@ def _map_tensors(
     if isinstance(value, (list, tuple)):
         return [_map_tensors(item, function, for_others, depth + 1) for item in value]
     return for_others(value)
-
-
-def _refuse_in_replica(tf: Any, tag: Any) -> None:
-    if quirks.in_one_of_several_replicas(tf):
-        raise RuntimeError(
-            f"tag {tag!r}: each replica would write its own value for the same step; return the "
-            "value from strategy.run, combine it with strategy.reduce, and write it there"
-        )

@@ -102,6 +102,22 @@ def fsrl_logger(state: _Dict) -> _Dict:
     return {**state, "log_data": {key: vars(each) for key, each in state["log_data"].items()}}
 
 
+def keras_callback(state: _Dict) -> _Dict:
+    if "_batches" not in state:
+        return state
+    folder, writers = state["log_dir"], dict(state["_writers"])
+    if "validation" in writers:
+        writers["val"] = writers.pop("validation")
+    return {
+        **without(state, "_batches", "_batches_before_epoch", "_batch_began", "_epoch_began"),
+        "_global_train_batch": state["_batches"],
+        "_writers": writers,
+        "_log_write_dir": folder,
+        "_train_dir": f"{folder}/train",
+        "_val_dir": f"{folder}/validation",
+    }
+
+
 def logger(state: _Dict) -> _Dict:
     return {"_item_counts": {}, **without(state, "_begin", "_ending", "_suffix")}
 

@@ -11,9 +11,8 @@ It returns whether it wrote. In a `tf.function`, or given the tensors of a graph
 op. Bad input, or a missing step, raises TypeError or ValueError.
 """
 
-import contextlib
 import functools
-from typing import Any, Iterator, Optional
+from typing import Any, ContextManager, Optional
 
 from ..encoders import scalar as scalars
 from ..encoders import text as texts
@@ -24,9 +23,9 @@ from ..system.paths import PathLike
 from ..values import to_float, to_text
 from ..writer import RunWriter, SummaryWriter
 from ..writer.arguments import ArrayLike, Scalar, Step, Text
-from ..writer.defaults import current
+from ..writer.defaults import current, recording_if
 from . import experimental
-from .recording import condition, record
+from .recording import condition, record, write_scalar
 
 __all__ = [
     "audio",
@@ -77,7 +76,9 @@ def create_noop_writer() -> SummaryWriter:
 @not_converted
 def scalar(name: str, data: Scalar, step: Step = None, description: Optional[str] = None) -> Any:
     """Write one number."""
-    return record(_write_scalar, name, data, step, description)
+    if description:
+        return record(_write_described_scalar, name, data, step, description)
+    return record(write_scalar, name, data, step)
 
 
 @not_converted
@@ -127,14 +128,9 @@ def text(name: str, data: Text, step: Step = None, description: Optional[str] = 
 
 
 @not_converted
-@contextlib.contextmanager
-def record_if(condition: Any) -> Iterator[None]:
+def record_if(condition: Any) -> ContextManager[None]:
     """Within a `with` block, write only if this bool, tensor or function's result is true."""
-    outer, current.condition = current.condition, condition
-    try:
-        yield
-    finally:
-        current.condition = outer
+    return recording_if(condition)
 
 
 @not_converted
@@ -151,13 +147,8 @@ def flush(writer: Optional[SummaryWriter] = None, name: Optional[str] = None) ->
         writer.flush()
 
 
-def _write_scalar(run: RunWriter, tag: str, data: Any, step: Any, description: Any) -> None:
-    if description:
-        run.write_values(
-            [scalars.encode(tag, data, run.warn, description=description)], step, wall_time=None
-        )
-    else:
-        run.write_scalar(tag, data, step, None)  # A keyword for the wall time would be slower.
+def _write_described_scalar(run: RunWriter, tag: str, data: Any, step: Any, text: str) -> None:
+    run.write_values([scalars.encode(tag, data, run.warn, description=text)], step, wall_time=None)
 
 
 def _write_text(run: RunWriter, tag: str, data: Any, step: Any, description: Any) -> None:

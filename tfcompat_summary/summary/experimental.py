@@ -3,8 +3,8 @@
 from typing import Any
 
 from ..environment.quirks import not_converted
+from ..writer import defaults
 from ..writer.arguments import Step
-from ..writer.defaults import current
 
 __all__ = ["get_step", "set_step"]
 
@@ -12,10 +12,10 @@ __all__ = ["get_step", "set_step"]
 @not_converted
 def set_step(step: Step) -> None:
     """Set the step of this thread's calls that give none. A variable is read at each call."""
-    current.step = step
+    defaults.set_step(step)
 
 
 @not_converted
 def get_step() -> Any:
     """This thread's default step, as it was given, or None."""
-    return current.step
+    return defaults.current.step

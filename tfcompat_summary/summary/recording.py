@@ -8,7 +8,7 @@ from ..environment.quirks import eager_test, name_scope, v1
 from ..errors import WarnOnce
 from ..graphs.symbolic import must_defer
 from ..values import check_tag, is_tensorflow_value, to_number
-from ..writer import run_writer_of
+from ..writer import RunWriter, run_writer_of
 from ..writer.defaults import current
 
 _V2_OPS = "_SUMMARY_V2"  # `tf.compat.v1.summary.all_v2_summary_ops` returns this collection.
@@ -18,7 +18,8 @@ _warn = WarnOnce()
 
 def condition() -> Any:
     """Whether to record: a bool, or in a graph perhaps a tensor."""
-    if current.writer is None or run_writer_of(current.writer).options is None:
+    writer = current.writer
+    if writer is None or run_writer_of(writer).options is None or current.is_later_replica:
         return False
     given = current.condition
     if callable(given):
@@ -50,14 +51,21 @@ def record(write: Callable[..., Any], name: str, data: Any, step: Any, *options:
     scope = name_scope()
     if scope is not None:
         tag = f"{scope}/{check_tag(name)}" if scope else name
-        if is_wanted is not True or must_defer(tag, data, step):
-            op = run.defer(tag, _write_if, is_wanted, write, run, tag, data, step, *options)
+        if is_wanted is not True or must_defer(data, step):
+            if write is write_scalar:
+                op = run.defer_scalar(tag, data, step, None, is_wanted)
+            else:
+                op = run.defer(tag, _write_if, is_wanted, write, run, tag, data, step, *options)
             v1(imported("tensorflow")).add_to_collection(_V2_OPS, op)
             return op
     elif current.scope:
         tag = current.scope + check_tag(name)
     write(run, tag, data, step, *options)
     return True
+
+
+def write_scalar(run: RunWriter, tag: str, data: Any, step: Any) -> None:
+    run.write_scalar(tag, data, step, None)  # A keyword for the wall time would be slower.
 
 
 def _write_if(is_wanted: Any, write: Callable[..., Any], *arguments: Any) -> None:
@@ -67,4 +75,4 @@ def _write_if(is_wanted: Any, write: Callable[..., Any], *arguments: Any) -> Non
 
 def _is_symbolic(value: Any, step: Any) -> bool:
     tf = imported("tensorflow")
-    return tf is not None and not eager_test(tf)() and must_defer("", value, step)
+    return tf is not None and not eager_test(tf)() and must_defer(value, step)

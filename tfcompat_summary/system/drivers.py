@@ -3,7 +3,7 @@
 import io
 import os
 from functools import partial
-from typing import Any, Callable, Iterable, NamedTuple, Tuple
+from typing import Any, Callable, Iterable, List, NamedTuple, Tuple
 
 from ..environment import quirks
 from ..errors import BackendError, describe, is_interruption
@@ -27,6 +27,15 @@ class Driver(NamedTuple):
     write: Callable[[str, bytes, str], None]
     """The last argument is the mode, "wb" or "ab"."""
     can_append: bool = False
+
+
+def _schemes(url: str) -> List[str]:
+    return url.partition("://")[0].lower().split("::")
+
+
+def has_buckets(url: str) -> bool:
+    """Whether the URL is in a cloud's object store."""
+    return _schemes(url)[-1] in _HAS_BUCKETS
 
 
 def _read(open_file: Any, path: str, start: int, stop: int) -> Any:
@@ -70,18 +79,15 @@ def of_fsspec(url: str) -> Tuple[Driver, str]:
         # A file object that has failed would try again when it is collected, at any later time.
         fs.pipe_file(path, data) if mode == "wb" else _write(fs.open, path, data, mode)
 
-    schemes = url.partition("://")[0].lower().split("::")
     driver = Driver(
-        make=(lambda _: None)
-        if schemes[-1] in _HAS_BUCKETS
-        else partial(fs.makedirs, exist_ok=True),
+        make=(lambda _: None) if has_buckets(url) else partial(fs.makedirs, exist_ok=True),
         list=partial(uncached, partial(fs.ls, detail=False)),
         size=partial(uncached, fs.size),
         is_folder=fs.isdir,
         remove=fs.rm,
         read=lambda path, start, stop: fs.cat_file(path, start=start, end=stop),
         write=write,
-        can_append=schemes[0] in _CAN_APPEND,
+        can_append=_schemes(url)[0] in _CAN_APPEND,
     )
     return _raising_os_errors(driver, url, FileNotFoundError), root
 

@@ -10,8 +10,13 @@ from typing import Callable
 _SECONDS_BEFORE_WAKING = 0.1
 
 
-def before_termination(action: Callable[[], None]) -> None:
-    """Run `action` when SIGTERM ends this process, unless the program handles that signal."""
+def before_termination(action: Callable[[], None]) -> bool:
+    """Run `action` when SIGTERM ends this process, unless the program handles that signal.
+
+    Returns:
+        False if the signal would still end the process at once. Only the main thread can set a
+        handler, and on Windows none runs when a process is terminated.
+    """
 
     def act_and_die() -> None:
         try:
@@ -24,10 +29,14 @@ def before_termination(action: Callable[[], None]) -> None:
         # The interrupted code may hold a lock that `action` needs, so it has to go on meanwhile.
         threading.Thread(target=act_and_die, daemon=False).start()
 
-    can_set_handlers = threading.current_thread() is threading.main_thread()
-    if can_set_handlers and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
+    if sys.platform == "win32":
+        return False
+    if signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
+        if threading.current_thread() is not threading.main_thread():
+            return False
         signal.signal(signal.SIGTERM, handler)
         _wake_main_thread_at_sigterm(handler)
+    return True
 
 
 def _wake_main_thread_at_sigterm(handler: object) -> None:
@@ -35,8 +44,7 @@ def _wake_main_thread_at_sigterm(handler: object) -> None:
 
     An idle worker of a pool would then never end. So a second, harmless signal wakes that thread.
     """
-    if sys.platform == "win32":  # There, no handler runs when a process is terminated.
-        return
+    assert sys.platform != "win32"
     main_thread = threading.get_ident()
     reading_end, writing_end = os.pipe()
     os.set_blocking(writing_end, False)

@@ -12,7 +12,7 @@ from .run_writer import RunWriter
 
 def write_gradients(run: RunWriter, gradients: Mapping[str, Any], step: Any, wall_time: Any) -> Any:
     """Write all gradients as one event, or in a graph return an op that does."""
-    if must_defer("gradients", gradients, step):
+    if must_defer(gradients, step):
         first_tag = next(iter(gradients), "gradients")
         return run.defer(first_tag, write_gradients, run, gradients, step, wall_time)
     import numpy as np

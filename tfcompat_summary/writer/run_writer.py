@@ -29,7 +29,7 @@ from ..errors import program_is_failing, warn
 from ..eventlog import sharing
 from ..eventlog.buffer import Buffer, RemoteBuffer
 from ..eventlog.event_log import DiscardingLog, EventLog
-from ..graphs import symbolic
+from ..graphs import scalar_groups, symbolic
 from ..graphs.symbolic import must_defer
 from ..system import folders, locks, paths
 from ..system.processes import at_end
@@ -257,6 +257,13 @@ class RunWriter:
 
     def defer(self, tag: str, function: Callable[..., Any], *arguments: Any) -> Any:
         """An op that calls `function(*arguments)` each time it runs, with arrays for tensors."""
+        if symbolic.in_later_replica():
+            self.warn(
+                f"tag {tag!r}: under strategy.run only the first replica's value is written; "
+                "for the values of all, write what strategy.reduce returns",
+                "replicas",
+            )
+            return imported("tensorflow").constant(False)
         token = object()
 
         # The op holds the owner, so that this writer does not end while the op can still run.
@@ -265,9 +272,29 @@ class RunWriter:
             function(*values)
 
         op = symbolic.defer(check_tag(tag), call, arguments)
-        if not quirks.in_function(imported("tensorflow")):
+        if not quirks.in_function():
             self._ops_never_run[token] = tag
         return op
+
+    def defer_scalar(
+        self, tag: str, value: Any, step: Any, wall_time: Any, is_wanted: Any = True
+    ) -> Any:
+        """As `defer` for one number, which is written only if the tensor `is_wanted` is true."""
+        has_step = step is not None
+
+        def write(number: float, given_step: int, _owner: object = self._owner()) -> None:
+            self.write_scalar(tag, number, given_step if has_step else None, wall_time)
+
+        def write_if(is_wanted: Any, *arguments: Any) -> None:
+            if is_wanted:
+                self.write_scalar(tag, *arguments)
+
+        op = None
+        if wall_time is None and not symbolic.in_later_replica():
+            op = scalar_groups.defer(
+                check_tag(tag), write, value, step if has_step else 0, is_wanted
+            )
+        return self.defer(tag, write_if, is_wanted, value, step, wall_time) if op is None else op
 
     @quirks.not_converted
     def write_or_defer(
@@ -280,7 +307,7 @@ class RunWriter:
         *rest: Any,
     ) -> Any:
         """Write `encode(tag, value, *rest)`, or in a graph return an op that does."""
-        if must_defer(tag, value, step):
+        if must_defer(value, step):
             return self.defer(tag, self.write_or_defer, encode, tag, value, step, wall_time, *rest)
         return self.write_values([encode(tag, value, *rest)], step, wall_time)
 
@@ -288,8 +315,8 @@ class RunWriter:
     def write_scalar(self, tag: str, value: Any, step: Any, wall_time: Any) -> Any:
         """The fast path of `write_or_defer` for one number. The tag's bytes are encoded once."""
         # The first test spares programs without TensorFlow a function call for each point.
-        if "tensorflow" in modules and must_defer(tag, value, step):
-            return self.defer(tag, self.write_scalar, tag, value, step, wall_time)
+        if "tensorflow" in modules and must_defer(value, step):
+            return self.defer_scalar(tag, value, step, wall_time)
         number = value if type(value) is float else to_float(tag, value)
         resolved, encode = self._templates.get(tag) or self._add_template(tag)
         if type(step) is not int:
@@ -325,7 +352,7 @@ class RunWriter:
         keys = tuple(values)
         only_numbers = {*map(type, values.values())} <= _NUMBER_TYPES
         tensors = 0 if only_numbers else values
-        if "tensorflow" in modules and keys and must_defer(keys[0], tensors, step):
+        if "tensorflow" in modules and keys and must_defer(tensors, step):
             return self.defer(str(keys[0]), self.write_row, row.flatten(values), step, wall_time)
         template = self._row_templates.get(keys) if only_numbers else None
         if template is not None:

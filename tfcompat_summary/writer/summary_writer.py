@@ -157,13 +157,16 @@ class SummaryWriter:
 
     @not_converted
     def as_default(self: _Self, step: Step = None) -> AsDefault[_Self]:
-        """Within a `with` block, this thread's `summary` calls write here, by default at `step`."""
-        return AsDefault(self, step)
+        """Within a `with` block, this thread's `summary` and `tf.summary` calls write here.
+
+        `step` is that of the calls which give none.
+        """
+        return AsDefault(self, self._run_writer, step)
 
     @not_converted
     def set_as_default(self, step: Step = None) -> None:
         """As `as_default`, from now on."""
-        set_default(self, step)
+        set_default(self, self._run_writer, step)
 
     def flush(self) -> None:
         """Write what a buffer holds, and check that the event file is still there."""

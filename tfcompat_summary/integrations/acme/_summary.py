@@ -66,7 +66,7 @@ class TFSummaryLogger:
         `SummaryWriter.log` does. Each run of the op writes a row and takes a step.
         """
         flat = self._flatten(values)
-        if not must_defer(self.label, flat, step=0):
+        if not must_defer(flat, step=0):
             return self._write(flat)
         name = f"{self.label}/{next(iter(flat), '')}"
         return run_writer_of(self.summary).defer(name, self._write, flat)

@@ -1,5 +1,6 @@
 """The callback, which decides what is written at each of Keras's hooks."""
 
+import math
 import os
 import time
 from typing import Any, Dict, Mapping, Optional, Union
@@ -8,11 +9,12 @@ from ...encoders import tensor
 from ...encoders.value import Value, metadata
 from ...errors import describe, warn
 from ...graphs.symbolic import must_defer
-from ...pickles import pickled_as
+from ...pickles import pickled_as, released
 from ...system import paths
 from ...values import to_number
-from ...writer import SummaryWriter, run_writer_of
+from ...writer import run_writer_of
 from . import _weights
+from ._writers import Writers
 
 Logs = Optional[Mapping[str, Any]]
 
@@ -29,6 +31,7 @@ class _Hooks:
 
     model: Any = None
     params: Any = None
+    validation_data: Any = None
 
     def set_params(self, params: Mapping[str, Any]) -> None:
         """Keras calls this with the numbers of epochs and steps."""
@@ -55,10 +58,11 @@ class _Hooks:
 
 
 @pickled_as("integrations.keras")
-class TensorBoard(_Hooks):
+class TensorBoard(_Hooks, Writers):
     """Writes the runs `train` and `validation` under `log_dir`, with the tags of Keras's own.
 
-    In a distributed run, only rank 0 writes.
+    In a distributed run, only rank 0 writes. Its private members are named as those of Keras's
+    callback are, because subclasses use and override them.
 
     Args:
         log_dir: A folder or URL.
@@ -72,6 +76,10 @@ class TensorBoard(_Hooks):
         embeddings_metadata: A file of labels in `log_dir`, or one for each layer's name.
         **old_arguments: Those that Keras has dropped, such as `write_grads`, give a warning.
     """
+
+    _is_fitting = _batch_is_counted = False
+    _global_train_batch = _global_test_batch = _previous_epoch_iterations = 0
+    _epoch_start_time = _batch_start_time = 0.0
 
     def __init__(
         self,
@@ -106,14 +114,17 @@ class TensorBoard(_Hooks):
         self.update_freq: Any = 1 if update_freq == "batch" else update_freq
         self.embeddings_freq = embeddings_freq
         self.embeddings_metadata = embeddings_metadata
-        self._writers: Dict[str, SummaryWriter] = {}
-        self._is_fitting = False
-        self._batches = self._batches_before_epoch = 0
-        self._epoch_began = self._batch_began = 0.0
+        super().__init__()
+
+    def __setstate__(self, state: Dict[str, Any]) -> None:
+        vars(self).update(released.keras_callback(state))
 
     def set_model(self, model: Any) -> None:
         """Keras calls this before it fits, evaluates or predicts."""
         self.model = model
+        self._choose_folders()
+        self._train_step = getattr(model, "_train_counter", 0)  # Only Keras 2 has these counters.
+        self._val_step = getattr(model, "_test_counter", 0)
         if isinstance(self.embeddings_metadata, Mapping):
             layers = {layer.name for layer in _weights.embedding_layers(model)}
             unknown = sorted(self.embeddings_metadata.keys() - layers)
@@ -121,12 +132,63 @@ class TensorBoard(_Hooks):
                 raise ValueError(f"embeddings_metadata: the model has no Embedding named {unknown}")
 
     def on_train_begin(self, logs: Logs = None) -> None:
-        """Write the model's layers."""
+        """Open the run `train`, and write the model's layers."""
         self._is_fitting = True
-        self._batches = 0
-        writer = self._writer("train")
-        is_static = getattr(self.model, "inputs", None) or type(self.model).__name__ == "Sequential"
-        if not self.write_graph or not is_static:
+        self._global_train_batch = 0
+        self._train_writer.flush()  # A bad folder fails before the training, not after an epoch.
+        if self.write_graph:
+            self._write_keras_model_summary()
+
+    def on_train_end(self, logs: Logs = None) -> None:
+        """Release the files."""
+        self._is_fitting = False
+        self._close_writers()
+
+    def on_epoch_begin(self, epoch: int, logs: Logs = None) -> None:
+        """Start the epoch's clock."""
+        self._epoch_start_time = time.time()
+        self._previous_epoch_iterations = self._iterations()
+
+    def on_epoch_end(self, epoch: int, logs: Logs = None) -> None:
+        """Write the `epoch_` metrics, and the weights if they are due."""
+        self._log_epoch_metrics(epoch, logs)
+        if self.histogram_freq and epoch % self.histogram_freq == 0:
+            self._log_weights(epoch)
+        if self.embeddings_freq and epoch % self.embeddings_freq == 0:
+            self._log_embeddings(epoch)
+
+    def on_train_batch_begin(self, batch: int, logs: Logs = None) -> None:
+        """Count the batch, and start its clock."""
+        self._global_train_batch += 1
+        self._batch_is_counted = True
+        self._batch_start_time = time.time()
+
+    def on_train_batch_end(self, batch: int, logs: Logs = None) -> None:
+        """Write the `batch_` metrics if they are due."""
+        if not self._batch_is_counted:  # A loop written by hand may call only this hook.
+            self._global_train_batch += 1
+        self._batch_is_counted = False
+        if self.update_freq != "epoch" and self._global_train_batch % self.update_freq == 0:
+            self._log_batch_metrics(logs)
+
+    # Before Keras 2.3, only these are called.
+    on_batch_begin = on_train_batch_begin
+    on_batch_end = on_train_batch_end
+
+    def on_test_batch_begin(self, batch: int, logs: Logs = None) -> None:
+        """Count the batch."""
+        self._global_test_batch += 1
+
+    def on_test_end(self, logs: Logs = None) -> None:
+        """Write the `evaluation_` metrics, against the optimizer's steps."""
+        if logs:
+            metrics = {f"evaluation_{name}_vs_iterations": value for name, value in logs.items()}
+            self._val_writer.log(metrics, self._iterations())
+        if not self._is_fitting:
+            self._close_writers()
+
+    def _write_keras_model_summary(self) -> None:
+        if not (getattr(self.model, "inputs", None) or type(self.model).__name__ == "Sequential"):
             return
         try:
             layers = self.model.to_json().encode()
@@ -134,84 +196,53 @@ class TensorBoard(_Hooks):
             warn(f"write_graph: the model cannot describe its layers ({describe(error)})")
             return
         content = tensor.of_strings([layers], ()) + metadata("graph_keras_model", b"1")
-        run_writer_of(writer).write_values(
+        run_writer_of(self._train_writer).write_values(
             [Value("keras", tensor.KIND, content)], step=0, wall_time=None
         )
 
-    def on_train_end(self, logs: Logs = None) -> None:
-        """Release the files."""
-        self._is_fitting = False
-        self._close()
-
-    def on_epoch_begin(self, epoch: int, logs: Logs = None) -> None:
-        """Start the epoch's clock."""
-        self._epoch_began = time.perf_counter()
-        self._batches_before_epoch = self._iterations()
-
-    def on_epoch_end(self, epoch: int, logs: Logs = None) -> None:
-        """Write the `epoch_` metrics, and the weights if they are due."""
-        metrics = {**(logs or {}), **self._learning_rate()}
-        if self.write_steps_per_second:
-            seconds = time.perf_counter() - self._epoch_began
-            batches = self._iterations() - self._batches_before_epoch
-            metrics["steps_per_second"] = batches / seconds
-        train = {f"epoch_{k}": v for k, v in metrics.items() if not k.startswith("val_")}
-        validation = {f"epoch_{k[4:]}": v for k, v in metrics.items() if k.startswith("val_")}
-        writer = self._writer("train")
-        writer.log(train, epoch)
-        if validation:
-            self._writer("validation").log(validation, epoch)
-        if self.histogram_freq and epoch % self.histogram_freq == 0:
-            _weights.write_weights(writer, self.model, epoch, self.write_images)
-        if self.embeddings_freq and epoch % self.embeddings_freq == 0:
-            for layer in _weights.embedding_layers(self.model):
-                _weights.write_embedding(writer, layer, self._labels_path(layer), epoch)
-
-    def on_train_batch_begin(self, batch: int, logs: Logs = None) -> None:
-        """Start the batch's clock."""
-        self._batch_began = time.perf_counter()
-
-    def on_train_batch_end(self, batch: int, logs: Logs = None) -> None:
-        """Write the `batch_` metrics if they are due."""
-        self._batches += 1
-        if self.update_freq == "epoch" or self._batches % self.update_freq:
-            return
+    def _log_batch_metrics(self, logs: Logs) -> None:
         metrics = {name: value for name, value in (logs or {}).items() if name not in _NOT_METRICS}
         if self.write_steps_per_second:
-            metrics["steps_per_second"] = 1 / (time.perf_counter() - self._batch_began)
-        self._writer("train").log({f"batch_{k}": v for k, v in metrics.items()}, self._batches)
+            metrics["steps_per_second"] = _per_second(1, since=self._batch_start_time)
+        row = {f"batch_{name}": value for name, value in metrics.items()}
+        self._train_writer.log(row, self._global_train_batch)
 
-    # Before Keras 2.3, only these are called.
-    on_batch_begin = on_train_batch_begin
-    on_batch_end = on_train_batch_end
+    def _log_epoch_metrics(self, epoch: int, logs: Logs) -> None:
+        given = (logs or {}).items()
+        train = self._collect_learning_rate({k: v for k, v in given if not k.startswith("val_")})
+        if self.write_steps_per_second:
+            train["steps_per_second"] = self._compute_steps_per_second()
+        self._train_writer.log({f"epoch_{name}": value for name, value in train.items()}, epoch)
+        validation = {f"epoch_{k[4:]}": v for k, v in given if k.startswith("val_")}
+        if validation:
+            self._val_writer.log(validation, epoch)
 
-    def on_test_end(self, logs: Logs = None) -> None:
-        """Write the `evaluation_` metrics, against the optimizer's steps."""
-        if logs:
-            metrics = {f"evaluation_{name}_vs_iterations": value for name, value in logs.items()}
-            self._writer("validation").log(metrics, self._iterations())
-        if not self._is_fitting:
-            self._close()
+    def _collect_learning_rate(self, logs: Mapping[str, Any]) -> Dict[str, Any]:
+        return {**logs, **self._learning_rate()}
+
+    def _compute_steps_per_second(self) -> float:
+        steps = self._iterations() - self._previous_epoch_iterations
+        return _per_second(steps, since=self._epoch_start_time)
+
+    def _log_weights(self, epoch: int) -> None:
+        _weights.write_weights(self._train_writer, self.model, epoch, self.write_images)
+
+    def _log_weight_as_image(self, weight: Any, weight_name: str, epoch: int) -> None:
+        _weights.write_images(self._train_writer, weight_name, weight, epoch)
+
+    def _log_embeddings(self, epoch: int) -> None:
+        for layer in _weights.embedding_layers(self.model):
+            _weights.write_embedding(self._train_writer, layer, self._labels_path(layer), epoch)
 
     def _wants_batches(self) -> bool:
         is_subclass = type(self) is not TensorBoard
         return is_subclass or self.update_freq != "epoch"
 
-    def _writer(self, run: str) -> SummaryWriter:
-        if run not in self._writers:
-            folder = paths.join(paths.resolve(self.log_dir), run)
-            self._writers[run] = SummaryWriter(folder, ranks="chief")
-        return self._writers[run]
-
-    def _close(self) -> None:
-        while self._writers:
-            self._writers.popitem()[1].close()
-
     def _iterations(self) -> int:
         """The optimizer's count of steps, or in a TF 1 graph our own."""
         count = getattr(getattr(self.model, "optimizer", None), "iterations", None)
-        if count is None or must_defer("iterations", count, step=0):
-            return self._batches
+        if count is None or must_defer(count, step=0):
+            return self._global_train_batch
         return int(to_number("iterations", count))
 
     def _learning_rate(self) -> Dict[str, Any]:
@@ -225,7 +256,7 @@ class TensorBoard(_Hooks):
         # Keras 2 writes only a schedule, which its newer optimizers hold in `_learning_rate`.
         schedule = getattr(optimizer, "_learning_rate", rate)
         rate = schedule(optimizer.iterations) if callable(schedule) else None
-        if rate is None or must_defer("learning_rate", rate, step=0):
+        if rate is None or must_defer(rate, step=0):
             return {}
         return {"learning_rate": rate}
 
@@ -233,3 +264,9 @@ class TensorBoard(_Hooks):
         given = self.embeddings_metadata
         path = given.get(layer.name) if isinstance(given, Mapping) else given
         return None if path is None else os.path.join(self.log_dir, path)
+
+
+def _per_second(count: int, since: float) -> float:
+    """Keras's clock is `time.time`, which may stand still or be set back."""
+    seconds = time.time() - since
+    return count / seconds if seconds > 0 else math.nan

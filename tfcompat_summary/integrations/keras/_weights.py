@@ -24,6 +24,14 @@ def write_weights(writer: SummaryWriter, model: Any, epoch: int, with_images: bo
             run.write_values(values, epoch, wall_time=None)
 
 
+def write_images(writer: SummaryWriter, tag: str, weight: Any, epoch: int) -> None:
+    run = run_writer_of(writer)
+    images = _as_images(to_real_array(tag, weight), layer=None)
+    if images is not None:
+        value = IMAGES.encode(tag, images, "", run.warn, _MAX_IMAGES)
+        run.write_values([value], epoch, wall_time=None)
+
+
 def _as_images(weight: Array, layer: Any) -> Optional[Array]:
     """The weight as NHWC images, or None if it has no such form.
 

@@ -77,7 +77,7 @@ class AgentSummaries:
             return None if tf is None or eager_test(tf)() else tf.no_op()
         run = run_writer_of(self.writer)
         gradients = by_tag(grads_and_vars, self._warn)
-        if must_defer("gradients", gradients, step):
+        if must_defer(gradients, step):
             return run.defer("gradients", self._write_if_due, run, gradients, step)
         return self._write_if_due(run, gradients, step)
 

@@ -3,15 +3,10 @@
 import contextlib
 from typing import Any, Iterator, Optional, Tuple
 
-from ...encoders import tensor as tensors
-from ...encoders.value import summary_entry
 from ...environment.quirks import not_converted
 from ...summary.recording import record
-from ...values import to_array, to_real_array
-from ...wire import fields, proto
-from ...writer import RunWriter
 from ...writer.defaults import current
-from .helpers import as_bytes
+from ...writer.tensorflow_calls import write_tensor
 
 
 @contextlib.contextmanager
@@ -40,18 +35,4 @@ def write(tag: str, tensor: Any, step: Any = None, metadata: Any = None, name: A
     """Write any tensor, with a SummaryMetadata or its bytes."""
     if hasattr(metadata, "SerializeToString"):
         metadata = metadata.SerializeToString()
-    return record(_write, tag, tensor() if callable(tensor) else tensor, step, metadata)
-
-
-def _write(run: RunWriter, tag: str, data: Any, step: Any, metadata: Optional[bytes]) -> None:
-    if isinstance(data, (str, bytes)):
-        content = tensors.of_strings([as_bytes(data)], ())
-    else:
-        array = to_array(tag, data)
-        if array.dtype.kind in "OSU":
-            content = tensors.of_strings(map(as_bytes, array.flat), array.shape)
-        else:
-            content = tensors.of_array(to_real_array(tag, array))
-    content += proto.nested(fields.Value.METADATA, metadata) if metadata else b""
-    summary = proto.nested(fields.Event.SUMMARY, summary_entry(tag, content))
-    run.write_serialized([tag], summary, step, None)
+    return record(write_tensor, tag, tensor() if callable(tensor) else tensor, step, metadata)

@@ -116,8 +116,10 @@ class CsvTable:
         return {**row, _OTHER_KEYS: to_json(others)}
 
     def _line(self, values: List[Any]) -> str:
-        only_numbers = NUMBER_TYPES.keys() >= set(map(type, values))
-        line = self._delimiter.join(map(str if only_numbers else cells.encode, values))
+        if NUMBER_TYPES.keys() >= set(map(type, values)):
+            line = self._delimiter.join(["%s"] * len(values)) % tuple(values)  # `str` is slower.
+        else:
+            line = self._delimiter.join(map(cells.encode, values))
         return (line or '""') + "\n"  # Readers would skip a blank line.
 
     def _add_columns(self, names: List[str]) -> None:
