@@ -8,14 +8,22 @@ import os
 import workloads
 
 
+@functools.lru_cache(None)
+def tensorflow():
+    """Its import sets TF2_BEHAVIOR, which would change the TensorFlow 1 of later children."""
+    import tensorflow as tf
+
+    os.environ.pop("TF2_BEHAVIOR", None)
+    return tf
+
+
 def files(folder):
     return sorted(glob.glob(os.path.join(folder, "**", "*tfevents*"), recursive=True))
 
 
 def values(folder):
     """Each step and value, up to any damage in each file."""
-    import tensorflow as tf
-
+    tf = tensorflow()
     for path in files(folder):
         try:
             for event in tf.compat.v1.train.summary_iterator(path):
@@ -29,9 +37,7 @@ def number(value):
 
 
 def array(tensor):
-    import tensorflow as tf
-
-    return tf.make_ndarray(tensor)
+    return tensorflow().make_ndarray(tensor)
 
 
 def digest(columns):

@@ -39,7 +39,7 @@ def measure(bench):
     sides = {told: started(bench.root, OURS, "run", "--", "true")}
     for name, folder in folders.items():
         sides[name] = started(folder, OURS, "run", "--", "true", "train.py")
-    results = bench.take_turns(sides)
+    results = bench.take_turns(sides, turns=3)
     assert all("last.py:2 uses tf.placeholder" in results[name]["outcome"] for name in PROGRAMS)
 
     yield timings("`run` on large programs, up to their start", results, memory=False)

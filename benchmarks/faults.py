@@ -21,7 +21,7 @@ from report import Table
 
 POINTS = 1005
 WRITERS = ["tf.summary", "tensorboardX", "torch"]
-WRITERS += [writers.OURS, "ours tf1", "ours tf2-events", "ours tf2-summary"]
+WRITERS += [f"ours {backend}" for backend in writers.BACKENDS]
 _RAISED, _WARNED = 1, 4
 _ENDINGS = {_RAISED: "raises", _WARNED: "warns", 0: "", -signal.SIGTERM: "", -signal.SIGKILL: ""}
 

@@ -1,8 +1,7 @@
 """Histograms and images: their time, and their size in the file."""
 
 import writers
-from bench import ratio
-from report import Goal, timings
+from report import Goal
 from writers import OURS
 
 PEERS = ["tensorboardX", "torch", "tf.summary"]
@@ -17,10 +16,11 @@ TITLES = {
 def measure(bench):
     for workload, title in TITLES.items():
         count = 20 if workload == "drawing" else 4
-        results = writers.timed(bench, [OURS, *PEERS], workload, count, turns=3)
-        yield timings(title, results, count)
-        speed = min(ratio(results, peer, OURS) for peer in PEERS)
+        pairs = writers.in_pairs(bench, [(OURS, peer) for peer in PEERS], workload, count)
+        yield writers.table(title, pairs, count, "ms")
+        speed = 1 / max(pair.cost for pair in pairs.values())
         label = f"{workload} / fastest peer" if workload in ("histogram", "photo") else ""
         yield Goal(f"{title} against the fastest peer", speed, 3, chart_label=label)
-        size = results[OURS]["bytes"] / results["tensorboardX"]["bytes"]
+        ours, peer = pairs[OURS, "tensorboardX"]
+        size = ours["bytes"] / peer["bytes"]
         yield Goal(f"{title}: its size over tensorboardX's", size, 1.1, at_most=True)

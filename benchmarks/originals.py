@@ -6,11 +6,10 @@ import os
 import subprocess
 import sys
 
-from bench import HERE, medians
+from bench import HERE
 from report import Goal, Table
 
 MODELS = {"keras": "Keras 2.2.4", "contrib": "`tf.contrib`"}
-TURNS = 2
 
 
 def play(model, is_ported):
@@ -34,9 +33,8 @@ def measure(bench):
     bench.folder("first start of the originals", first_start)
     rows = []
     for model, title in MODELS.items():
-        turns = [(play(model, is_ported=False), play(model, is_ported=True)) for _ in range(TURNS)]
-        assert all("originals" in old.pop("code") for old, _ in turns), "This is the fallback."
-        old, ported = map(medians, zip(*turns))
+        old, ported = play(model, is_ported=False), play(model, is_ported=True)
+        assert "originals" in old["code"], "This is the fallback."
         assert math.isclose(old["loss"], ported["loss"], rel_tol=1e-3), (old, ported)
 
         what = f"A training step under {title}, over that of a port to `compat.v1`"

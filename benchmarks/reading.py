@@ -16,6 +16,8 @@ def measure(bench):
         folder = bench.folder(layout, workloads.make_run, COUNT, layout == "in rows")
         sides = {name: readers.side(name, folder) for name in QUICK}
         sides.update({name: readers.side(name, folder, turns=1) for name in SLOW})
+        if layout == "one an event":
+            del sides["tbparse"]  # It stands on EventAccumulator, and takes as many seconds.
         results = bench.take_turns(sides, turns=3)
         readers.check(results, checks.expected_digest(COUNT))
         yield timings(f"Reading {COUNT:,} scalars, {layout}", results)

@@ -43,14 +43,12 @@ def timings(title, results, count=1, unit="ms", note="", memory=True):
     """A table of what `take_turns` returned, for each of `count` pieces of work."""
     scale = {"µs": 1e6, "ms": 1e3}[unit] / count
     first = next(iter(results.values()))
-    has_sizes = "bytes" in first and unit == "ms"
     header = ["", f"CPU {unit}", f"wall {unit}", "ratio"]
-    header += ["peak MB"] * memory + ["kB each"] * has_sizes
+    header += ["peak MB"] * memory
     rows = []
     for name, side in results.items():
         row = [name, side["cpu"] * scale, side["wall"] * scale, side["cpu"] / first["cpu"]]
-        row += [side["peak"]] if memory else []
-        rows.append(row + ([side["bytes"] / count / 1000] if has_sizes else []))
+        rows.append(row + [side["peak"]] * memory)
     return Table(title, header, rows, note)
 
 

@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 import traceback
+from concurrent.futures import ThreadPoolExecutor
 
 import report
 from bench import Bench
@@ -22,6 +23,7 @@ TOPICS = [
     "rows",
     "media",
     "start",
+    "training",
     "reading",
     "shapes",
     "gigabyte",
@@ -47,7 +49,7 @@ def parse_arguments():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     add = parser.add_argument
     add("topics", nargs="*", help=f"any of {', '.join(TOPICS)}; by default all")
-    add("--runs", type=int, default=3, help="how often to measure each topic; by default 3")
+    add("--runs", type=int, default=2, help="how often to measure each topic; by default 2")
     add("--update-docs", action="store_true", help="renew docs/performance.md and its chart")
     for name, contents in OTHER_PYTHONS.items():
         add(f"--{name}-python", metavar="PATH", help=contents)
@@ -62,21 +64,27 @@ def parse_arguments():
 def measure(bench, topics, runs):
     """Returns the items of all runs, topic by topic, and the topics that failed."""
     items, failed = {topic: [] for topic in topics}, []
-    for entry_point in ["measure"] * runs + ["measure_once"]:
-        for topic in list(items):
-            function = getattr(importlib.import_module(topic), entry_point, None)
-            if function is None:
-                continue
-            start = time.monotonic()
-            try:
-                items[topic] += function(bench)
-            except Exception:  # The other topics' minutes are not thrown away.
-                traceback.print_exc()
-                failed.append(topic)
-                del items[topic]
-                bench.close_hosts()
-            print(f"{topic}: {time.monotonic() - start:.0f} s", file=sys.stderr)
+
+    def run(topic, entry_point):
+        function = getattr(importlib.import_module(topic), entry_point, None)
+        if function is None or topic in failed:
+            return
+        start = time.monotonic()
+        try:
+            items[topic] += function(bench)
+        except Exception:  # The other topics' minutes are not thrown away.
+            traceback.print_exc()
+            failed.append(topic)
+            items[topic] = []
+            bench.close_hosts()
+        print(f"{topic}: {time.monotonic() - start:.0f} s", file=sys.stderr)
+
+    for _ in range(runs):
+        for topic in topics:
+            run(topic, "measure")
         bench.close_hosts()  # Each run has new processes.
+    with ThreadPoolExecutor() as threads:  # These time nothing, and mostly wait.
+        list(threads.map(run, topics, ["measure_once"] * len(topics)))
     return [item for topic in items for item in items[topic]], failed
 
 

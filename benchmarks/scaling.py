@@ -26,7 +26,7 @@ def trials(count, folder):
     from tfcompat_summary import SummaryWriter, read_hparams
 
     def action():
-        with SummaryWriter(folder, backend="python") as writer:
+        with SummaryWriter(folder) as writer:
             for number in range(count):
                 writer.add_hparams({"number": number}, {"score": number / 2})
 

@@ -11,33 +11,22 @@ from bench import Side, ratio
 from child import Job
 from report import Goal, timings
 
-_TORCH_STYLE = """
+# tensorboardX would import torch too, and be slower to start.
+PROGRAM = """
 import sys
-sys.modules.update(dict.fromkeys({hidden}))
+sys.modules["torch"] = None
 from {module} import SummaryWriter
 writer = SummaryWriter(sys.argv[1])
 writer.add_scalar("train/metric_0", 0.0, 1)
 writer.close()
+print(open("/proc/self/status").read())
 """
-_TF_STYLE = """
-import sys
-import tensorflow as tf
-writer = tf.summary.create_file_writer(sys.argv[1])
-with writer.as_default():
-    tf.summary.scalar("train/metric_0", 0.0, 1)
-writer.close()
-"""
-# The peers would import the hidden packages too, and be slower to start.
-PROGRAMS = {
-    "ours": _TORCH_STYLE.format(module="tfcompat_summary", hidden=[]),
-    "tensorboardX": _TORCH_STYLE.format(module="tensorboardX", hidden=["torch"]),
-    "torch": _TORCH_STYLE.format(module="torch.utils.tensorboard", hidden=["tensorflow"]),
-    "tf.summary": _TF_STYLE,
-}
+# The other peers are parts of a framework, which a program that uses them imports in any case.
+MODULES = {"ours": "tfcompat_summary", "tensorboardX": "tensorboardX"}
 
 
 def first_scalar(name, folder):
-    program = PROGRAMS[name] + "print(open('/proc/self/status').read())"
+    program = PROGRAM.format(module=MODULES[name])
     return Job(
         lambda: subprocess.check_output([sys.executable, "-c", program, folder], text=True),
         lambda status: int(status.partition("VmHWM:")[2].split()[0]) / 1024,
@@ -47,11 +36,7 @@ def first_scalar(name, folder):
 
 def measure(bench):
     with tempfile.TemporaryDirectory(dir=bench.root) as root:
-        turns = {"torch": 1, "tf.summary": 1}
-        sides = {
-            name: Side(first_scalar, name, os.path.join(root, name), turns=turns.get(name))
-            for name in PROGRAMS
-        }
+        sides = {name: Side(first_scalar, name, os.path.join(root, name)) for name in MODULES}
         results = bench.take_turns(sides)
         for name, result in results.items():
             checks.check_written(os.path.join(root, name), "scalars", 1)

@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 import uuid
+from unittest import mock
 
 from faults import cell, ending_of
 from report import Goal, Table
@@ -49,7 +50,7 @@ def simulated_day():
 
     from tfcompat_summary import SummaryWriter
 
-    sent = []
+    sent, clock = [], [0]
 
     class CountingStore(MemoryFileSystem):
         protocol = "counting"
@@ -64,11 +65,14 @@ def simulated_day():
 
     fsspec.register_implementation("counting", CountingStore)
     row = {f"train/statistic_{number}": 0.5 for number in range(20)}
-    with SummaryWriter("counting://day/run", flush_secs=10**6) as writer:
+    with mock.patch("tfcompat_summary.backends.write_rate.monotonic", lambda: clock[0]):
+        writer = SummaryWriter("counting://day/run", flush_secs=10**6)
         for second in range(86_400):
+            clock[0] = second
             writer.log(row, second)
             if second % 10 == 9:
                 writer.flush()
+        writer.close()
     yield Goal("Objects made by a day of one row a second", len(dict(sent)), 200, True, "")
     yield Goal("That day's traffic", sum(size for _, size in sent) / 1e9, 2, True, " GB")
 

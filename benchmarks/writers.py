@@ -9,14 +9,17 @@ import shutil
 import sys
 import tempfile
 import time
+from functools import partial
 from types import SimpleNamespace as Writer
+from typing import Callable, NamedTuple, Optional
 
 import checks
 import workloads
 from bench import Side
 from child import Job
+from report import Table
 
-OURS = "ours python"
+OURS = "ours"
 
 
 def without_tensorflow():
@@ -41,15 +44,16 @@ def torch_like(make):
             histogram=writer.add_histogram,
             image=lambda tag, pixels, step: writer.add_image(tag, pixels, step, dataformats="HWC"),
             close=writer.close,
+            backend=getattr(writer, "backend", None),
         )
 
     return open_
 
 
-def ours(backend):
+def ours(backend="auto"):
     from tfcompat_summary import SummaryWriter
 
-    if backend != "python":
+    if backend not in ("auto", "python"):
         import tensorflow  # noqa: F401
     return torch_like(lambda folder: SummaryWriter(folder, backend=backend))
 
@@ -80,8 +84,6 @@ def tboard():
 
 
 def tf2_style(package):
-    import tensorflow  # noqa: F401
-
     summary = importlib.import_module(package).summary
 
     def open_(folder):
@@ -93,12 +95,13 @@ def tf2_style(package):
             histogram=summary.histogram,
             image=lambda tag, pixels, step: summary.image(tag, pixels[None], step),
             close=writer.close,
+            backend=getattr(writer, "backend", None),
         )
 
     return open_
 
 
-def native(kind, flush_each):
+def native(kind, flush_each=False):
     """TensorFlow's own writers, given messages as TensorFlow 1 programs build them."""
     import tensorflow as tf
 
@@ -135,7 +138,10 @@ def native(kind, flush_each):
                 flush()
 
         def scalar(tag, value, step):
-            row({tag: value}, step)
+            summary = v1.Summary(value=[v1.Summary.Value(tag=tag, simple_value=value)])
+            add(v1.Event(wall_time=time.time(), step=step, summary=summary))
+            if flush_each:
+                flush()
 
         return Writer(scalar=scalar, row=row, summary=add_summary, close=close)
 
@@ -144,13 +150,12 @@ def native(kind, flush_each):
 
 def patched_file_writer():
     """The class that the patch puts in place. The process itself stays as the peers need it."""
-    import tensorflow  # noqa: F401
-
     from tfcompat_summary.legacy.shims.file_writer import FileWriter
 
     def open_(folder):
         writer = FileWriter(folder)
-        return Writer(summary=writer.add_summary, close=writer.close)
+        backend = writer.event_writer.backend
+        return Writer(summary=writer.add_summary, close=writer.close, backend=backend)
 
     return open_
 
@@ -169,44 +174,44 @@ def logger(module_name):
                 module.logkv(key, value)
             module.dumpkvs()
 
-        return Writer(row=row, close=current.close)
+        backend = getattr(current.output_formats[1].writer, "backend", None)
+        return Writer(row=row, close=current.close, backend=backend)
 
     return open_
 
 
-_LOADERS = {
-    "ours python": lambda: ours("python"),
-    "ours tf2-events": lambda: ours("tf2-events"),
-    "ours tf1": lambda: ours("tf1"),
-    "ours tf2-summary": lambda: ours("tf2-summary"),
-    "ours summary.scalar": lambda: tf2_style("tfcompat_summary"),
-    "patched FileWriter": patched_file_writer,
-    "ours logger": lambda: logger("tfcompat_summary.logger"),
-    "baselines logger": lambda: logger("baselines.logger"),
-    "tensorboardX": tensorboardx,
-    "torch": torch,
-    "tboard": tboard,
-    "tf.summary": lambda: tf2_style("tensorflow"),
-    "FileWriter": lambda: native("FileWriter", flush_each=False),
-    "FileWriter, flushed": lambda: native("FileWriter", flush_each=True),
-    "EventsWriter": lambda: native("EventsWriter", flush_each=False),
-    "ImportEvent, flushed": lambda: native("op", flush_each=True),
-}
+class Entry(NamedTuple):
+    load: Callable
+    host: Optional[str] = None
+    """The process that it shares with others, to spare a slow import."""
+    python: Optional[str] = None
 
-# The process that a writer shares with others. The rest, which import quickly, have their own.
-_HOSTS = {
-    **dict.fromkeys(set(_LOADERS) - {OURS, "ours logger", "tboard"}, "tensorflow"),
-    "tensorboardX": "tensorboardX",
-    "torch": "torch",
+
+BACKENDS = ["python", "tf1", "tf2-events", "tf2-summary"]
+_WRITERS = {
+    OURS: Entry(ours),
+    **{f"ours {name}": Entry(partial(ours, name), "tensorflow") for name in BACKENDS},
+    "our summary": Entry(partial(tf2_style, "tfcompat_summary")),
+    "our FileWriter": Entry(patched_file_writer),
+    "our logger": Entry(partial(logger, "tfcompat_summary.logger")),
+    "tensorboardX": Entry(tensorboardx, "tensorboardX"),
+    "torch": Entry(torch, "torch"),
+    "tboard": Entry(tboard, "tboard", python="tboard"),
+    "tf.summary": Entry(partial(tf2_style, "tensorflow"), "tensorflow"),
+    "EventsWriter": Entry(partial(native, "EventsWriter"), "tensorflow"),
+    "ImportEvent, flushed": Entry(partial(native, "op", flush_each=True), "tensorflow"),
+    "FileWriter": Entry(partial(native, "FileWriter"), "tensorflow"),
+    "FileWriter on TF 1.15": Entry(partial(native, "FileWriter"), "tensorflow", python="tf1"),
+    "baselines on TF 1.15": Entry(partial(logger, "baselines.logger"), "tensorflow", python="tf1"),
 }
-_PYTHONS = {"3.7)": "tf1", "3.10)": "tboard"}
 
 
 def load(name):
-    return _LOADERS[name]()
+    return _WRITERS[name].load()
 
 
-def job(name, workload, count, root):
+def job(name, beside, workload, count, root):
+    load(beside)
     open_, work = load(name), workloads.WORKLOADS[workload](count)
     folders = []
 
@@ -219,29 +224,54 @@ def job(name, workload, count, root):
         writer = open_(folders[0])
         work(writer)
         writer.close()
+        return getattr(writer, "backend", None)
 
-    return Job(action, lambda _: [folders[0], workload, count], reset)
+    return Job(action, lambda backend: [folders[0], workload, count, backend], reset)
 
 
-def side(name, workload, count, root, host=None):
-    """A name may end with the version of another Python, as in "tboard (3.10)"."""
-    name, _, version = name.partition(" (")
-    options = {"python": _PYTHONS.get(version), "host": host or _HOSTS.get(name)}
-    return Side(job, name, workload, count, root, **options)
+def side(name, workload, count, root, beside=None):
+    """A writer that stands `beside` a peer runs in that one's process, with all its imports."""
+    beside = beside or name
+    _, host, python = _WRITERS[beside]
+    return Side(job, name, beside, workload, count, root, host=host, python=python)
 
 
 def check(results, names):
-    """Compare what these sides wrote with their input, and note its size as `bytes`."""
+    """Compare what these sides wrote with their input, and note its `bytes` and `backend`."""
     for name in names:
-        folder, workload, count = results[name]["outcome"]
+        folder, workload, count, backend = results[name]["outcome"]
         checks.check_written(folder, workload, count)
-        results[name]["bytes"] = sum(map(os.path.getsize, checks.files(folder)))
+        size = sum(map(os.path.getsize, checks.files(folder)))
+        results[name].update(bytes=size, backend=backend)
 
 
-def timed(bench, names, workload, count, turns=5):
-    """The writers take turns at a workload, and what they wrote is checked."""
+class Pair(NamedTuple):
+    ours: dict
+    peer: dict
+
+    @property
+    def cost(self):
+        return self.ours["cpu"] / self.peer["cpu"]
+
+
+def in_pairs(bench, names, workload, count, turns=3):
+    """Time a workload on each (ours, peer) of `names`, and return a Pair for each."""
     with tempfile.TemporaryDirectory(dir=bench.root) as root:
-        sides = {name: side(name, workload, count, root) for name in names}
+        sides = {}
+        for name, peer in names:
+            sides[f"{name}, {peer}"] = side(name, workload, count, root, beside=peer)
+            sides[peer] = side(peer, workload, count, root)
         results = bench.take_turns(sides, turns)
-        check(results, names)
-    return results
+        check(results, sides)
+    return {(name, peer): Pair(results[f"{name}, {peer}"], results[peer]) for name, peer in names}
+
+
+def table(title, pairs, count, unit="µs"):
+    """The CPU time of each side of `pairs`, for one of `count` pieces of work."""
+    scale = {"µs": 1e6, "ms": 1e3}[unit] / count
+    rows = [
+        [peer, x.peer["cpu"] * scale, name, x.ours["backend"], x.ours["cpu"] * scale, 1 / x.cost]
+        for (name, peer), x in pairs.items()
+    ]
+    header = ["peer", f"CPU {unit}", "beside it", "back end", f"CPU {unit}", "times as fast"]
+    return Table(title, header, rows)
