@@ -91,7 +91,8 @@ class CurveReader:
     def _runs_with(self, is_sought: Callable[[str], bool]) -> Dict[str, ByTag]:
         """The chosen runs that have such a tag: in their events, or else in a table."""
         runs = {name: tags for name, tags in self._events.items() if any(map(is_sought, tags))}
-        for name, tables in self._found.tables_apart_from(runs).items():
+        counting = self._found.tables_apart_from(runs) if self._found.tables else {}
+        for name, tables in counting.items():
             if name in self._found.named or matches(name, self._run_patterns):
                 for files in tables:
                     table = self._table(name, files)

@@ -1,7 +1,7 @@
 """The hyperparameters of runs."""
 
 import re
-from typing import Any, Dict, List, Mapping, Optional
+from typing import Any, Dict, Iterator, List, Mapping, Optional
 
 from ..encoders.hparams import TAG
 from ..reader.events import values_in, values_of
@@ -39,7 +39,7 @@ def recorded(
     by_run = {}
     for name, run in runs.items():
         logged = _last_set(run, (known_records or {}).get(name))
-        saved = saved_settings(run.folder, has_logged_hparams=bool(logged))
+        saved = saved_settings(run, has_logged_hparams=bool(logged))
         hparams = {**_flat(saved), **(logged or _flat(logged_settings(run)))}
         if hparams:
             by_run[name] = {key: _exact(value) for key, value in hparams.items()}
@@ -48,11 +48,13 @@ def recorded(
 
 def _last_set(run: Run, records: Optional[List[bytes]]) -> Hparams:
     if records is None:
-        sets = list(values_of(run, TAG))
+        last_first: Iterator[Any] = reversed(list(values_of(run, TAG)))
     else:
-        sets = [each for record in records for each in values_in(record, TAG, "hparams")]
+        last_first = (
+            each for record in records[::-1] for each in values_in(record, TAG, "hparams")
+        )
     # Lightning writes an empty set when it has no hyperparameters.
-    return next((each for each in reversed(sets) if isinstance(each, dict) and each), {})
+    return next((each for each in last_first if isinstance(each, dict) and each), {})
 
 
 def _flat(settings: Mapping[str, Any]) -> Hparams:

@@ -1,5 +1,6 @@
 """Finds the seed in the name of a run, and the marks that only tell one launch from another."""
 
+import functools
 import re
 from typing import AbstractSet, Any, Dict, List, NamedTuple, Optional, Sequence, Set, Tuple
 
@@ -47,6 +48,7 @@ _SETTING_WORDS = re.compile(
 )
 _FAVOURITE_SEEDS = {42, 123, 1234, 1337, 3407, 12345}
 _SAYS_NOTHING = {"", *LOG_FOLDERS, "runs", "lightning_logs"}
+_MAY_FOLLOW_SEED = {*_SAYS_NOTHING, *KERAS_FOLDERS, *_ALGORITHMS}
 
 
 class Name(NamedTuple):
@@ -112,16 +114,11 @@ class _Reading:
         if any(mark.kind == "seed" for mark in later):
             return None
         rest = _cut(self.name, later, last.stop).split("/")
-        is_at_end = all(folder in (*_SAYS_NOTHING, *KERAS_FOLDERS, *_ALGORITHMS) for folder in rest)
+        is_at_end = all(folder.strip(SEPARATORS) in _MAY_FOLLOW_SEED for folder in rest)
         return last if is_at_end or _is_whole_folder(last) else None
 
     def stem(self, also: Sequence[_Mark] = ()) -> str:
-        marks = sorted([*self.dropped, *also], key=lambda mark: mark.start)
-        folders = _cut(self.name, marks).split("/")
-        while folders and folders[-1] in _SAYS_NOTHING and (len(folders) > 1 or folders == ["tb"]):
-            folders.pop()
-        # Spinning Up's `ppo/ppo_s0` is `ppo`.
-        return "/".join(f for f, above in zip(folders, ["", *folders]) if f and f != above)
+        return _tidied(_cut(self.name, sorted([*self.dropped, *also], key=lambda mark: mark.start)))
 
     def result(self) -> Name:
         seeds = [mark for mark in self.dropped if mark.kind == "seed"]
@@ -243,11 +240,19 @@ def _mark(name: str, match: Any) -> _Mark:
     return mark._replace(start=before.start()) if takes_word else mark
 
 
+@functools.lru_cache(maxsize=1024)  # The runs of a sweep share few stems.
+def _tidied(path: str) -> str:
+    """The path without the folders that say nothing. Spinning Up's `ppo/ppo_s0` becomes `ppo`."""
+    folders = [folder.strip(SEPARATORS) for folder in path.split("/")]
+    while folders and folders[-1] in _SAYS_NOTHING and (len(folders) > 1 or folders == ["tb"]):
+        folders.pop()
+    return "/".join(f for f, above in zip(folders, ["", *folders]) if f and f != above)
+
+
 def _cut(name: str, marks: Sequence[_Mark], start: int = 0) -> str:
-    """The name from `start` on, without the marks and the separators that they leave behind."""
+    """The name from `start` on, without the marks and the separators before them."""
     pieces = []
     for mark in marks:
         pieces.append(name[start : mark.start].rstrip(SEPARATORS.replace("/", "")))
         start = mark.stop
-    folders = "".join([*pieces, name[start:]]).split("/")
-    return "/".join(folder.strip(SEPARATORS) for folder in folders)
+    return "".join([*pieces, name[start:]])

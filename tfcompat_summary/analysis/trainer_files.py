@@ -4,10 +4,11 @@ import contextlib
 import json
 import os
 import pickle
-from typing import IO, Any, Callable, Dict, Iterator, Tuple
+from typing import IO, Any, Callable, Dict, Iterator, List, Optional, Tuple
 
 from ..environment.optional import require
 from ..errors import describe, warn
+from ..reader.runs import Run
 from ..system import folders
 from ..tables.read.files import is_checkpoint
 
@@ -16,10 +17,10 @@ LOG_FOLDERS = ("tb", "tb_logs", "tensorboard", "log", "logs", "summary", "summar
 KERAS_FOLDERS = ("train", "validation")
 
 
-def saved_settings(folder: folders.Folder, has_logged_hparams: bool) -> Dict[str, Any]:
+def saved_settings(run: Run, has_logged_hparams: bool) -> Dict[str, Any]:
     """The nested settings in a run's folder, or above it if that only holds the run's logs."""
     settings: Dict[str, Any] = {}
-    for home, name in _files(folder):
+    for home, name in _files(run.folder, run.listed):
         if name == "hparams.yaml" and has_logged_hparams:  # Lightning has logged the same.
             continue
         try:
@@ -32,12 +33,14 @@ def saved_settings(folder: folders.Folder, has_logged_hparams: bool) -> Dict[str
     return settings
 
 
-def _files(folder: folders.Folder) -> Iterator[Tuple[folders.Folder, str]]:
+def _files(
+    folder: folders.Folder, listed: Optional[List[str]] = None
+) -> Iterator[Tuple[folders.Folder, str]]:
     """The folder and the name of each file of settings. Those that should win come last."""
     if os.path.basename(folder.path) in LOG_FOLDERS + KERAS_FOLDERS:
         with contextlib.suppress(OSError):  # The user may have no right to the folder above.
             yield from _files(folders.split(folder.path)[0])
-    names = folder.names()
+    names = listed or folder.names()
     checkpoints = sorted(filter(is_checkpoint, names), key=lambda name: (len(name), name))
     for below in checkpoints[-1:] + [".hydra"] * (".hydra" in names):
         yield from _files(folders.at(folder.join(below)))

@@ -19,10 +19,10 @@ def logged_settings(run: Run) -> Dict[str, Any]:
     settings: Dict[str, Any] = {}
     for file in run.files(DamageCollector()):
         for _, record in itertools.islice(file.records(), _OPENING_RECORDS):
-            for tag, parse in _PARSERS.items():
+            for tag in (tag for tag in _PARSERS if tag.encode() in record):
                 for spelling in (tag, f"{tag}/text_summary"):  # torch's writer adds the ending.
                     for text in values_in(record, spelling, "text"):
-                        settings.update(parse(str(text)))
+                        settings.update(_PARSERS[tag](str(text)))
     return settings
 
 

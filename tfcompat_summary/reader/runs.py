@@ -1,7 +1,7 @@
 """Finds runs as TensorBoard does: folders with files that have `tfevents` in their name."""
 
 import os
-from typing import Dict, Iterator, List, NamedTuple, Sequence, Set, Tuple
+from typing import Dict, Iterator, List, NamedTuple, Optional, Sequence, Set, Tuple
 
 from ..errors import warn
 from ..system import folders, paths
@@ -14,6 +14,8 @@ class Run(NamedTuple):
     folder: folders.Folder
     names: List[str]
     """Its event files, in the order in which they are read."""
+    listed: Optional[List[str]] = None
+    """All names in its folder, if that has been listed."""
 
     def files(self, watcher: ReadWatcher) -> Iterator[RecordFile]:
         for name in self.names:
@@ -30,8 +32,8 @@ def run_in(path: str) -> Run:
 def _run_among(folder: folders.Folder, all_names: List[str]) -> Run:
     names = sorted(name for name in all_names if "tfevents" in name)
     if folder.is_local:  # Skip pipes and dangling links as well.
-        return Run(folder, [name for name in names if os.path.isfile(folder.join(name))])
-    return Run(folder, [name for name in names if not folder.is_folder(name)])
+        return Run(folder, [name for name in names if os.path.isfile(folder.join(name))], all_names)
+    return Run(folder, [name for name in names if not folder.is_folder(name)], all_names)
 
 
 def search(path: paths.PathLike, max_depth: int = 64) -> Dict[str, Run]:
