@@ -13,7 +13,7 @@ import sys
 import time
 from typing import TYPE_CHECKING, Dict, List, NoReturn
 
-from ...analysis.hparams import Owners, differing, label
+from ...analysis.hparams import Hparams, Owners, differing, label
 from ...environment.optional import require
 from ...reader.event_index import SCALAR
 from ...reader.selection import TagFilter
@@ -30,6 +30,7 @@ _BARS = "▁▂▃▄▅▆▇█"
 _ASCII_BARS = "_.-~=+*#"
 _SPARKLINE_WIDTH = 24
 _MAX_RUNS_IN_FULL = 8
+_MAX_HPARAMS = 30  # Hugging Face's trainer saves more than a hundred.
 _MAX_TAGS_IN_ROW = 4
 _SECONDS_BETWEEN_UPDATES = 1.0
 _UNITS = (("days", 86400), ("h", 3600), ("min", 60))
@@ -104,7 +105,7 @@ def _lines(runs: "RunOverviews", args: argparse.Namespace) -> List[str]:
         title = args.paths[0] if name == "." else name
         trends = overview.trends
         lines.append(f"{title}  (written {_age(overview)})" if trends else title)
-        lines += [f"  {label(overview.hparams)}"] if overview.hparams else []
+        lines += [f"  {_first_of(overview.hparams)}"] if overview.hparams else []
         if trends:
             rows = [["tag", "count", "last step", "last value", "min", "max", ""]]
             rows += [_row(tag, kind, trend) for (tag, kind), trend in trends.items()]
@@ -114,6 +115,12 @@ def _lines(runs: "RunOverviews", args: argparse.Namespace) -> List[str]:
         elif not overview.hparams:
             lines.append("  no values; `tfcompat-summary doctor` says why")
     return lines
+
+
+def _first_of(hparams: Hparams) -> str:
+    shown = label(dict(list(hparams.items())[:_MAX_HPARAMS]))
+    more = len(hparams) - _MAX_HPARAMS
+    return f"{shown} and {more} more, which --json lists" if more > 0 else shown
 
 
 def _row(tag: str, kind: str, trend: "Trend") -> List[str]:
