@@ -97,6 +97,7 @@ def test_a_number_that_is_a_setting(tmp_path, names):
             "2024-01-01/10-00-00 2024-01-02/11-30-00",
             "Dec29_04-44-40_host Dec30_05-14-41_host",
             "a+b(1)_1700000000 a+b(1)_1700000001",
+            "2024-01-01/10-00-00/0 2024-01-01/10-00-00/1",
             "vit_s16 vit_s32",
             "resnet_18 resnet_34 resnet_50",
             "unet_1 unet_2 unet_4",

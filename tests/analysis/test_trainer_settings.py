@@ -1,6 +1,6 @@
 """Settings, where trainers keep them.
 
-Ray Tune wrote the folders in ray_trials; only the name of the host was replaced.
+The folders in ray_trials are kept from a sweep of Ray Tune, which no cell installs.
 """
 
 import argparse
@@ -17,6 +17,7 @@ from helpers import needs, one_warning, our_warnings, python
 from test_compare import members, write
 
 import tfcompat_summary as tfs
+from tfcompat_summary.cli import main
 
 pytestmark = needs("numpy", "no-tensorflow")
 
@@ -109,12 +110,16 @@ def test_spinning_ups_config(tmp_path):
 
 
 @needs("yaml")
-def test_hydras_numbered_jobs_are_settings(tmp_path):
+@pytest.mark.parametrize("logs", ["tb", "lightning_logs/version_0"])
+def test_hydras_numbered_jobs_are_settings(tmp_path, logs):
     for job, lr in enumerate([0.1, 0.2]):
-        write(tmp_path / str(job) / "tb")
+        write(tmp_path / str(job) / logs)
         (tmp_path / str(job) / ".hydra").mkdir()
         (tmp_path / str(job) / ".hydra" / "config.yaml").write_text(f"optimizer:\n  lr: {lr}\n")
-    assert members(tmp_path) == {"optimizer/lr=0.1": ["0/tb"], "optimizer/lr=0.2": ["1/tb"]}
+    assert members(tmp_path) == {
+        "optimizer/lr=0.1": [f"0/{logs}"],
+        "optimizer/lr=0.2": [f"1/{logs}"],
+    }
 
 
 class MakesFolder:
@@ -147,3 +152,10 @@ def test_a_damaged_file_of_settings_is_named(tmp_path, name):
     (tmp_path / "a" / name).write_text('{"lr": ')
     with one_warning("left out", os.path.join("a", name)):
         assert list(tfs.compare(tmp_path, "y")) == ["a"]
+
+
+def test_show_lists_only_the_first_of_many_settings(run, capsys):
+    write(run)
+    (run / "args.json").write_text(json.dumps({f"k{number}": number for number in range(100)}))
+    assert main(["show", str(run)]) == 0
+    assert "k29=29 and 70 more, which --json lists\n" in capsys.readouterr().out

@@ -25,6 +25,7 @@ _ALGORITHMS = "A2C ACER ACKTR ARS CrossQ DDPG DQN PPO PPO1 PPO2 QRDQN SAC TD3 TQ
 _COUNTERS = (
     r"version_\d+",  # Lightning
     r"[0-9a-f]{5}_\d{5}(?:_\d+)?(?=_|$)|[0-9a-f]{8}_\d+(?=_)",  # Ray Tune
+    r"(?<=\d\d-\d\d-\d\d/)\d+(?![^/])",  # Hydra's jobs, below the time
     # stable-baselines numbers its launches from 1, whatever their settings are.
     "(?:" + "|".join(f"(?<={name}_)" for name in _ALGORITHMS) + r")[1-9]\d?(?![^/])",
 )

@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import pickle
+import re
 from typing import IO, Any, Callable, Dict, Iterator, List, Optional, Tuple
 
 from ..environment.optional import require
@@ -40,6 +41,11 @@ def _files(
     if os.path.basename(folder.path) in LOG_FOLDERS + KERAS_FOLDERS:
         with contextlib.suppress(OSError):  # The user may have no right to the folder above.
             yield from _files(folders.split(folder.path)[0])
+    elif folder.is_local and re.fullmatch(r"version_\d+", os.path.basename(folder.path)):
+        # Lightning logs two folders below a job of Hydra's. Other files there are not the run's.
+        hydra = os.path.join(os.path.dirname(os.path.dirname(folder.path)), ".hydra")
+        if os.path.isdir(hydra):
+            yield from _files(folders.at(hydra))
     names = listed or folder.names()
     checkpoints = sorted(filter(is_checkpoint, names), key=lambda name: (len(name), name))
     for below in checkpoints[-1:] + [".hydra"] * (".hydra" in names):
