@@ -38,6 +38,7 @@ def ragged_arrays():
     same(np.array([one, 1], np.float32).tolist(), [2.5, 1.0])
     same(np.array(rows, copy=False).shape, (2,))
     same(np.shape(rows), (2,))
+    same(np.reshape([1, one], (2, 1)).astype(float).tolist(), [[1], [2.5]])
     same(np.delete(rows, 0).tolist(), [[2, 3]])
     assert np.random.choice(rows) in rows
     refused(lambda: np.array(rows, dtype=float), ValueError)

@@ -101,7 +101,6 @@ def test_every_alias_of_numpy_resolves(tmp_path):
         from tfcompat_summary.legacy import catalogue
         for row in catalogue.rows()["numpy"]:
             eval(row.path.replace("numpy", "np"))
-        own_bool = np.bool_ if np.__version__ >= "2" else bool
-        print(np.int is int, np.bool is own_bool, np.Inf, np.asfarray([1]).dtype)
+        print(np.int is int, np.bool is bool, np.Inf, np.asfarray([1]).dtype)
     """
     assert run_v1(code, tmp_path) == ["True True inf float64"]

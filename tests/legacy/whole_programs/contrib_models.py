@@ -40,6 +40,7 @@ def main():
 
 
 def check_other_names():
+    import numpy as np
     from PIL import Image
 
     batch = tf.placeholder(tf.float32, [None, 2, 2, 1])
@@ -48,6 +49,7 @@ def check_other_names():
     assert is_sequence([1]) and not is_sequence("1") and Image.ANTIALIAS == Image.LANCZOS
     pair = control_flow_ops.cond(tf.constant(False), lambda: 0, lambda: array_ops.stack([1, 2]))
     assert tf.Session().run(pair).tolist() == [1, 2]
+    assert tf.Session().run(pair, {pair: [3, np.array([4])]}).tolist() == [3, 4]
     squared = tf.contrib.losses.mean_squared_error(tf.constant([3.0]), tf.constant([1.0]))
     assert tf.Session().run(squared + tf.contrib.distributions.Normal(1.0, 2.0).mean()) == 5
 

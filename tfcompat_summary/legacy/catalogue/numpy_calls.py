@@ -37,6 +37,7 @@ _MAKERS = _in("numpy", "array asarray asanyarray")
 _TAKE_ROWS = (
     *_MAKERS,
     *_in("numpy", "append array_split copy delete ndim save savez savez_compressed shape size"),
+    *_in("numpy", "mean reshape squeeze sum transpose"),
     *_in("numpy.random", "choice permutation"),
 )
 _TAKE_NUMBERS = (

@@ -3,7 +3,7 @@
 import operator
 import pickle
 from functools import partial
-from typing import Any, Callable
+from typing import Any, Callable, Sequence
 
 import numpy as np
 
@@ -22,27 +22,36 @@ _PLAIN_MODULES = {
 def with_ragged_rows(call: "partial[Any]") -> "partial[Any]":
     is_maker = call.func in (np.array, np.asarray, np.asanyarray)
     dtype = call.keywords.get("dtype", call.args[1] if is_maker and call.args[1:] else None)
-    return _with_each(_objects_if_ragged if dtype is None else _with_bare_elements, call)
+    return _with_each(_objects_if_ragged if dtype is None else with_bare_elements, call)
 
 
 def _objects_if_ragged(value: Any) -> Any:
-    if isinstance(value, (str, dict, np.ndarray)) or not hasattr(value, "__len__"):
+    if not _is_ragged(value):
         return value
+    objects = np.array(value, dtype=object)
+    # Other libraries will convert these to numbers, which they can no longer do with an array.
+    are_numbers = all(_is_single(item) or np.isscalar(item) for item in objects.flat)
+    return _bare(objects) if are_numbers else objects
+
+
+def with_bare_elements(value: Any) -> Any:
+    """Where numbers were asked for, an array of one element counted as one."""
+    is_of_objects = isinstance(value, np.ndarray) and value.dtype == object and value.ndim > 0
+    if not (is_of_objects or _is_ragged(value)):
+        return value
+    return _bare(np.array(value, dtype=object)).tolist()
+
+
+def _bare(objects: Any) -> Any:
+    return np.frompyfunc(lambda item: item.item() if _is_single(item) else item, 1, 1)(objects)
+
+
+def _is_ragged(value: Any) -> bool:
     try:
-        np.shape(value)
+        np.shape(value if isinstance(value, Sequence) else ())
     except ValueError:
-        return np.array(value, dtype=object)
-    return value
-
-
-def _with_bare_elements(value: Any) -> Any:
-    """Where numbers are asked for, an array of one element counted as one."""
-    rows = _objects_if_ragged(value)
-    if rows is value:
-        return value
-    return np.frompyfunc(lambda item: item.item() if _is_single(item) else item, 1, 1)(
-        rows
-    ).tolist()
+        return True
+    return False
 
 
 def copying_if_needed(call: "partial[Any]") -> "partial[Any]":
@@ -84,7 +93,7 @@ def _printable(value: Any) -> Any:
 
 def storing_a_number(call: "partial[Any]") -> "partial[Any]":
     array, index, value = call.args
-    value = value.item() if _is_single(value) else _with_bare_elements(value)
+    value = value.item() if _is_single(value) else with_bare_elements(value)
     return partial(call.func, array, index, value)
 
 

@@ -75,6 +75,9 @@ def _switch(journal: Journal, tf: Any) -> None:
     _disable_v2_behavior(v1, journal)
     journal.set(v1.train, "summary_iterator", tf.train.summary_iterator)
     journal.set(v1.nn, "conv2d_transpose", _with_static_shape(v1.nn.conv2d_transpose, v1))
+    from .feeds import taking_old_feeds
+
+    journal.set(v1.Session.__base__, "run", taking_old_feeds(v1.Session.run))
     _add_old_values(tf, journal)
     if packages.missing(["tf_keras"]):
         journal.set(v1.nn, "rnn_cell", _module_without_keras_2("tensorflow.nn.rnn_cell"))
