@@ -129,6 +129,15 @@ def test_flags_and_commands(needed, options, expected):
     assert needed(TF + "tf.estimator.Estimator", **options) == expected
 
 
+@pytest.mark.parametrize(
+    "module, expected", [("pytest", "tensorflow_estimator tf_keras"), ("launcher", "tf_keras")]
+)
+def test_an_installed_launcher_runs_files_that_it_does_not_import(needed, module, expected):
+    files = {"library.py": TF + "tf.estimator.Estimator", f"site-packages/{module}/__main__.py": ""}
+    files[f"site-packages/{module}/__init__.py"] = ""
+    assert needed(files, command=[sys.executable, "-m", module], v1=True) == expected
+
+
 def test_a_folder_needs_what_any_file_or_notebook_in_it_may(needed):
     cell = {"cell_type": "code", "source": TF + "tf.contrib.slim"}
     needed({"train.py": "def f():\n  import keras", "a.ipynb": json.dumps({"cells": [cell]})})

@@ -1,11 +1,13 @@
 """Which originals a program needs. They go by the names of their packages."""
 
+import os
 import re
 from importlib.machinery import PathFinder
 from typing import Iterable, Iterator, List, Set
 
 from ...environment import quirks
 from ...environment.detect import detect
+from ...environment.optional import is_installed_file
 from .. import catalogue
 from ..catalogue import KERAS_2, KERAS_2_2, KERAS_3, V1
 from ..catalogue.tf_contrib import IMITATED
@@ -19,6 +21,7 @@ from .relevance import Traits
 from .survey import survey
 from .telling import LIBRARY, NEEDED, WORD
 from .verdict import Decision
+from .whole_notebook import is_notebook
 
 # A program imports these by their own names.
 _IMPORTED = (packages.ADDONS, packages.ESTIMATOR, packages.KERAS_2, packages.SLIM)
@@ -72,12 +75,17 @@ def of_program(decision: Decision) -> Set[str]:
     lacking = {name for name in packages.WITH_ORIGINAL if packages.to_fetch([name])}
     needed = {package for option, package in _BY_OPTION.items() if option in options}
     has_keras_2 = V1 in options or KERAS_2 in options or quirks.asks_for_keras_2()
-    if start is None:  # Nothing is known of the command's source.
+    if start is None or _runs_unread_code(start.entry):
         needed.update([packages.KERAS_2] * has_keras_2)
-    elif lacking:
+    if start is not None and lacking:
         uses = _telling_uses(start, _words_for(lacking, has_keras_2), is_old=bool(options))
         needed |= _of_uses(uses, has_keras_2) - _vendored(start.root)
     return _with_foundations(needed) & lacking
+
+
+def _runs_unread_code(entry: str) -> bool:
+    """An installed launcher runs the user's files, and a notebook gets new cells as it runs."""
+    return is_installed_file(entry) or is_notebook(entry)
 
 
 def of_path(path: str) -> Set[str]:
@@ -109,7 +117,9 @@ def _telling_uses(start: Start, words: Set[str], is_old: bool) -> Iterator[Use]:
 
 
 def files_loaded_by_name(start: Start) -> List[str]:
-    """A launcher that imports the model named in its arguments may load any file of its project."""
+    """pytest, or a launcher that imports the model named in its arguments, may load any file."""
+    if os.path.basename(package_of(start.entry)) == "pytest":
+        return files_of(start.root, _MAX_PROJECT_FILES) or []
     if not re.search(_COMPUTED_IMPORT, start.program.skim(start.entry).text):
         return []
     package = package_of(start.entry)
