@@ -102,7 +102,8 @@ def test_a_signal_keeps_the_outputs_of_a_notebook_in_format_3(tmp_path, number, 
     [("sys.exit()", 0, "cell 3 has called sys.exit"), ("os._exit(0)", 1, "has died in cell 3")],
 )
 def test_a_cell_that_exits_ends_the_run(cli, tmp_path, code, status, cause):
-    (tmp_path / "a.ipynb").write_text(notebook("import os, sys\nprint(1)", code, "print(2)"))
+    progress = "import os, sys\nprint('0%', end='', flush=True)\nprint('\\r1')"
+    (tmp_path / "a.ipynb").write_text(notebook(progress, code, "print(2)"))
     assert cause in cli("run", "a.ipynb", status=status).err
     assert outputs(tmp_path / "a.out.ipynb")[::2] == ["1\n", ""]
 

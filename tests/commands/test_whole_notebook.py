@@ -1,10 +1,13 @@
 """`run` reads a notebook's cells as it reads a script. test_notebooks.py runs them."""
 
+import json
+
 import pytest
 from helpers import needs, notebook
 
 from tfcompat_summary.legacy.detect import needs as originals
 from tfcompat_summary.legacy.detect import whole_notebook
+from tfcompat_summary.venvs.auto import dating
 
 pytestmark = needs("no-tensorflow")
 
@@ -33,6 +36,30 @@ def test_its_cells_decide(project, cells, option, reason):
     assert project(files, words=["a.ipynb"])[:2] == (option, reason)
 
 
+IN_2020, IN_2025 = [{"executionInfo": {"timestamp": ms}} for ms in (1586000000000, 1750000000000)]
+
+
+@pytest.mark.parametrize(
+    "stamps, python, option",
+    [
+        ([IN_2025, IN_2020, IN_2020], "", "keras_2"),
+        ([{"ExecuteTime": {"start_time": "2020-04-04T10:00:00Z"}}], "3.7.4", "keras_2"),
+        ([{"execution": {"iopub.execute_input": "2020-04-04T10:00:00Z"}}], "3.7.4", "keras_2"),
+        ([IN_2025, IN_2025, IN_2020], "", None),
+        ([IN_2020], "3.11.2", None),
+        ([{"executionInfo": {"timestamp": "soon"}}], "", None),
+    ],
+)
+def test_without_git_its_own_record_dates_it(project, stamps, python, option):
+    document = json.loads(notebook(MODEL, "model.compile('adam')", "model.fit(x, y)"))
+    document["metadata"]["language_info"] = {"version": python}
+    for cell, stamp in zip(document["cells"][1:], stamps):
+        cell["metadata"] = stamp
+    decision = project({"a.ipynb": json.dumps(document)}, words=["a.ipynb"])
+    assert decision.option == option and ("2020-04-04" in decision.reason) == bool(option)
+    assert (str(dating.last_change(["a.ipynb"]).day) == "2020-04-04") == bool(option)
+
+
 def test_a_kernel_decides_from_the_notebook_that_jupyter_names(project, monkeypatch):
     files = {"a.ipynb": notebook(TF, "tf.contrib.training.HParams()\ntf.Session()")}
     words = ["-m", "ipykernel_launcher", "-f", "kernel.json"]
@@ -53,6 +80,8 @@ def test_a_kernel_decides_from_the_notebook_that_jupyter_names(project, monkeypa
         ("!pip install -r requirements.txt -i mirror gym; ls -l", ["gym"]),
         ("!pip install \"gym; python_version<'4'\"", ["gym; python_version<'4'"]),
         ("pip install gym\n", ["gym"]),
+        ("from tqdm import tqdm_notebook", ["ipywidgets"]),
+        ("%pylab inline\n%load_ext tensorboard.notebook", ["matplotlib", "tensorboard"]),
         ('"""\npip install gym\n"""', []),
         ("!pip uninstall -y tensorflow", []),
         ("# !pip install gym", []),

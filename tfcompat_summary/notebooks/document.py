@@ -1,11 +1,14 @@
 """Reads a notebook to run it, and saves the copy that gets its outputs."""
 
 import os
+import re
 from pathlib import Path
-from typing import Any
+from typing import Any, List
 
 from ..environment.optional import require
 from ..system import folders
+
+_DRAWN_OVER = r"(?m)^.*\r(?=[^\r\n])"
 
 
 def read(path: str) -> Any:
@@ -35,6 +38,17 @@ def place_for_copy(path: str, wanted: str) -> str:
     if os.path.isdir(copy):
         raise ValueError(f"{copy} is a folder; give --output a file")
     return copy
+
+
+def join_last_text(outputs: List[Any]) -> None:
+    """Add new text to the text before it, and drop the frames that a progress bar has drawn over.
+
+    nbclient's own way would move all text of a cell in front of its figures.
+    """
+    if len(outputs) > 1 and outputs[-2].get("name") == outputs[-1]["name"]:
+        text = outputs.pop()["text"]
+        finished, newline, line = outputs[-1]["text"].rpartition("\n")
+        outputs[-1]["text"] = finished + newline + re.sub(_DRAWN_OVER, "", line + text)
 
 
 def save(notebook: Any, path: str) -> None:

@@ -28,12 +28,13 @@ from .pip_lines import PipLines
 _KERNEL_NAME = "patched"
 _STARTUP_SECONDS = 3600  # Before the kernel answers, `run` may have to fetch the originals.
 _SECONDS_BETWEEN_SAVES = 10
-_KERNEL_OPTIONS = [
-    "--HistoryManager.hist_file=:memory:",
-    # Captured, what child processes and TensorFlow's C++ print would reach the terminal twice.
-    "--IPKernelApp.capture_fd_output=False",
-    "--log-level=ERROR",  # Old kernels warn that they lack that option.
-]
+_KERNEL_SETTINGS = """
+from ipykernel.kernelapp import IPKernelApp
+c.HistoryManager.hist_file = ":memory:"
+# Captured, what child processes and TensorFlow's C++ print would reach the terminal twice.
+if hasattr(IPKernelApp, "capture_fd_output"):
+    c.IPKernelApp.capture_fd_output = False
+"""
 _LONGEST_SOCKET_FOLDER = 90
 _COLOUR = r"\x1b\[[\d;]*m"
 
@@ -77,6 +78,8 @@ class Execution:
             manager.transport = "ipc"
             manager.ip = str(folder / "socket")
         client = _Client(self._notebook, manager, self._show)
+        (folder / "settings.py").write_text(_KERNEL_SETTINGS, "utf-8")
+        client.extra_arguments = [f"--config={folder / 'settings.py'}"]
         start = client.setup_kernel(cwd=os.path.dirname(self._path), env=variables, cleanup_kc=True)
         with contextlib.ExitStack() as running:
             try:
@@ -127,11 +130,12 @@ class _Client(NotebookClient):
     def __init__(self, notebook: Any, manager: Any, show: Callable[[Any], None]) -> None:
         super().__init__(notebook, manager, timeout=None, startup_timeout=_STARTUP_SECONDS)
         self.record_timing = False
-        self.extra_arguments = list(_KERNEL_OPTIONS)
         self._show = show
 
     def process_message(self, msg: Any, cell: Any, cell_index: int) -> Any:
         output = super().process_message(msg, cell, cell_index)
+        if output and output["output_type"] == "stream":
+            document.join_last_text(cell.outputs)
         self._show(output)
         return output
 

@@ -95,6 +95,9 @@ def _kernel_for(args: argparse.Namespace) -> "Kernel":
         return Kernel(sys.executable, run_here, variables)
     args.packages = [*args.packages, "ipykernel", *_installed_by_notebook(args)]
     environment = real_tensorflow.provide(args, [sys.executable, *["-m"] * args.m, *args.program])
+    if os.environ.get("PYTHONPATH"):  # --tf auto has put the project's own packages there.
+        folders = filter(None, os.environ["PYTHONPATH"].split(os.pathsep))
+        variables["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, folders))
     variables = environment.activated({**variables, "PATH": "${PATH}"})
     return Kernel(environment.python, real_tensorflow.run_inside(environment, args), variables)
 

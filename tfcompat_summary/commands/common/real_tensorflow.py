@@ -104,6 +104,9 @@ def provide(args: argparse.Namespace, command: List[str]) -> "Environment":
     """Return the environment of --tf for a command, and make it first if need be."""
     recipe = _recipe(args, command)
     environment = recipe.environment()
+    # A notebook's `!` line inherits this back end, which belongs to the notebook's own Python.
+    if os.environ.get("MPLBACKEND", "").endswith("inline"):
+        del os.environ["MPLBACKEND"]
     for folder in environment.foreign_folders(os.environ):
         complain("note", f"{folder} is left out of PYTHONPATH: its packages are another Python's")
     if environment.is_ready():

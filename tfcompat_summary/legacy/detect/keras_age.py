@@ -61,8 +61,9 @@ def by_requirements(script: str, is_standalone: bool) -> Optional[Age]:
 
 def by_date(files: Sequence[str], is_standalone: bool) -> Optional[Age]:
     from .git_dates import last_change
+    from .notebook_dates import last_run
 
-    change = last_change(files, _LINES_OF_MODELS)
+    change = last_change(files, _LINES_OF_MODELS) or last_run(files)
     return None if change is None else by_change(change, is_standalone)
 
 

@@ -17,6 +17,12 @@ _PIP = r"(?:sudo\s+)?(?:\S+\s+-m\s+)?pip[\d.]*((?:\s+-\S+)*\s+(?:un)?install\s.*
 _COLABS_CHOICE = r"tensorflow_version\s+([12])"
 # Colab kept only the last release of TensorFlow 1.
 _COLABS_TENSORFLOWS = {"1": "tensorflow==1.15.*", "2": "tensorflow>=2"}
+# A cell with one of these needs a package that it does not import.
+_UNNAMED_PACKAGES = {
+    r"(?m)^\s*%(matplotlib|pylab)\b": "matplotlib",
+    r"(?m)^\s*%(re)?load_ext\s+tensorboard\b": "tensorboard",
+    r"\btqdm[._]notebook\b": "ipywidgets",
+}
 _OPTIONS_WITH_VALUE = {
     *("-c", "--constraint", "-e", "--editable", "-f", "--find-links", "-i", "--index-url"),
     *("-r", "--requirement", "-t", "--target", "--extra-index-url", "--no-binary"),
@@ -43,8 +49,9 @@ def of_this_kernel() -> Optional[str]:
 
 
 def requirements_of(path: str) -> Iterator[str]:
-    """What its `pip install` lines name, and the TensorFlow that it asks Colab for."""
+    """What its `pip install` lines name or its displays need, and its TensorFlow in Colab."""
     for _, text in notebooks.cells_as_typed(path):
+        yield from (name for sign, name in _UNNAMED_PACKAGES.items() if re.search(sign, text))
         for _, line in re.findall(COMMAND_LINE, text):
             choice = re.match(_COLABS_CHOICE, line)
             if choice:

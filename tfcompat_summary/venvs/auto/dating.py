@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Dict, List, Optional, Sequence
 
 from ...legacy.detect.git_dates import LastChange, last_commit
+from ...legacy.detect.notebook_dates import last_run
 
 _FIRST_TENSORFLOW = datetime.date(2015, 11, 9)
 
@@ -19,6 +20,9 @@ def last_change(files: Sequence[str]) -> LastChange:
     commits = [last_commit(paths) for top, paths in repositories.items() if top]
     if any(commits):
         return max(filter(None, commits))
+    run = last_run(files)
+    if run:
+        return run
     # An archive keeps the day of its commit. A copy does not, so the code may be older.
     day = datetime.date.fromtimestamp(max(map(os.path.getmtime, files)))
     return LastChange(day if day > _FIRST_TENSORFLOW else datetime.date.today(), is_exact=False)
