@@ -9,7 +9,7 @@ import textwrap
 import judge
 import protos
 import pytest
-from helpers import command, needs, python
+from helpers import command, example, needs, python
 
 from tfcompat_summary.legacy import catalogue
 from tfcompat_summary.legacy.engine import stand_in
@@ -252,8 +252,15 @@ def test_torch_alone_and_keras_own_callback(tmp_path):
 
 @needs("trainers")
 def test_trainers_write_what_they_do_with_their_usual_writer(tmp_path):
-    program = os.path.join(os.path.dirname(__file__), "trainers.py")
+    program = tmp_path / "examples.py"  # One process for all three, as torch loads slowly.
+    program.write_text(
+        "import accelerate, runpy\n"
+        "assert accelerate.utils.is_tensorboard_available()  # It asks importlib.metadata.\n"
+        "for name in ('lightning', 'hugging_face', 'stable_baselines3'):\n"
+        f"    runpy.run_path({example('train_%s.py')!r} % name, run_name='__main__')\n"
+    )
     offline = {"HF_HUB_OFFLINE": "1", "HF_HUB_DISABLE_TELEMETRY": "1", "HF_HOME": str(tmp_path)}
+    offline["OMP_NUM_THREADS"] = "1"  # Threads only slow down models of this size.
     ours, usual = tmp_path / "ours", tmp_path / "usual"
     ours.mkdir()
     usual.mkdir()
@@ -261,9 +268,9 @@ def test_trainers_write_what_they_do_with_their_usual_writer(tmp_path):
     python(program, cwd=usual, env={**offline, "PYTHONPATH": os.path.join(sys.prefix, "judge")})
 
     for pattern, tag, hparams in [
-        ("lightning_logs/version_0", "loss", [{"rate": 0.25, "name": "tiny"}]),
-        ("hugging_face/runs/*", "train/loss", []),
-        ("agents/A2C_1", "train/value_loss", [{"gamma": 0.5}]),
+        ("runs/lightning_logs/version_0", "loss", [{"rate": 0.05, "name": "line"}]),
+        ("runs/hugging_face/runs/*", "train/loss", []),
+        ("runs/A2C_1", "train/value_loss", [{"gamma": 0.95}]),
     ]:
         (own_run,), (usual_run,) = ours.glob(pattern), usual.glob(pattern)
         assert steps(own_run) == steps(usual_run)
