@@ -19,7 +19,7 @@ EDITS_CALLS = sys.version_info >= (3, 8)
 
 @pytest.fixture
 def fix(cli, tmp_path):
-    """Gives the files that `--fix` has changed, having made sure that a second one changes none."""
+    """Gives the files that `--fix` has changed, having made sure that a second one would not."""
 
     def contents():
         files = (path for path in tmp_path.rglob("*") if path.is_file())
@@ -29,8 +29,7 @@ def fix(cli, tmp_path):
         before = contents()
         cli("check", "--fix", path)
         after = contents()
-        assert "nothing to edit" in cli("check", "--fix", path).err
-        assert contents() == after
+        assert "nothing to edit" in cli("check", "--diff", path).err
         return {
             name: data.decode("latin-1") for name, data in after.items() if data != before.get(name)
         }
