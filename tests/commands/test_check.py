@@ -211,16 +211,16 @@ def test_a_call_that_a_later_release_changed(write, version, is_broken):
 
 
 def test_changed_calls_need_the_patch(cli, write):
-    write("for step in xrange(3):\n    print(step)")
+    write("import sys\nfor step in xrange(3):\n    print(sys.maxint)")
     out = lines(cli("check", "train.py", "--all"))
     assert out[:4] == [
         "train.py should run:",
         "tfcompat-summary run train.py",
         "",
-        "Changed calls:",
+        "Changed calls, which the patch mends:",
     ]
-    assert out[4].startswith("train.py:1 xrange ")
-    assert out[-1] == "Restored: 1 changed call, in 1 of 1 file."
+    assert out[4].startswith("train.py:2 xrange ")
+    assert out[-1] == "Restored: 2 changed calls, in 1 of 1 file."
 
 
 def test_the_era_that_a_program_asks_for_itself(write):

@@ -34,7 +34,7 @@ def run(args: argparse.Namespace) -> int:
         _fix(args.path, only_shows=args.diff)
     if args.diff:
         return 0
-    found = check(args.path)
+    found = check(args.path, is_complete=args.all or args.json)
     if args.json:
         print(json.dumps(_plain(found), indent=2))
     else:

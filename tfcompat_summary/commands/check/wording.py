@@ -7,6 +7,7 @@ from ...legacy.detect.check import WILL_FAIL, Report
 from ...legacy.detect.forecast.lost_names import TENSORFLOW
 from ...legacy.detect.forecast.obstacle import FLAG, INSTALL, OLD_ENVIRONMENT, Obstacle
 from ...legacy.detect.restored import NEEDS_TF1, Finding
+from ...legacy.engine.rows import FAILS
 from ..common.output import aligned
 
 _MAX_ROWS = 10
@@ -95,13 +96,16 @@ def _restored(report: Report, is_complete: bool) -> Iterator[str]:
     counted = [each for each in by_row.values() if not (each.verdict == NEEDS_TF1 or each.guarded)]
     if is_complete and by_row:
         yield from ("", "Old names:", *aligned(list(by_row)))
-    if is_complete and report.calls:
-        rows = [(_place(x.file, x.cell, x.line), x.name, x.was) for x in report.calls]
-        yield from ("", "Changed calls:", *aligned(rows))
+    failing = [each for each in report.calls if each.effect == FAILS]
+    others = [each for each in report.calls if each.effect != FAILS]
+    for heading, calls in (("Changed calls", failing), ("Calls that may differ or fail", others)):
+        if is_complete and calls:
+            rows = [(_place(x.file, x.cell, x.line), x.name, x.was) for x in calls]
+            yield from ("", f"{heading}, which the patch mends:", *aligned(rows))
     counts = [f"{_count(len(counted), 'use')} of old names"] * bool(counted)
-    counts += [_count(len(report.calls), "changed call")] * bool(report.calls)
+    counts += [_count(len(failing), "changed call")] * bool(failing)
     if counts:
-        files = {each.file for each in counted} | {each.file for each in report.calls}
+        files = {each.file for each in counted} | {each.file for each in failing}
         where = f"in {len(files)} of {_count(report.files, 'file')}"
         ending = "." if is_complete else "; --all lists them."
         yield from ("", f"Restored: {' and '.join(counts)}, {where}{ending}")

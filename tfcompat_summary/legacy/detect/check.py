@@ -47,8 +47,11 @@ class Report(NamedTuple):
         return self.verdict == SHOULD_RUN
 
 
-def check(path: str) -> Report:
-    """Check a `.py` file, a notebook, or all of them below a folder."""
+def check(path: str, is_complete: bool = True) -> Report:
+    """Check a `.py` file, a notebook, or all of them below a folder.
+
+    Unless it is complete, it leaves out the calls that may not fail, which are slow to find.
+    """
     found = survey(path)
     project = Project(found.program, found.files)
     outlooks = [(entry, outlook.of_program(entry.start)) for entry in project.entries_at(path)]
@@ -65,7 +68,7 @@ def check(path: str) -> Report:
         verdict=WILL_FAIL if any(view.blockers for _, view in outlooks) else SHOULD_RUN,
         scripts=[_script(entry, view) for entry, view in outlooks],
         obstacles=_each_once(obstacles),
-        calls=list(_calls(found, [view for _, view in outlooks])),
+        calls=list(_calls(found, [view for _, view in outlooks if is_complete])),
     )
 
 

@@ -9,7 +9,7 @@ from .. import catalogue
 from ..catalogue import KERAS_2, TF_2, V1
 from ..engine.rows import BY_OPTION, NEVER, WRAP, Row
 from ..originals import packages
-from . import changed_calls, evidence, needs
+from . import changed_calls, changes, evidence, needs
 from .program import Program
 from .survey import Sighting, notebook_at
 
@@ -56,7 +56,11 @@ def sites_in(program: Program, file: str, is_old: bool) -> List[changed_calls.Si
     return [] if file in program.errors else _sites(program.text(file), is_old)
 
 
-_sites = functools.lru_cache(maxsize=None)(changed_calls.find)
+@functools.lru_cache(maxsize=None)
+def _sites(text: str, is_old: bool) -> List[changed_calls.Site]:
+    words = changes.words_of(text.encode())
+    may_have_any = any(changes.may_be_among(row, words) for row in changes.in_force(is_old))
+    return changed_calls.find(text, is_old) if may_have_any else []
 
 
 def findings_among(sightings: List[Sighting]) -> Iterator[Finding]:

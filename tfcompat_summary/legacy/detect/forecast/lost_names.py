@@ -3,7 +3,7 @@
 import functools
 import os
 import re
-from typing import Iterator, List, Optional, Sequence, Tuple
+from typing import Iterator, List, Optional, Sequence, Set, Tuple
 
 from ....environment import quirks, well_known
 from ....environment.detect import detect, installed_version
@@ -12,7 +12,7 @@ from ... import catalogue
 from ...catalogue import KERAS_2, KERAS_2_2, V1, tf_private_keras
 from ...catalogue.other_writers import TORCH_WRITER
 from ...catalogue.unmended import RENAMED_BEFORE_1_0
-from ...engine.rows import RowIndex, is_within
+from ...engine.rows import NAME, RowIndex, is_within
 from ...originals import packages
 from .. import evidence, imports, requirements
 from ..files import is_standard_file, shown
@@ -61,6 +61,11 @@ def _stand_ins() -> RowIndex:
     return RowIndex(row._replace(sources=(str(row.stand_in),)) for row in rows)
 
 
+@functools.lru_cache(maxsize=None)
+def _renamed() -> Set[str]:
+    return {name for change in catalogue.changes() if change.form == NAME for name in change.names}
+
+
 class _Search:
     def __init__(self, setting: Setting) -> None:
         self._program, entry, root = setting.start
@@ -105,6 +110,8 @@ class _Search:
     def _is_served(self, path: str, is_installed: bool) -> bool:
         """Whether the patch or an original answers for this name."""
         top = path.partition(".")[0]
+        if is_installed and path in _renamed():
+            return True
         if top in _COME_WITH_KERAS_2_2:
             return KERAS_2_2 in self._options
         if top in packages.WITH_ORIGINAL and top != "keras":
