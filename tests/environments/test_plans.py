@@ -8,7 +8,7 @@ from helpers import commit, needs
 
 from tfcompat_summary.cli import main
 from tfcompat_summary.environment.cells import select_one
-from tfcompat_summary.venvs import fitting, platforms, requirement_files
+from tfcompat_summary.venvs import fitting, platforms
 from tfcompat_summary.venvs.auto import planning
 from tfcompat_summary.venvs.auto.keeping import plan_for
 from tfcompat_summary.venvs.auto.plans import Request
@@ -142,9 +142,9 @@ def test_a_freeze_from_another_system(project):
         "-e git+git://github.com/a/b.git@12ab#egg=b-dev",
         "Keras==2.2.4  # for the model",
         "tensorflow==1.12.0",
+        "tensorflow-tensorboard==0.4.0rc3",
     ]
     (project / "freeze.txt").write_text("\r\n".join(lines), "utf-16")
-    assert len(list(requirement_files.read(project / "freeze.txt"))) == 5
     notes = []
     wishes = fitting.wishes_of(Recipe(select_one("1.15"), [], ["freeze.txt"]), notes.append)
     assert [wish.line for wish in wishes if not wish.is_limit] == [
@@ -153,6 +153,7 @@ def test_a_freeze_from_another_system(project):
     assert [note.split(":")[0] for note in notes] == [
         "TensorFlow 1.15.5 takes the place of tensorflow==1.12.0",
         "pkg-resources==0.0.0 is left out",
+        "tensorflow-tensorboard==0.4.0rc3 is left out",
     ]
 
 

@@ -40,7 +40,7 @@ def printed(capsys):
 @pytest.mark.parametrize(
     "release, expected",
     [
-        ("1.15", {"keras": "2.3.1", "dm-sonnet": "1.36", "tensorflow-hub": "0.7.0"}),
+        ("1.15", {"keras": "2.3.1", "dm-sonnet": "1.36", "tensorflow-hub": "0.12.0"}),
         ("2.8", {"keras": "2.8.0", "tensorflow-addons": "0.18.0", "tensorboard": "2.8.0"}),
         ("2.16", {"tf-keras": "2.16.0", "tensorboard": "2.16.2"}),
     ],

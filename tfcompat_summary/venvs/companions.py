@@ -47,6 +47,14 @@ WORKS_ONLY_ON = {
     "tensorflow-addons": ">=2,<2.16",
     "tflearn": "<2.14",
 }
+# On these TensorFlows, another package has their place, and often their very files.
+_REPLACED_ON = {
+    "tb-nightly": "1,2",
+    "tensorboard": "<1.6",
+    "tensorflow-tensorboard": ">=1.6",
+    "tf-estimator-nightly": "1,2",
+    "tf-keras": "<2.14",
+}
 # `pip freeze` lists these only because TensorFlow needs them.
 _BROUGHT_BY_TENSORFLOW = """
     absl-py astor astunparse bleach flatbuffers gast google-auth google-auth-oauthlib google-pasta
@@ -64,6 +72,10 @@ def fitting(cell: Cell) -> Dict[str, Optional[str]]:
         for choice, versions in reversed(list(rows.items()))
         if matches(cell.tensorflow, choice)
     }
+
+
+def is_replaced(name: str, cell: Cell) -> bool:
+    return name in _REPLACED_ON and matches(cell.tensorflow, _REPLACED_ON[name])
 
 
 def is_library_for_tensorflow(name: str) -> bool:

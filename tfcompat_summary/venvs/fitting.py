@@ -17,7 +17,12 @@ from .recipe import Recipe, is_local_folder
 from .wishes import Weight, Wish
 
 # `pip freeze` lists these where Debian, conda or another system has put them.
-_NOT_FOR_HERE = r"pkg-resources|python|conda(-.*)?|anaconda(-.*)?|mkl-(fft|random|service)"
+_NOT_FOR_HERE = """
+    anaconda(-.*)? apturl brlapi cloud-init command-not-found conda(-.*)? cupshelpers dbus-python
+    distro-info google-colab language-selector mkl-(fft|random|service) navigator-updater
+    pkg-resources pycups pygobject python python-(apt|debian) screen-resolution-extra systemd-python
+    ubuntu-.* ufw unattended-upgrades usb-creator xkit
+""".split()
 _ONLY_FOR_WINDOWS = ("pypiwin32", "pywin32", "pywinpty", "wincertstore")
 # PyPI has real backports of these modules, which an old Python needs.
 _BACKPORTS = ("argparse", "configparser", "contextvars", "dataclasses")
@@ -37,17 +42,17 @@ def wishes_of(recipe: Recipe, report: ReportLine) -> List[Wish]:
     wishes = [Wish(_as_line(package, recipe.cell), Weight.FIRM) for package in recipe.packages]
     wishes += [_weighed(wish, is_displaced) for wish in recipe.wishes_in_files()]
     wishes += recipe.inferred
-    bounds = companions.fitting(recipe.cell)
+    pinned_by_user = [line for line in recipe.packages if not Wish(line, Weight.FIRM).is_bare]
     kept = []
     for wish in wishes:
         reason = _reason_to_leave_out(wish)
-        if wish.name == "tf-keras" and wish.is_bare and bounds["tf-keras"] is None:
-            reason = f"TensorFlow {recipe.cell.release} has Keras 2 without it"
+        if companions.is_replaced(wish.name, recipe.cell) and wish.line not in pinned_by_user:
+            reason = f"TensorFlow {recipe.cell.release} brings that under another name"
         if reason and not wish.is_limit:
             report(f"{wish.line} is left out: {reason}")
         elif not (reason or is_tensorflow(wish.name)):
             kept.append(wish)
-    limits = [name + versions for name, versions in bounds.items() if versions]
+    limits = [name + bound for name, bound in companions.fitting(recipe.cell).items() if bound]
     if any(wish.name == "tensorflow-addons" for wish in kept):
         limits.append("typeguard<3")
     if recipe.days:
@@ -103,7 +108,8 @@ def _reason_to_leave_out(wish: Wish) -> Optional[str]:
     name = wish.name
     if not name or ";" in wish.line or "@" in wish.line:
         return None
-    if re.fullmatch(_NOT_FOR_HERE, name) or (name in _ONLY_FOR_WINDOWS and os.name != "nt"):
+    is_of_windows = name in _ONLY_FOR_WINDOWS and os.name != "nt"
+    if is_of_windows or re.fullmatch("|".join(_NOT_FOR_HERE), name):
         return "it belongs to the system on which the list was made"
     if is_standard(name) and not (name in _BACKPORTS or is_well_known(name)):
         return "it is a module of Python's own"

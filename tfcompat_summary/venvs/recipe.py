@@ -59,7 +59,7 @@ class Recipe(NamedTuple):
         for_gpu = [line for line in self.tensorflow_lines() if re.search(r"(?i)gpu|cuda", line)]
         if for_gpu and not self.gpu:
             obstacle = platforms.gpu_obstacle(self.cell, platforms.current())
-            way = obstacle or "--gpu takes the CUDA build"
+            way = obstacle or "`run --gpu` takes the CUDA build"
             found.append(f"{for_gpu[0]} is asked for, but this is the build for the CPU: {way}")
         from_index = {w.name for w in self.wishes() if not (w.is_limit or "@" in w.line)}
         for name, releases in companions.WORKS_ONLY_ON.items():

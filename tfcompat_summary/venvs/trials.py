@@ -53,6 +53,8 @@ class Trials:
         path = self._logs / f"{name}.log"
         self._report(f"{name}: started; see {path}")
         path.write_bytes(b"")
+        for warning in recipe.warnings():
+            self._report(f"{name}: {warning}")
 
         def note(line: str) -> None:
             if self._stopping:
