@@ -108,7 +108,7 @@ class _Installer:
                     return attempt(options)
                 except InstallError as error:
                     failure = error
-                    if not resolving.failed_build(error.output) or error.is_full_disk:
+                    if not resolving.is_failed_build(error.output) or error.is_full_disk:
                         raise
                     if resolving.failed_build(error.output) in hopeless:
                         break

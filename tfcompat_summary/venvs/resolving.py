@@ -193,8 +193,12 @@ class Resolver:
         ]
 
 
+def is_failed_build(output: str) -> bool:
+    return bool(failed_build(output)) or "The build backend returned an error" in output
+
+
 def failed_build(output: str) -> str:
-    """Return the requirement that uv could not build, or an empty string."""
+    """Return the requirement that uv could not build. A folder has no name yet."""
     match = re.search(_FAILED_BUILD, output)
     return match.group(1) if match else ""
 
