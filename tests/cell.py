@@ -69,6 +69,8 @@ _ROLES = {
     "extras-only": r"-(frameworks|s3|trainers)$",
     "fuse": r"-(notf|tf2\.22-notb)$",
     "slow": r"-(notf|tf2\.22-notb)$",
+    # Long tests without TensorFlow run on the oldest Python and under the README's command.
+    "two-pythons": r"^py(36|311)?-notf$",
     # A test that neither TensorFlow nor any package's version can sway needs one cell a Python.
     "each-python": r"-(notf|stdlib|tf2\.1|tf2\.4|broken|tf2\.16|tf2\.22-notb)$",
 }
@@ -92,7 +94,7 @@ def tf_version(name):
 def features(name):
     if name is None:
         found = {package for package in _PACKAGES if importlib.util.find_spec(package)}
-        found.update(["each-python", "distinct-tensorflow", "sampled-tensorflow"])
+        found.update(["each-python", "two-pythons", "distinct-tensorflow", "sampled-tensorflow"])
     else:
         name = name.replace("-coverage", "-notf")
         found = {each for each, cells in {**_PACKAGES, **_ROLES}.items() if re.search(cells, name)}

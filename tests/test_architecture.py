@@ -7,7 +7,7 @@ from helpers import needs
 
 import tfcompat_summary
 
-pytestmark = needs("each-python")
+pytestmark = needs("two-pythons")
 
 PACKAGE = pathlib.Path(tfcompat_summary.__file__).parent
 

@@ -133,7 +133,7 @@ def test_the_logger_heeds_only_mpi(launch):
     assert logger.get_rank_without_mpi_import() == 0
 
 
-@needs("posix")
+@needs("posix", "sampled-tensorflow")
 def test_64_processes_in_one_folder_lose_nothing(tmp_path):
     code = """
         import multiprocessing

@@ -143,6 +143,7 @@ def test_config_of_a_dataclass_with_arrays(writer):
         assert part in shown
 
 
+@needs("no-tensorflow")
 def test_impossible_configs_are_refused_at_once(writer):
     cyclic, deep, wide = {}, {}, [0]
     cyclic["self"] = [cyclic]
