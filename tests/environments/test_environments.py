@@ -146,7 +146,7 @@ def test_the_programs_needs_come_under_the_pins(tmp_path):
     process = run(*options, "pip", "list", "--format=json")
     installed = {entry["name"].lower(): entry["version"] for entry in json.loads(process.stdout)}
     assert {"old", "scipy", "pillow"} <= set(installed) and "tensorflow-gpu" not in installed
-    assert (installed["tensorflow"], installed["numpy"]) == ("1.15.5", "1.18.5")
+    assert (installed["tensorflow"], installed["numpy"]) == ("1.15.5", "1.18.0")
     assert "1.15.5 takes the place of tensorflow-gpu==1.12\n" in process.stderr
 
     write(tmp_path / "lib" / "old.py", "print('edited')")

@@ -118,6 +118,12 @@ class Resolver:
         too_new = map(canonical, re.findall(_KEPT_OUT_BY_DATE, output))
         if not is_optional and list(filter(self._delay, too_new)):
             return True
+        if lightest and lightest.weight == Weight.STALE and not lightest.is_bare:
+            # The others seldom fit either, and each would cost an attempt. Keras may well fit.
+            stale = [w for w in self._wishes if w.weight == Weight.STALE and not w.is_bare]
+            for wish in (w for w in stale if w.name in names or w.name != "keras"):
+                self._give_up(wish, "it was pinned beside another TensorFlow")
+            return True
         if lightest:
             self._give_up(lightest, f"it cannot be had with TensorFlow {self._build.release}")
             return True
