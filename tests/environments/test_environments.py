@@ -27,12 +27,8 @@ REPOSITORY = {
         import keras, tensorflow as tf
 
         def build(rate):
-            penalty = tf.contrib.layers.l2_regularizer(0.5)
-            line = keras.layers.Dense(
-                1, input_dim=1, use_bias=False, kernel_initializer="zeros",
-                kernel_regularizer=penalty,
-            )
-            model = keras.models.Sequential([line])
+            line = keras.layers.Dense(1, input_dim=1, use_bias=False, kernel_initializer="zeros")
+            model = keras.models.Sequential([line, keras.layers.Lambda(tf.contrib.layers.flatten)])
             model.compile(keras.optimizers.SGD(lr=rate), "mse")
             return model
     """,
@@ -81,10 +77,8 @@ def test_on_a_bare_machine_a_dated_repository_draws_its_curve(tmp_path, cache):
     notes = auto("train.py", env=bare).stderr
     assert "TensorFlow 1.15.5, because its code was last changed on 2020-03-01" in notes
     assert "fetching Python 3.7" in notes
-    weight, expected = 0, []
-    for _ in range(8):
-        expected.append(2.5 * (weight - 3) ** 2 + 0.25 * weight**2)
-        weight -= 0.05 * (5 * (weight - 3) + 0.5 * weight)
+    # The loss is 2.5 (w - 3)², so each step takes a quarter off the weight's distance from 3.
+    expected = [2.5 * (3 * 0.75**step) ** 2 for step in range(8)]
     losses = [loss for _, loss in judge.scalars(project / "logs")["loss"]]
     assert losses == pytest.approx(expected, rel=1e-5)
 
@@ -160,7 +154,7 @@ def test_the_programs_needs_come_under_the_pins(tmp_path):
 @pytest.mark.parametrize(
     "package, cause",
     [
-        ("numpy>=1.20", "conflicts with the pins (Python 3.7, tensorflow==1.15.5, protobuf<3.21, "),
+        ("numpy>=1.20", "tensorflow==1.15.5, protobuf<3.21, numpy<1.19); see above. They all fit"),
         ("tensorflow==2.4", "tensorflow==2.4 conflicts with its TensorFlow 1.15.5"),
         ("./fills", "the disk is full"),
     ],
@@ -191,7 +185,8 @@ def test_two_starts_share_one_environment_which_can_be_listed_and_removed(cache)
     (one, said), (other, also_said) = [p.communicate() for p in [start(*words), start(*words)]]
     assert one == other and (said + also_said).count("making an environment") == 1
     _, row = command("environments", cwd=".").stdout.splitlines()
-    assert re.split(r"  +", row)[::3] == ["py37-tf1.15", "six"] and one.strip() in row
+    assert re.split(r"  +", row)[::3] == ["py37-tf1.15", "six, as of 2020-01-01"]
+    assert one.strip() in row
 
     os.remove(os.path.join(one.strip(), "tfcompat-summary.txt"))  # As after a SIGKILL.
     assert "No environments" in command("environments", cwd=".").stdout

@@ -67,7 +67,7 @@ def test_in_a_freeze_only_the_companions_give_way(tmp_path, printed):
     assert "tensorboard==1.8.0 gives way" in notes and "protobuf==3.5.2 gives way" in notes
 
     (tmp_path / "freeze.txt").write_text("numpy==1.14.5\ntensorflow==1.8.0")
-    assert printed("-r", "freeze.txt", status=2)[1].endswith("They all fit --tf 1.8\n")
+    assert printed("-r", "freeze.txt", status=2)[1].endswith("They were written for --tf 1.8\n")
 
 
 def test_an_index_without_upload_times_keeps_the_bounds(tmp_path, printed, monkeypatch):

@@ -180,16 +180,18 @@ def _cause(error: Exception, recipe: Recipe) -> str:
         return str(error)
     pins = ", ".join([f"Python {recipe.cell.python}", *recipe.cell.requirements])
     cause = f"a requirement is not available or conflicts with the pins ({pins}); see above"
+    named = [fitting.cells_for(line) for line in recipe.tensorflow_lines()]
+    if named and named[0] and recipe.cell not in named[0]:
+        return f"{cause}. They were written for --tf {named[0][-1].release}"
     other = None if "not found in the package registry" in error.output else _cell_that_fits(recipe)
     return f"{cause}. They all fit --tf {other.release}" if other else cause
 
 
 def _cell_that_fits(recipe: Recipe) -> Optional[Cell]:
-    """Try the TensorFlow that the requirements name, and then others, the nearest first."""
-    named = [cell for line in recipe.tensorflow_lines() for cell in fitting.cells_for(line)[-1:]]
+    """Try other cells, the nearest first."""
     others = [*(cell for cell in CELLS if cell.release in _LANDMARKS), CELLS[-1]]
     others.sort(key=lambda cell: abs(CELLS.index(cell) - CELLS.index(recipe.cell)))
-    for cell in [*named, *others]:
+    for cell in others:
         if cell == recipe.cell:
             continue
         other = recipe._replace(cell=cell, days=())
