@@ -223,8 +223,8 @@ for step in range(3):
     [
         ("'%d of %.2f' % (step, total / rows.shape[0])", False),
         ("'%f' % loss", True),
-        ("float(FLAGS.rate), int(np.mean(rows))", False),
-        ("float(np.mean(rows, axis=0))", True),
+        ("float(FLAGS.rate), int(np.mean(order))", False),
+        ("float(np.mean(order, axis=0))", True),
         ("np.array([step, total]), np.random.choice(order, size)", False),
         ("'%f' % float(loss)", True),
         ("np.array(rows)", True),

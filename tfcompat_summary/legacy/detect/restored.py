@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 from typing import Iterator, List, NamedTuple, Optional
 
 from ...environment.optional import distribution_of
@@ -15,6 +16,9 @@ from .survey import Sighting, notebook_at
 
 RESTORED, NEEDS_PACKAGE, NEEDS_TF1 = "restored", "needs package", "needs TensorFlow 1.15"
 _TITLES = {packages.CONTRIB: "the original contrib", packages.KERAS_2_2: "Keras 2.2.4"}
+
+_DOCSTRING = re.compile(r'(?m)(?<=:\n)[ \t]+"""[^"]*"""$')
+_SUM_OF_A_LOOP = re.compile(r"sum\(.*(\n.*){0,3}\bfor\b")
 
 
 class Finding(NamedTuple):
@@ -58,7 +62,10 @@ def sites_in(program: Program, file: str, is_old: bool) -> List[changed_calls.Si
 
 @functools.lru_cache(maxsize=None)
 def _sites(text: str, is_old: bool) -> List[changed_calls.Site]:
-    words = changes.words_of(text.encode())
+    code = _DOCSTRING.sub("", text)
+    words = changes.words_of(code.encode())
+    if not _SUM_OF_A_LOOP.search(code):
+        words.discard("for")  # Most files have a loop and a sum, but not one within the other.
     may_have_any = any(changes.may_be_among(row, words) for row in changes.in_force(is_old))
     return changed_calls.find(text, is_old) if may_have_any else []
 

@@ -5,8 +5,8 @@ import os
 import re
 from typing import Iterator, List, Optional, Sequence, Set, Tuple
 
-from ....environment import quirks, well_known
-from ....environment.detect import detect, installed_version
+from ....environment import quirks, releases, well_known
+from ....environment.detect import detect
 from ....environment.optional import is_installed_file
 from ... import catalogue
 from ...catalogue import KERAS_2, KERAS_2_2, V1, tf_private_keras
@@ -70,6 +70,7 @@ class _Search:
     def __init__(self, setting: Setting) -> None:
         self._program, entry, root = setting.start
         self._options = setting.options
+        self._is_served = functools.lru_cache(maxsize=None)(self._find_if_served)
         self._own = imports.OwnModules([root], [*map(str, requirements.folders_of_project(entry))])
         version = detect().tf_version
         self._release = version.release if version else None
@@ -92,7 +93,7 @@ class _Search:
             return None  # The reader guesses that any unknown name comes from there.
         top, *names = path.split(".")
         place = self._program.finder.top_level(top)
-        if self._is_served(path, is_installed=place is not None):
+        if self._is_served(path, place is not None):
             return None
         if place is None or (top == "google" and presence.first_missing(place, names[:1]) == 0):
             is_needed = is_import or top == TENSORFLOW
@@ -107,7 +108,7 @@ class _Search:
             return self._in_own_package(file, reference) if is_import else None
         return self._in_library(file, reference, place)
 
-    def _is_served(self, path: str, is_installed: bool) -> bool:
+    def _find_if_served(self, path: str, is_installed: bool) -> bool:
         """Whether the patch or an original answers for this name."""
         top = path.partition(".")[0]
         if is_installed and path in _renamed():
@@ -151,7 +152,7 @@ class _Search:
             return None if self._changes_path else Obstacle(file, line, problem, EDIT)
         if self._changes_path and top in map(os.path.basename, self._own.all_folders()):
             return None
-        if package and installed_version(package.replace("-", "_")):
+        if package and releases.is_at_least(package.replace("-", "_"), "0"):
             return Obstacle(file, line, f"{top} no longer exists", OLD_ENVIRONMENT)
         if package:
             return Obstacle(file, line, f"{package} is not installed", INSTALL, package)

@@ -37,21 +37,21 @@ class Outlook(NamedTuple):
 
     @property
     def needs_patch(self) -> bool:
-        return bool(self.flags or self._fails_in_first_file) or self.counts_on_patch(
-            self.setting.course.scopes
-        )
+        files = self.setting.course.scopes
+        return bool(self.flags) or self.counts_on_patch(files) or self._fails_in_first_file
 
     def counts_on_patch(self, files: Iterable[str]) -> bool:
         """Whether these files need it, even after the first file's changed calls are edited."""
         (program, entry, _), course, options = self.setting
+        if options:
+            return True
         files = set(files)
         paths = (each.path for file in files for each in course.references(file))
         served = {path.partition(".")[0] for path in paths if lost_names.has_stand_in(path)}
         if lost_names.TENSORFLOW in self.to_install:
             served -= {lost_names.TENSORFLOW, "keras"}
         return bool(
-            options
-            or any(use.file in files for use in unmended.old_uses(self.setting))
+            any(use.file in files for use in unmended.old_uses(self.setting))
             or any(program.finder.top_level(name) is None for name in served)
             or any(map(self._has_failing_call, files - {entry}))
         )

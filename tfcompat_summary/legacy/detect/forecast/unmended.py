@@ -1,7 +1,8 @@
 """Old names and calls that the patch knows of, but does not mend as the program would run."""
 
+import functools
 import re
-from typing import Iterator, Optional
+from typing import Iterator, List, Optional
 
 from ....environment import quirks
 from ....environment.detect import detect, installed_version
@@ -22,25 +23,24 @@ _GRAPH_CLASSES = ("tensorflow.Graph", "tensorflow.compat.v1.Graph")
 
 def find(setting: Setting) -> Iterator[Obstacle]:
     yield from _names(setting)
-    paths = {
-        each.path for file in setting.course.scopes for each in setting.course.references(file)
-    }
-    sources = list(map(setting.start.program.source, setting.course.scopes))
     for row in BREAKS:
-        is_spelled = any(source.lookups.get(row.word) for source in sources)
-        if is_spelled and any(is_within(path, row.user_of) for path in paths) and _holds_here(row):
-            yield from _lines_with(row, setting)
+        obstacles = list(_lines_with(row, setting))
+        if obstacles and _uses_its_library(row, setting) and _holds_here(row):
+            yield from obstacles
 
 
 def old_uses(setting: Setting) -> Iterator[Use]:
     """The uses of old names that may run."""
+    return (use for use in _open_uses(setting) if row_for(use.text))
+
+
+def _open_uses(setting: Setting) -> Iterator[Use]:
     program, course = setting.start.program, setting.course
     for file in list(course.scopes):
         provided = program.source(file).provided()
         for use in program.all_uses(file):
-            is_old = evidence.names_a_library(use.text) and row_for(use.text)
             is_open = not (use.is_guarded or is_provided(use.text, provided))
-            if is_old and is_open and course.may_run(file, use.line):
+            if is_open and evidence.names_a_library(use.text) and course.may_run(file, use.line):
                 yield use
 
 
@@ -54,9 +54,9 @@ def _names(setting: Setting) -> Iterator[Obstacle]:
         for file in setting.course.scopes
         for use in program.all_uses(file)
     )
-    for use in old_uses(setting):
+    for use in _open_uses(setting):
         obstacle = _of_name(use, has_graphs, setting)
-        if obstacle:
+        if obstacle and row_for(use.text):
             yield obstacle._replace(is_certain=not use.is_conditional)
 
 
@@ -82,6 +82,12 @@ def _of_name(use: Use, has_graphs: bool, setting: Setting) -> Optional[Obstacle]
     return None
 
 
+def _uses_its_library(row: Break, setting: Setting) -> bool:
+    course = setting.course
+    paths = (each.path for file in course.scopes for each in course.references(file))
+    return any(is_within(path, row.user_of) for path in paths)
+
+
 def _holds_here(row: Break) -> bool:
     """A library that is not installed yet will be its newest release."""
     library = row.user_of.partition(".")[0]
@@ -92,11 +98,16 @@ def _holds_here(row: Break) -> bool:
 def _lines_with(row: Break, setting: Setting) -> Iterator[Obstacle]:
     remedy = INSTALL if row.requirement else OLD_ENVIRONMENT if row.since else EDIT
     for file in list(setting.course.scopes):
-        source, text = setting.start.program.source(file), setting.start.program.skim(file).text
-        if not (source.lookups.get(row.word) and re.search(row.pattern, text)):
+        source = setting.start.program.source(file)
+        if not source.lookups.get(row.word):
             continue
-        for line, code in enumerate(notebooks.lines_of(text), start=1):
+        for line in _matching_lines(row, setting.start.program.skim(file).text):
             # The word shows that the match is code, and not a comment or a docstring.
-            is_code = source.spells(row.word, line) and re.search(row.pattern, code.split("#")[0])
-            if is_code and setting.course.may_run(file, line):
+            if source.spells(row.word, line) and setting.course.may_run(file, line):
                 yield Obstacle(file, line, row.problem, remedy, row.requirement)
+
+
+@functools.lru_cache(maxsize=None)
+def _matching_lines(row: Break, text: str) -> List[int]:
+    lines = enumerate(notebooks.lines_of(text), start=1) if re.search(row.pattern, text) else ()
+    return [number for number, code in lines if re.search(row.pattern, code.split("#")[0])]
