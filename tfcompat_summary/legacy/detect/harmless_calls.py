@@ -5,6 +5,7 @@ The patch may wrap such a call unseen, but an edit of it would only clutter the 
 
 import ast
 import collections
+import re
 from typing import Any, Dict, FrozenSet, List, Optional, Sequence
 
 from ..engine.rows import FORMAT, MAY_FAIL, STORE
@@ -17,7 +18,8 @@ _KEEP_PLAIN_VALUES = {"abs", "ceil", "floor", "max", "min", "round", "sqrt"}
 _REDUCTIONS = {"argmax", "argmin", "mean", "median", "prod", "std", "sum"}
 _SETTINGS = {"FLAGS", "args", "flags", "opt", "opts"}
 _GIVE_ITERATORS = {"chain", "filter", "items", "iter", "keys", "map", "reversed", "values", "zip"}
-_GIVE_ARRAYS = {"arange", "array", "asarray", "concatenate", "linspace", "ones", "stack", "zeros"}
+_GIVE_LISTS = re.compile(r"split|unique|tolist|gradient|histogram|broadcast_arrays|^load$")
+_TAKE_MANY_ARRAYS = {"append", "save", "savez", "savez_compressed"}
 _COUNTER = ast.parse("0", mode="eval").body
 
 
@@ -56,7 +58,8 @@ class Values:
         if shim == "with_numbers":
             return self._are_plain(arguments)
         if shim == "with_ragged_rows":
-            rows = arguments[:1] if "random" in match.name else arguments
+            takes_many = last_word(node) in _TAKE_MANY_ARRAYS
+            rows = [*arguments, *(x.value for x in node.keywords)] if takes_many else arguments[:1]
             return bool(rows) and all(map(self._is_regular, rows))
         return False
 
@@ -91,8 +94,11 @@ class Values:
         return self._is_array(node) or self._are_plain(items)
 
     def _is_array(self, node: Any) -> bool:
-        is_call = isinstance(node, ast.Call)
-        return is_call and last_word(node) in _GIVE_ARRAYS and self._is_numpy(node)
+        if isinstance(node, ast.BinOp):  # Lists can only be added and repeated.
+            return not isinstance(node.op, (ast.Add, ast.Mult))
+        if isinstance(node, ast.Call):
+            return self._is_numpy(node) and not _GIVE_LISTS.search(last_word(node))
+        return isinstance(node, ast.Compare)
 
     def _is_numpy(self, call: ast.Call) -> bool:
         return any(path.startswith("numpy.") for path in self._names.paths(call.func))
