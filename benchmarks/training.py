@@ -1,8 +1,8 @@
 """The time that logging adds to a small training, ours beside the stock logger."""
 
+import functools
 import importlib
 import os
-import statistics
 import tempfile
 import time
 from types import SimpleNamespace
@@ -15,34 +15,41 @@ from report import Goal, Table
 EPOCHS, UPDATES = 10, 10
 NO_CALLBACK = "no callback"
 SETTINGS = {"as it comes": {}, "with histograms": {"histogram_freq": 1}}
-LOGGERS = {"baselines": "baselines.logger", "ours": "tfcompat_summary.logger"}
+LOGGERS = {"baselines' logger": "baselines.logger", "our logger": "tfcompat_summary.logger"}
 
 
 def steps_of(folder, tag):
     return [step for step, value in checks.values(folder) if value.tag == tag]
 
 
-def fitting(owner, options, folder):
-    """Three dense layers on 1,000 examples, of which a fifth validate."""
+@functools.lru_cache(None)
+def small_fit():
+    """Three dense layers on 1,000 examples, of which a fifth validate. All sides share them."""
     import numpy as np
     import tensorflow as tf
 
-    from tfcompat_summary.integrations.keras import TensorBoard
-
-    keras, noise, folders = tf.keras, np.random.RandomState(0), []
+    keras, noise = tf.keras, np.random.RandomState(0)
     x, y = noise.rand(1000, 20).astype("float32"), noise.randint(10, size=1000)
     layers = [keras.layers.Dense(64, "relu"), keras.layers.Dense(64, "relu")]
     model = keras.Sequential([keras.Input([20]), *layers, keras.layers.Dense(10, "softmax")])
     model.compile("adam", "sparse_categorical_crossentropy", metrics=["accuracy"])
-    callback = {"Keras's": keras.callbacks.TensorBoard, "ours": TensorBoard}.get(owner)
+    return functools.partial(model.fit, x, y, validation_split=0.2, verbose=0)
+
+
+def fitting(owner, options, folder):
+    import tensorflow as tf
+
+    from tfcompat_summary.integrations.keras import TensorBoard
+
+    callback = {"Keras's": tf.keras.callbacks.TensorBoard, "ours": TensorBoard}.get(owner)
 
     def fit(epochs=EPOCHS):
-        folders.append(tempfile.mkdtemp(dir=folder))
-        callbacks = [callback(folders[-1], **options)] if callback else []
-        model.fit(x, y, epochs=epochs, validation_split=0.2, verbose=0, callbacks=callbacks)
+        run = tempfile.mkdtemp(dir=folder)
+        small_fit()(epochs=epochs, callbacks=[callback(run, **options)] if callback else [])
+        return run
 
-    fit(epochs=1)  # This traces the model's functions.
-    return Job(fit, lambda _: folders[-1])
+    fit(epochs=1)  # Tracing and imports are not timed.
+    return Job(fit, str)
 
 
 def keras_fit(bench, root):
@@ -80,49 +87,58 @@ class Pendulum:
         self.reset, self.close = self._env.reset, self._env.close
 
     def step(self, actions):
+        import numpy as np
+
         observation, reward, is_done, _ = self._env.step(actions[0])
-        return self.reset() if is_done else observation, [reward], [is_done], []
+        return self.reset() if is_done else observation, [reward], np.array([is_done]), []
 
 
 def learning(module_name, folder):
-    """ppo2 logs a row for each update. So little is lost in the noise, and is timed by itself."""
+    """ppo2 logs a row for each update. Noise would hide so little, so the calls are timed."""
     import tensorflow as tf
     from baselines.ppo2 import policies, ppo2
 
-    logger, seconds, folders = importlib.import_module(module_name), [], []
+    logger, seconds = importlib.import_module(module_name), {}
 
-    def timed(function):
-        def call(*arguments):
-            start = time.thread_time()  # Both loggers do all their work in the calling thread.
-            function(*arguments)
-            seconds[-1] += time.thread_time() - start
+    def timed(part, function, *arguments):
+        start = time.thread_time()  # Both loggers do all their work in the calling thread.
+        function(*arguments)
+        seconds[part] += time.thread_time() - start
 
-        return call
+    def logged(train):
+        run = tempfile.mkdtemp(dir=folder)
+        seconds.update(files=0, rows=0)
+        timed("files", logger.configure, run, ["stdout", "log", "csv", "tensorboard"])
+        train()
+        timed("files", logger.Logger.CURRENT.close)
+        return run
 
     def learn():
-        folders.append(tempfile.mkdtemp(dir=folder))
-        seconds.append(0)
-        timed(logger.configure)(folders[-1], ["stdout", "log", "csv", "tensorboard"])
-        ppo2.logger = SimpleNamespace(logkv=timed(logger.logkv), dumpkvs=timed(logger.dumpkvs))
+        ppo2.logger = SimpleNamespace(
+            logkv=functools.partial(timed, "rows", logger.logkv),
+            dumpkvs=functools.partial(timed, "rows", logger.dumpkvs),
+        )
         with tf.Graph().as_default(), tf.Session():
             sizes = {"nsteps": 128, "total_timesteps": 128 * UPDATES, "log_interval": 1}
             ppo2.learn(policy=policies.MlpPolicy, env=Pendulum(), ent_coef=0.0, lr=3e-4, **sizes)
-        timed(logger.Logger.CURRENT.close)()
 
-    return Job(learn, lambda _: [folders[-1], statistics.median(seconds)])
+    logged(lambda: (logger.logkv("x", 0), logger.dumpkvs()))  # Imports are not timed.
+    return Job(lambda: logged(learn), lambda run: [run, seconds["files"], seconds["rows"]])
 
 
 def ppo2(bench, root):
     options = {"python": "tf1", "host": "tensorflow"}
     sides = {name: Side(learning, module, root, **options) for name, module in LOGGERS.items()}
     rows = []
-    for name, result in bench.take_turns(sides, turns=2).items():
-        folder, seconds = result["outcome"]
+    for name, result in bench.take_turns(sides, turns=1).items():
+        folder, for_files, for_rows = result["outcome"]
         assert steps_of(folder, "policy_loss") == [*range(1, UPDATES + 1)]
-        rows.append([name, 1000 * result["cpu"], 1000 * seconds, 100 * seconds / result["cpu"]])
+        rows.append([name, 1000 * result["cpu"], 1000 * for_files, 1000 * for_rows / UPDATES])
+        share = 100 * (for_files + for_rows) / result["cpu"]
+        yield Goal(f"The share of {name} in a short ppo2", share, at_most=True, unit="%")
     title = f"{UPDATES} updates of baselines' ppo2 on TF 1.15, logged to four formats"
-    yield Table(title, ["logger", "CPU ms", "of that in the logger", "%"], rows, in_manual=True)
-    yield Goal("ppo2's time in our logger over baselines'", rows[1][2] / rows[0][2], at_most=True)
+    header = ["", "CPU ms in all", "to open and close", "for each row"]
+    yield Table(title, header, rows, in_manual=True)
 
 
 def measure(bench):
