@@ -58,6 +58,7 @@ _ROLES = {
     "fetching": r"^py(36|314)?-notf$",
     "plans": r"^py(36|314)?-notf$",  # `--tf auto` reads programs on the oldest Python too.
     "trainers": r"-trainers$",
+    "gym-0.26": r"-frameworks$",
     # Keras's own callback fails on 2.16, whose numpy is too old for the newest Keras.
     "keras-callback": r"-tf2\.(15|22)$",
     "newest-messages": r"^py(31\d)?-notf$",  # The tensorboard of Python 3.6 lacks a few fields.

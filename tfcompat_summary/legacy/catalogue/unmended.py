@@ -5,6 +5,8 @@ Only `check` reads this.
 
 from typing import NamedTuple, Tuple
 
+from .gym import OLD_STEP
+
 
 class Break(NamedTuple):
     user_of: str
@@ -39,12 +41,12 @@ _COMPILED_OPS = {
         single_image_random_dot_stereograms
     """.split(),
 }
-_FOUR_NAMES = r"(?m)^[\s(]*[\w.\[\]]+(\s*,\s*[\w.\[\]]+){3}\)?\s*="
+OLDER_GYM = "gym<0.26"
 _ARGUMENT = r"[\w.\[\]]+"
 
 
 def _gym(word: str, pattern: str, problem: str) -> Break:
-    return Break("gym.make", (0, 26), word, pattern, f"since gym 0.26, {problem}", "gym<0.26")
+    return Break("gym.make", (0, 26), word, pattern, f"since gym 0.26, {problem}", OLDER_GYM)
 
 
 def _method(library: str, since: Tuple[int, ...], word: str, after: str = r"\(") -> Break:
@@ -57,7 +59,7 @@ def _order(word: str, pattern: str, problem: str) -> Break:
 
 
 BREAKS = [
-    _gym("step", rf"{_FOUR_NAMES}\s*[\w.\[\]]*env\w*\.step\(", "step() returns five values"),
+    _gym("step", OLD_STEP, "step() returns five values"),
     _gym("seed", r"env\w*\.seed\(", "an environment has no seed()"),
     Break(
         "gym.make",

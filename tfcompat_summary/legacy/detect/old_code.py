@@ -3,7 +3,7 @@
 import functools
 import os
 import re
-from typing import Optional
+from typing import Iterator, Optional
 
 from ...environment.optional import is_installed_file
 from .. import catalogue
@@ -39,15 +39,18 @@ def is_old_program(entry: Optional[str]) -> bool:
     if entry is None or is_installed_file(entry):
         return False
     entry = os.path.abspath(entry)
+    return any(_is_old_by_itself(file, entry) for file in own_files(entry))
+
+
+def own_files(entry: str) -> Iterator[str]:
+    """The program's first file, and all that it leads to outside the installed packages."""
     finder = Finder([os.path.dirname(entry)], {*catalogue.rows(), *evidence.PORTED_PACKAGES})
     files, known = [entry], {entry}
     for file in files:
-        if _is_old_by_itself(file, entry):
-            return True
+        yield file
         new = {x for path in _skim(file).imports for x in finder.locate(file, path).files} - known
         known |= new
         files += sorted(other for other in new if not is_installed_file(other))
-    return False
 
 
 @functools.lru_cache(maxsize=None)

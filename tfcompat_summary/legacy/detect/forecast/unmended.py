@@ -9,10 +9,10 @@ from ....environment.detect import detect, installed_version
 from ....environment.optional import distribution_of
 from ... import catalogue
 from ...catalogue import KERAS_2, V1
-from ...catalogue.unmended import BREAKS, Break
+from ...catalogue.unmended import BREAKS, OLDER_GYM, Break
 from ...engine.rows import BY_OPTION, NEVER, is_within
 from ...originals import packages
-from .. import evidence, notebooks
+from .. import evidence, gym_age, notebooks
 from ..program import Use
 from ..restored import row_for
 from ..source import is_provided
@@ -26,7 +26,8 @@ def find(setting: Setting) -> Iterator[Obstacle]:
     for row in BREAKS:
         obstacles = list(_lines_with(row, setting))
         if obstacles and _uses_its_library(row, setting) and _holds_here(row):
-            yield from obstacles
+            is_mended = row.requirement == OLDER_GYM and _gets_old_gym(setting)
+            yield from () if is_mended else obstacles
 
 
 def old_uses(setting: Setting) -> Iterator[Use]:
@@ -86,6 +87,11 @@ def _uses_its_library(row: Break, setting: Setting) -> bool:
     course = setting.course
     paths = (each.path for file in course.scopes for each in course.references(file))
     return any(is_within(path, row.user_of) for path in paths)
+
+
+def _gets_old_gym(setting: Setting) -> bool:
+    has_old_option = V1 in setting.options or KERAS_2 in setting.options
+    return gym_age.gets_old_environments(setting.start.entry, has_old_option)
 
 
 def _holds_here(row: Break) -> bool:
