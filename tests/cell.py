@@ -27,6 +27,7 @@ _PACKAGES = {
     "easy_tf_log": r".",
     "matplotlib": r"-(tf2\.22|frameworks)$",
     "torch": r"-frameworks$",
+    "imageio": r"-frameworks$",
     "onnx": r"-frameworks$",
     "ipykernel": r"-tf2\.22$",
     "jax": r"-frameworks$",

@@ -252,3 +252,17 @@ def test_distutils_without_setuptools(tmp_path):
     write(tmp_path, {"a/b/c.txt": "text"})
     (made,) = distutils.copy_tree(str(tmp_path / "a"), str(tmp_path / "d"))
     assert Path(made) == tmp_path / "d/b/c.txt" and Path(made).read_text() == "text"
+
+
+@needs("imageio")
+def test_an_image_of_floats_is_saved_as_imageio_once_scaled_it(tmp_path):
+    code = """
+        import imageio, numpy as np
+        from PIL import Image
+        gray = np.array([[0.2, 0.5]], np.float)
+        for image in (gray, gray[..., None], np.dstack([gray] * 3), np.array([[-1, 0, 3.0]])):
+            imageio.imsave("a.png", image)
+            print(np.array(Image.open("a.png").convert("L"))[0].tolist())
+    """
+    write(tmp_path, {"train.py": code})
+    assert run(tmp_path, "train.py").stdout.splitlines() == [*["[51, 127]"] * 3, "[0, 64, 255]"]

@@ -1,6 +1,6 @@
-"""`scipy.misc`, which read, resized and saved images until scipy 1.3, and Pillow's old filters."""
+"""`scipy.misc`'s images until scipy 1.3, Pillow's old filters, and what imageio once saved."""
 
-from ..engine.rows import FOR_OLD_CODE, Row
+from ..engine.rows import CALL, FOR_OLD_CODE, MAY_FAIL, Change, Row
 from . import SHIMS
 
 _OURS = f"{SHIMS}.scipy_images"
@@ -22,4 +22,16 @@ ROWS = [
         Row(f"PIL.Image.{old}", (f"PIL.Image:{new}",), when=FOR_OLD_CODE)
         for old, new in _FILTERS.items()
     ),
+]
+
+CHANGES = [
+    Change(
+        form=CALL,
+        names=("imageio.imsave", "imageio.imwrite", "skimage.io.imsave"),
+        what="scaled floats and wide integers to bytes",
+        source=f"{SHIMS}.image_files:with_bytes",
+        effect=MAY_FAIL,
+        error="cannot write mode [FI]|Cannot handle this data type|write images with one color",
+        since=("imageio", "2.28"),
+    )
 ]

@@ -11,7 +11,7 @@ from .. import catalogue
 from ..engine.rows import ATTRIBUTE, FORMAT, METHOD, STORE, Change
 from ..engine.sources import resolve
 
-_REFUSALS = (TypeError, ValueError)
+_REFUSALS = (OSError, TypeError, ValueError)
 _OPERATORS = {FORMAT: operator.mod, STORE: operator.setitem}
 _LIBRARIES = {name.partition(".")[0] for change in catalogue.changes() for name in change.names}
 
