@@ -12,7 +12,7 @@ import sys
 def _spare_the_import(phase, details):
     modules = [sys.modules[name] for name in ("tensorflow", "torch") if name in sys.modules]
     if any(getattr(module.__spec__, "_initializing", False) for module in modules):
-        gc.freeze()
+        gc.freeze()  # novermin
     elif modules:
         # A callback would swallow the exception of a signal handler that runs inside it.
         gc.callbacks.remove(_spare_the_import)
