@@ -48,7 +48,9 @@ def test_a_notebook_runs_on_the_tensorflow_and_the_kernel_of_its_day(tmp_path):
     commit(tmp_path / "old", {"a.ipynb": notebook(f"OUTER = {outer!r}", *cells)}, "2020-03-01")
     variables = {"MPLBACKEND": outer, "IPYTHONDIR": str(tmp_path / "ipython")}
     done = command("run", "--tf", "auto", "old/a.ipynb", cwd=".", env=variables)
-    assert done.stdout.startswith("1.15.5\n") and "IPKernelApp" not in done.stderr
+    assert done.stdout.startswith("1.15.5\n") and not re.search(
+        "IPKernelApp|Traceback", done.stderr
+    )
     assert judge.scalars(tmp_path / "old" / "run") == {"loss": [(3, 0.5)]}
     saved = json.loads((tmp_path / "old" / "a.out.ipynb").read_text())
     assert ["1.15.5\n"] in [output["text"] for output in saved["cells"][2]["outputs"]]

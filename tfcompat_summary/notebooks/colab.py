@@ -1,5 +1,6 @@
 """An IPython extension for the magic with which Colab's notebooks chose their TensorFlow."""
 
+import atexit
 import sys
 from typing import Any
 
@@ -11,8 +12,17 @@ ARGUMENT = f"--ext={__name__}"
 
 def load_ipython_extension(shell: Any) -> None:
     shell.register_magic_function(tensorflow_version, magic_name="tensorflow_version")
+    atexit.register(_take_stream_from_absl)
     if ARGUMENT in sys.argv:  # Notebooks that parse their arguments expect only Jupyter's -f.
         del sys.argv[sys.argv.index(ARGUMENT) :]
+
+
+def _take_stream_from_absl() -> None:
+    """absl would close the kernel's stream and then flush it, which ipykernel 5 cannot bear."""
+    logging = sys.modules.get("absl.logging")
+    handler = logging.get_absl_handler().python_handler if logging else None
+    if handler and handler.stream is sys.stderr:
+        handler.stream = sys.__stderr__
 
 
 def tensorflow_version(wanted: str) -> None:
