@@ -69,14 +69,11 @@ def run(args: argparse.Namespace) -> int:
     if notebooks.are_meant(args):
         return notebooks.run(args)
     command = _command(args.program, args.m)
-    decision = _decide(args, command)
-    if args.tf is None:  # With --tf, `run` starts again inside that environment.
-        originals.provide_for(decision)
-    decision = _settle(decision)
-    options = list(decision.options)
+    option = _decide(args, command)
+    options = list(keras_options.with_implied(option))
     options += ["replace_logger"] * args.replace_logger
     options += ["replace_writers"] * args.replace_writers
-    withdrawn = [*keras_options.ruled_out_by(decision.option), *[V1, KERAS_2_2] * args.no_v1]
+    withdrawn = [*keras_options.ruled_out_by(option), *[V1, KERAS_2_2] * args.no_v1]
     patched = functools.partial(startup.environment, options, withdrawn)
     command, environment = real_tensorflow.enter(args, command, patched)
     try:
@@ -86,15 +83,18 @@ def run(args: argparse.Namespace) -> int:
         return 127 if isinstance(error, FileNotFoundError) else 126  # As a shell does.
 
 
-def _decide(args: argparse.Namespace, command: List[str]) -> "Decision":
-    from ..legacy.detect.era import Decision, decide
-
+def _decide(args: argparse.Namespace, command: List[str]) -> Optional[str]:
+    """Return the option of the patch that the program gets, and fetch the originals for it."""
     v1: Optional[bool] = args.v1 if args.v1 or args.no_v1 else None
     keras = keras_options.for_keras(args.keras, v1)
     if args.tf is not None:  # The TensorFlow that is installed here says nothing about that one.
-        return Decision(V1 if v1 else None)
+        return V1 if v1 else None
+    from ..legacy.detect.era import decide
+
     keras_options.refuse_if_not_installed(keras)
-    return decide(command, v1, keras)
+    decision = decide(command, v1, keras)
+    originals.provide_for(decision)
+    return _settle(decision).option
 
 
 def _settle(wanted: "Decision") -> "Decision":

@@ -3,6 +3,7 @@
 It cannot be fetched again: no registry has it, and the wheel or git URL it came from may be gone.
 """
 
+import functools
 import hashlib
 import os
 import sys
@@ -16,6 +17,7 @@ _FOLDER = Path(__file__).parents[1]
 _WHEEL_FILE = f"Wheel-Version: 1.0\nGenerator: {NAME}\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
 
+@functools.lru_cache(maxsize=None)
 def fingerprint() -> str:
     """Return a hash of our code, so that no environment runs a copy from before an upgrade."""
     digest = hashlib.sha256()
