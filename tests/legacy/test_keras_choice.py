@@ -75,7 +75,7 @@ def test_keras_2_and_a_model_that_it_saved(tmp_path):
 @needs("no-tensorflow")
 @pytest.mark.parametrize(
     "arguments, words",
-    [({"keras": "2.3"}, 'must be "2.2", "2" or "3"'), ({"keras": "3", "v1": True}, "graph mode")],
+    [({"keras": "2.3"}, 'must be "2.2", "2", '), ({"keras": "3", "v1": True}, "graph mode")],
 )
 def test_a_choice_that_cannot_be_met_is_refused(arguments, words):
     with pytest.raises(ValueError, match=words):
