@@ -28,7 +28,7 @@ REPOSITORY = {
 
         def build(rate):
             line = keras.layers.Dense(1, input_dim=1, use_bias=False, kernel_initializer="zeros")
-            model = keras.models.Sequential([line, keras.layers.Lambda(tf.contrib.layers.flatten)])
+            model = keras.models.Sequential(tf.contrib.framework.nest.flatten([line]))
             model.compile(keras.optimizers.SGD(lr=rate), "mse")
             return model
     """,
@@ -145,7 +145,8 @@ def test_the_programs_needs_come_under_the_pins(tmp_path):
 
     write(tmp_path / "lib" / "old.py", "print('edited')")
     process = run(*options, "python", "-m", "old")
-    assert (process.stdout, process.stderr) == ("edited\n", "")
+    (warning,) = process.stderr.splitlines()
+    assert process.stdout == "edited\n" and "this is the build for the CPU" in warning
     write(tmp_path / "more.txt", "numpy>=1.20\n")
     assert "conflicts" in run(*options, "python", status=2).stderr
     assert run("--with", "tensorflow>=1.14", "--", "true").stdout == ""
