@@ -91,7 +91,7 @@ def test_an_import_alone_installs_only_a_well_known_package(project):
     files = {
         "train.py": "import os, cv2, yaml, mine, mystery, louvain, sklearn.svm\n" + GRAPH,
         "mine.py": "def show():\n    import torch\n",
-        "requirements.txt": "sklearn\nopencv-python-headless==4.1.0.25\n",
+        "requirements.txt": "logging\nsklearn\nopencv-python-headless==4.1.0.25\n",
         "setup.py": "NEEDS = ['python-louvain']\nsetup(install_requires=NEEDS)",
         "environment.yml": "dependencies:\n- cudnn=7\n- scipy=1.2\n- pip:\n  - fastdtw\n",
     }
@@ -99,8 +99,9 @@ def test_an_import_alone_installs_only_a_well_known_package(project):
     chosen = plan()
     assert installed(chosen) == {
         *("fastdtw", "opencv-python-headless==4.1.0.25", "python-louvain", "pyyaml"),
-        *("scikit-learn", "scipy==1.2.*", "tensorflow"),
+        *("scikit-learn", "scipy==1.2.*", "tensorflow", "logging"),
     }
+    assert "logging" not in chosen.notes[1]  # It is Python's own, and is left out later.
     unknown, costly = sorted(chosen.notes[2:], reverse=True)
     assert unknown.startswith("train.py:1 imports mystery") and unknown.endswith("--with mystery")
     assert costly.startswith("mine.py:2 imports torch") and costly.endswith("--with torch")

@@ -45,7 +45,7 @@ def wishes_of(recipe: Recipe, report: ReportLine) -> List[Wish]:
     pinned_by_user = [line for line in recipe.packages if not Wish(line, Weight.FIRM).is_bare]
     kept = []
     for wish in wishes:
-        reason = _reason_to_leave_out(wish)
+        reason = reason_to_leave_out(wish)
         if companions.is_replaced(wish.name, recipe.cell) and wish.line not in pinned_by_user:
             reason = f"TensorFlow {recipe.cell.release} brings that under another name"
         if reason and not wish.is_limit:
@@ -104,7 +104,7 @@ def _weighed(wish: Wish, is_displaced: bool) -> Wish:
     return wish._replace(weight=Weight.STALE if is_displaced else Weight.IMPORTED)
 
 
-def _reason_to_leave_out(wish: Wish) -> Optional[str]:
+def reason_to_leave_out(wish: Wish) -> Optional[str]:
     name = wish.name
     if not name or ";" in wish.line or "@" in wish.line:
         return None

@@ -53,6 +53,7 @@ def make_plan(request: Request) -> Plan:
     wishes += _keras_limits(names.option, str(change.day))
     given = set(map(name_in, request.given)) - {""}
     installed = [w for w in wishes if not (w.is_limit or is_tensorflow(w.name))]
+    installed = [w for w in installed if not fitting.reason_to_leave_out(w)]
     listed = [w.line for w in installed if w.weight > Weight.GUESS and w.name not in given]
     notes += [f"with it come {', '.join(listed)}"] if listed else []
     repositories = set(filter(None, map(dating.repository_of, found.files[:1] + found.files[-1:])))
