@@ -8,7 +8,7 @@ import textwrap
 from pathlib import Path
 
 import pytest
-from helpers import command, needs, python, script
+from helpers import command, commit, needs, python, script
 
 from tfcompat_summary import as_before
 from tfcompat_summary.legacy.detect import changed_calls
@@ -266,3 +266,19 @@ def test_an_image_of_floats_is_saved_as_imageio_once_scaled_it(tmp_path):
     """
     write(tmp_path, {"train.py": code})
     assert run(tmp_path, "train.py").stdout.splitlines() == [*["[51, 127]"] * 3, "[0, 64, 255]"]
+
+
+@needs("tf_keras")
+def test_a_flags_default_keeps_its_type_in_code_from_before_absl(tmp_path):
+    start = "import tensorflow as tf\nflags = tf.app.flags\n"
+    commit(tmp_path, {"early.py": f"{start}flags.DEFINE_float('size', 2, '')"}, "2017-07-01")
+    late = f"""{start}import early
+flags.DEFINE_float('clip', 5, '')
+flags.DEFINE_integer('steps', 1e3, '')
+flags.DEFINE_integer('given', 1e3, '')
+print([getattr(flags.FLAGS, name) for name in ('size', 'clip', 'steps', 'given')])
+print([flag.name for flag in flags.FLAGS.flags_by_module_dict()['early']])
+"""
+    commit(tmp_path, {"train.py": late}, "2019-07-01")
+    printed = run(tmp_path, "train.py", "--given=7").stdout
+    assert printed.splitlines() == ["[2, 5.0, 1000.0, 7]", "['size']"]

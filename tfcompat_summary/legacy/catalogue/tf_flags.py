@@ -1,9 +1,11 @@
-"""The private parts of `tf.flags.FLAGS` that programs used until TensorFlow 1.4."""
+"""What programs did with `tf.flags` until TensorFlow 1.4."""
 
-from ..engine.rows import ATTRIBUTE, DIFFERS, FAILS, METHOD, Change
+from ..engine.rows import ATTRIBUTE, DIFFERS, FAILS, METHOD, Change, Hook
 from . import SHIMS
 
 _OURS = f"{SHIMS}.flags_1_4"
+
+HOOKS = [Hook("tensorflow.python.platform.flags", f"{SHIMS}.flag_defaults:keep_types")]
 
 CHANGES = [
     Change(

@@ -52,6 +52,7 @@ _LIMITS_BY_SPELLING = {
     r"\bMerge\(|[ =]merge\(\[": "keras<2.2",
     r"\w, *\w+, *\w+ *= *cv2\.findContours": "opencv-python<4",
     r"yaml\.load\([^,()]*(\([^()]*\))?\)": "PyYAML<6",
+    r"gym\.spaces(\.| import .*)prng": "gym<0.11",
     r"(Pendulum|FrozenLake)-v0": "gym<0.20",
     r"(Pendulum|FrozenLake)-v1": "gym>=0.20",
     r"(?m)^[ \t]*\w+, *\w+, *\w+, *\w+ *= *[\w.]*env\.step\(": "gym<0.26",
