@@ -171,3 +171,8 @@ def test_a_refusal_names_its_cause(project, capsys, words, cause):
     (project / "train.py").write_text(GRAPH)
     assert main(["run", *words]) == 2
     assert cause in capsys.readouterr().err
+
+
+def test_a_lost_module_holds_its_library_back(project):
+    commit(project, {"train.py": f"{GRAPH}from gym.spaces import prng"}, "2020-01-01")
+    assert "gym<0.11" in [wish.line for wish in plan().wishes if wish.is_limit]
