@@ -108,6 +108,16 @@ def test_changed_calls_are_edited_where_no_hook_reaches(fix, write, has_old_name
         assert "from tfcompat_summary import as_before\n" in edited["train.py"]
 
 
+@needs("newest-messages")
+def test_a_program_whose_edits_hide_its_age_is_edited_throughout(cli, fix, write):
+    write({"helper.py": "def first(rows): return iter(rows).next()", "plain.py": "x = 1"})
+    write("import helper, plain\nhelper.first(xrange(plain.x / 2))")
+    assert "train.py:2 divides" in cli("check", "--diff", "train.py").err
+    edited = fix("train.py")
+    assert sorted(edited) == ["helper.py", "train.py"]
+    assert edited["helper.py"].endswith("as_before(iter(rows)).next()")
+
+
 def test_the_logger(fix, write):
     write({"alone.py": "from baselines import logger as log  # Ours.\nlog.dumpkvs()"})
     write({"shared.py": "import helper\nprint(1)", "helper.py": "import baselines.logger"})

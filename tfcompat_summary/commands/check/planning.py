@@ -6,7 +6,7 @@ from typing import Dict, Iterator, List, NamedTuple, Optional, Sequence, Set
 
 from ...environment.optional import is_installed_file
 from ...legacy.catalogue import NOT_V1, V1
-from ...legacy.detect import era, evidence, needs
+from ...legacy.detect import divisions, era, evidence, needs, old_code, restored
 from ...legacy.detect.files import package_of, shown
 from ...legacy.detect.forecast import outlook, own_patch
 from ...legacy.detect.forecast.entries import CONFTEST, PACKAGE_FILE, Project
@@ -15,7 +15,7 @@ from ...legacy.detect.forecast.outlook import Outlook
 from ...legacy.detect.notebooks import lines_of
 from ...legacy.detect.source import MAIN
 from ...legacy.detect.survey import survey
-from ...legacy.engine.rows import is_within
+from ...legacy.engine.rows import NAME, is_within
 
 _LOGGER_IMPORT = re.compile(
     r"[^\w#]*(from|import)\s+baselines"
@@ -61,6 +61,10 @@ class Planner:
         self._plan_tests(list(tests.values()))
         for file, view in views.items():
             self._spare_importers(file, view, [*views.values(), *tests.values()])
+        for view in [*views.values(), *tests.values()]:
+            self._plan_modules(view)
+        for file in self.plans:
+            self._warn_of_division(file)
 
     def _outlook(self, file: str) -> Outlook:
         return outlook.of_program(self._project.entry(file).start)
@@ -75,6 +79,22 @@ class Planner:
         if first and os.path.basename(file) != PACKAGE_FILE:
             self._plan_own_lines(self._outlook(first))
             self._plan_call(first, [view])
+
+    def _plan_modules(self, view: Outlook) -> None:
+        """If the edits take away all signs of age, the patch will not mend the other modules."""
+        entry = view.setting.start.entry
+        if view.setting.options or not view.is_old(entry):
+            return
+        has_patch = view.counts_on_patch(view.setting.course.scopes)
+        if not (has_patch and old_code.outlasts_edits(entry, self.plans)):
+            for file in old_code.own_files(entry):
+                self.plans[file] = self.plans.get(file, Plan())._replace(is_old=True)
+
+    def _warn_of_division(self, file: str) -> None:
+        """`run` does so when it meets `xrange`, which the edit takes away."""
+        sites = restored.sites_in(self._program, file, False) if os.path.exists(file) else []
+        doubt = any(site.change.form == NAME for site in sites) and divisions.doubt_about(file)
+        self.warnings += [f"{shown(file)}:{doubt}"] if doubt else []
 
     def _spare_importers(self, file: str, view: Outlook, others: Sequence[Outlook]) -> None:
         options = set(view.setting.options)

@@ -7,10 +7,10 @@ from typing import Any, Dict, Iterator, List, NamedTuple, Optional, Sequence, Se
 
 from ..catalogue.numpy_calls import ABSTRACT_TYPES
 from ..engine import rows
-from ..engine.rows import ATTRIBUTE, CALL, FAILS, FORMAT, METHOD, NAME, STORE, Change
+from ..engine.rows import ATTRIBUTE, CALL, FAILS, FORMAT, MAY_FAIL, METHOD, NAME, STORE, Change
 from . import guards
 from .namespace import last_word, split_attributes, string
-from .source import ANY_ERROR
+from .source import ANY_ERROR, IMPORT_ERRORS
 
 # These compile a function from its bytecode, and would not know our calls.
 _COMPILERS = re.compile(r"jit$|vectorize$|^compile$")
@@ -18,7 +18,9 @@ _VERSION_WORDS = re.compile(r"(?i)version|^hasattr$|^(is_?)?py(thon)?_?[23]k?$")
 _NUMBER_FORMAT = re.compile(r"%(\(\w+\))?[-+ #0-9.*]*[deEfFgGi]")
 _LITERALS = ("Bytes", "Constant", "JoinedStr", "NameConstant", "Num", "Str")
 _NEVER_ARRAYS = {"float", "format", "input", "int", "len", "range", "round", "str", "strip", "time"}
+_GIVE_ARRAYS = {"eval", "numpy", "predict", "predict_on_batch", "run"}
 _ERRORS = {CALL: "TypeError", METHOD: "AttributeError", NAME: "NameError"}
+_SIGNS_OF_A_VERSION = {*_ERRORS.values(), *IMPORT_ERRORS, *ANY_ERROR}
 _USUAL_ALIASES = {"np": "numpy"}  # Another file's `import *` may have brought it.
 
 
@@ -52,14 +54,18 @@ class FileNames:
         self.variables: Set[str] = set()
         self.attributes: Set[str] = set()
         self.arrays: Set[str] = set()
-        """The variables and attributes that are given what a function of numpy returns."""
+        """The variables and attributes that are given what numpy or a model returns."""
+        self.layers: Set[Any] = set()
+        """What `Lambda` is given: the nodes of lambdas, and the names of functions."""
         assignments = []
         for node in (node for tree in trees for node in ast.walk(tree)):
             self._note(node)
             assignments += [node] if isinstance(node, ast.Assign) else []
         for node in assignments:
             for target, value in _pairs(node):
-                if any(path.startswith("numpy.") for path in self.paths(_root_call(value))):
+                function = _root_call(value)
+                is_numpy = any(path.startswith("numpy.") for path in self.paths(function))
+                if is_numpy or (function and last_word(function) in _GIVE_ARRAYS):
                     self.arrays.add(last_word(target))
 
     def _note(self, node: Any) -> None:
@@ -68,6 +74,8 @@ class FileNames:
         elif isinstance(node, ast.Attribute):
             is_size = "shape" in last_word(getattr(node.value, "value", node))  # `shape[0].value`
             self.attributes.update([] if is_size else [node.attr])
+        elif isinstance(node, ast.Call) and last_word(node) == "Lambda":
+            self.layers.update(x if isinstance(x, ast.Lambda) else last_word(x) for x in node.args)
         elif isinstance(node, ast.Import):
             for name in node.names:
                 path = name.name if name.asname else name.name.partition(".")[0]
@@ -113,11 +121,14 @@ class _Place(NamedTuple):
     """The errors after which the code goes on."""
     is_tested: bool = False
     is_in_class: bool = False
+    is_in_layer: bool = False
+    """Keras saves the bytecode of a `Lambda` layer, which has to load without us."""
 
 
 class _Search:
     def __init__(self, changes: Sequence[Change], names: FileNames) -> None:
         self._names = names
+        self._is_old = any(change.effect != FAILS for change in changes)
         self._types: Set[ast.AST] = set()
         self._rows: Dict[Tuple[str, str], List[Change]] = {}
         for change in changes:
@@ -129,9 +140,11 @@ class _Search:
         waiting = [(tree, _Place(set()))]  # A long sum is too deep for recursion.
         while waiting:
             node, place = waiting.pop()
+            if node in self._names.layers or getattr(node, "name", None) in self._names.layers:
+                place = place._replace(is_in_layer=True)
             for form, name in self._spellings(node, place):
                 for change in self._rows.get((form, name), ()):
-                    if self._shows(node, change.sign) and not _is_expected(change, name, place):
+                    if self._shows(node, change.sign) and not self._is_spared(change, name, place):
                         yield Match(node, change, name or change.names[0], place.is_tested)
             waiting += reversed(list(_children(node, place)))
 
@@ -189,12 +202,14 @@ class _Search:
         given = [keyword.value for keyword in node.keywords if keyword.arg == name]
         return any(wanted in ("", str(getattr(value, "value", None))) for value in given)
 
-
-def _is_expected(change: Change, name: str, place: _Place) -> bool:
-    """Whether the code is ready for the failure, and so works today."""
-    error = "AttributeError" if change.form == NAME and "." in name else _ERRORS.get(change.form)
-    is_telling = change.effect == FAILS or change.form == METHOD
-    return is_telling and not place.caught.isdisjoint([error, *ANY_ERROR])
+    def _is_spared(self, change: Change, name: str, place: _Place) -> bool:
+        """Whether the code is ready for the failure, or the call cannot fail there."""
+        if change.effect != FAILS and change.form != METHOD:
+            return change.effect == MAY_FAIL and place.is_in_layer
+        error = "AttributeError" if change.form == NAME and "." in name else _ERRORS[change.form]
+        # An old program's catch-all may test for Python 2, but knows nothing of later changes.
+        counts_all = change.form == NAME or not self._is_old
+        return error in place.caught or (counts_all and not place.caught.isdisjoint(ANY_ERROR))
 
 
 def _children(node: Any, place: _Place) -> Iterator[Tuple[ast.AST, _Place]]:
@@ -212,7 +227,9 @@ def _children(node: Any, place: _Place) -> Iterator[Tuple[ast.AST, _Place]]:
         tried, handlers = node.body, guards.handlers_of_try(node)
     elif isinstance(node, ast.With):
         tried, handlers = node.body, guards.handlers_of_with(node)
-    elif isinstance(node, ast.ExceptHandler) or _tests_a_version(node):
+    elif isinstance(node, (ast.For, ast.While)):  # A catch-all around a loop is no test.
+        place = place._replace(caught=place.caught - ANY_ERROR)
+    elif _tests_a_version(node):
         place = place._replace(is_tested=True)
     caught = set(place.caught) if handlers else place.caught
     for handler in (handler for handler in handlers if handler.goes_on):
@@ -222,6 +239,9 @@ def _children(node: Any, place: _Place) -> Iterator[Tuple[ast.AST, _Place]]:
 
 
 def _tests_a_version(node: ast.AST) -> bool:
+    if isinstance(node, ast.ExceptHandler):
+        errors = map(last_word, ast.walk(node.type)) if node.type else ANY_ERROR
+        return not _SIGNS_OF_A_VERSION.isdisjoint(errors)
     parts = ast.walk(node.test) if isinstance(node, (ast.If, ast.IfExp)) else ()
     return any(_VERSION_WORDS.search(last_word(part)) for part in parts)
 

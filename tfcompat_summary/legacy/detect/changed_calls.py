@@ -54,7 +54,11 @@ def find(text: str, is_old: bool) -> List[Site]:
         is_open = _subject(match) not in done and _is_worth_an_edit(match, names)
         if is_first and is_open and not (values and values.make_harmless(match)):
             by_node[match.node] = match
-    sites = (_site(match, names) for match in by_node.values())
+    misplaced = _misplaced(tree) if by_node else set()
+    sites = (
+        _site(match, names)._replace(edits=()) if node in misplaced else _site(match, names)
+        for node, match in by_node.items()
+    )
     return sorted(sites, key=lambda site: site.line)
 
 
@@ -64,8 +68,9 @@ def edited(text: str, sites: Iterable[Site]) -> str:
     # From the end, so that the columns hold. In one column, an insertion ends up before a new name.
     for edit in sorted((edit for site in sites for edit in site.edits), reverse=True):
         line = lines[edit.line - 1]
-        end = edit.column + edit.length
-        lines[edit.line - 1] = line[: edit.column] + edit.text.encode() + line[end:]
+        before, after = line[: edit.column], line[edit.column + edit.length :]
+        gap = b" " * (before[-1:].isalpha() and edit.text[0].isalpha())  # As in `return"%d" % x`.
+        lines[edit.line - 1] = before + gap + edit.text.encode() + after
     return mark + b"".join(lines).decode("utf-8", "surrogatepass")
 
 
@@ -79,6 +84,12 @@ def _unwrap(tree: ast.AST) -> Set[ast.AST]:
                 setattr(node, field, inner.args[0])
                 held.add(inner.args[0])
     return held
+
+
+def _misplaced(tree: ast.AST) -> Set[ast.AST]:
+    """Older Pythons give wrong columns within an f-string, so an edit would ruin it."""
+    nodes = ast.walk(tree) if sys.version_info < (3, 11) else ()
+    return {part for node in nodes if isinstance(node, ast.JoinedStr) for part in ast.walk(node)}
 
 
 def _is_worth_an_edit(match: Match, names: FileNames) -> bool:

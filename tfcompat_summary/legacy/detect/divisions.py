@@ -8,7 +8,18 @@ from .changed_calls import parse
 from .namespace import last_word
 
 
-def first_doubtful_line(file: str) -> Optional[int]:
+def doubt_about(file: str) -> Optional[str]:
+    """The words for the user, to follow the file's name and a colon."""
+    line = _first_doubtful_line(file)
+    if line is None:
+        return None
+    return (
+        f"{line} divides with `/`, in a file for Python 2; "
+        "if both numbers are whole, Python 2 rounded down, as `//` does"
+    )
+
+
+def _first_doubtful_line(file: str) -> Optional[int]:
     try:
         nodes = list(ast.walk(parse("".join(linecache.getlines(file)))))
     except SyntaxError:  # It is a notebook's cell, with IPython's own commands.

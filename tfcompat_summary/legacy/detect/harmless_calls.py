@@ -76,7 +76,7 @@ class Values:
         word = last_word(node)
         if isinstance(node, ast.Call):
             is_reduction = word in _REDUCTIONS and self._is_numpy(node) and len(node.args) == 1
-            keeps = word in _KEEP_PLAIN_VALUES and self._are_plain(node.args, seen)
+            keeps = word in _KEEP_PLAIN_VALUES and self._are_plain(self._inputs(node), seen)
             return word in _GIVE_PLAIN_VALUES or keeps or (is_reduction and not node.keywords)
         if isinstance(node, ast.Attribute):
             if last_word(node.value) != "self":
@@ -85,6 +85,13 @@ class Values:
             return type(node).__name__ in _LITERALS
         given = self._given.get(word, [None])
         return word in seen or self._are_plain(given, seen | {word})
+
+    def _inputs(self, call: Any) -> List[Any]:
+        """A method works on its object too, unless it is a plain `max()` or `min()`."""
+        owner = getattr(call.func, "value", None)
+        is_whole = last_word(call) in ("max", "min") and not (call.args or call.keywords)
+        is_method = owner is not None and last_word(owner) not in self._names.imports
+        return [*call.args, *[owner] * (is_method and not is_whole)]
 
     def _is_regular(self, node: Any) -> bool:
         """Whether it cannot have rows of unlike shapes."""

@@ -3,7 +3,7 @@
 import functools
 import os
 import re
-from typing import Iterator, Optional
+from typing import Container, Iterator, Optional
 
 from ...environment.optional import is_installed_file
 from .. import catalogue
@@ -40,6 +40,14 @@ def is_old_program(entry: Optional[str]) -> bool:
         return False
     entry = os.path.abspath(entry)
     return any(_is_old_by_itself(file, entry) for file in own_files(entry))
+
+
+def outlasts_edits(entry: str, edited: Container[str]) -> bool:
+    """Whether the program still shows its age once these files' changed calls are edited."""
+    return any(
+        _counts_on_old_names(file, entry) if file in edited else _is_old_by_itself(file, entry)
+        for file in own_files(entry)
+    )
 
 
 def own_files(entry: str) -> Iterator[str]:

@@ -22,7 +22,9 @@ def revise_files(revise: Revise, journal: Journal) -> None:
 
     def get_code(loader: SourceFileLoader, fullname: str) -> Optional[CodeType]:
         code = load(loader, fullname)
-        return code and revise(code, fullname)
+        # A loader that compiles in its own way, as typeguard's does, would lose its work.
+        is_plain = type(loader).source_to_code is SourceFileLoader.source_to_code
+        return revise(code, fullname) if code and is_plain else code
 
     def compile_script(*args: Any, **keywords: Any) -> CodeType:
         return revise(compile(*args, **keywords), "__main__")

@@ -11,6 +11,9 @@ from .. import catalogue
 from ..engine.rows import ATTRIBUTE, FORMAT, METHOD, STORE, Change
 from ..engine.sources import resolve
 
+# A name with underscores at both ends is not mangled in a class, nor taken by `import *`.
+HELPER = "__tfcompat_summary__"
+
 _REFUSALS = (OSError, TypeError, ValueError)
 _OPERATORS = {FORMAT: operator.mod, STORE: operator.setitem}
 _LIBRARIES = {name.partition(".")[0] for change in catalogue.changes() for name in change.names}
@@ -114,7 +117,8 @@ def refusal() -> Tuple[Type[BaseException], ...]:
     _, error, traceback = sys.exc_info()
     inner = traceback and traceback.tb_next
     module = str(inner.tb_frame.f_globals.get("__name__")) if inner else ""
-    is_direct = not inner or module.partition(".")[0] in _LIBRARIES
+    is_conversion = inner and inner.tb_frame.f_code.co_name in ("__float__", "__int__")
+    is_direct = not inner or is_conversion or module.partition(".")[0] in _LIBRARIES
     return (
         (type(error),)
         if isinstance(error, _REFUSALS) and is_direct and _explaining(str(error))
@@ -160,11 +164,8 @@ def builtin(name: str, source: str) -> Any:
 
 @functools.lru_cache(maxsize=None)
 def _warn_of_division(file: str) -> None:
-    from ..detect.divisions import first_doubtful_line
+    from ..detect.divisions import doubt_about
 
-    line = first_doubtful_line(file)
-    if line is not None:
-        note(
-            f"{file}:{line} divides with `/`, in a file for Python 2; "
-            "if both numbers are whole, Python 2 rounded down, as `//` does"
-        )
+    doubt = doubt_about(file)
+    if doubt:
+        note(f"{file}:{doubt}")

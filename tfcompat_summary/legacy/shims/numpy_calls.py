@@ -43,7 +43,7 @@ def with_bare_elements(value: Any) -> Any:
 
 
 def _bare(objects: Any) -> Any:
-    return np.frompyfunc(lambda item: item.item() if _is_single(item) else item, 1, 1)(objects)
+    return np.frompyfunc(lambda item: _element(item) if _is_single(item) else item, 1, 1)(objects)
 
 
 def _is_ragged(value: Any) -> bool:
@@ -65,10 +65,10 @@ class _Number:
         self._array = array
 
     def __float__(self) -> float:
-        return float(self._array.item())
+        return float(_element(self._array))
 
     def __int__(self) -> int:
-        return int(self._array.item())
+        return int(_element(self._array))
 
     def __str__(self) -> str:
         return str(self._array)
@@ -80,7 +80,7 @@ class _Number:
 def with_numbers(call: "partial[Any]") -> "partial[Any]":
     if call.func is operator.mod:
         return _with_each(_printable, call)
-    return _with_each(lambda value: value.item() if _is_single(value) else value, call)
+    return _with_each(lambda value: _element(value) if _is_single(value) else value, call)
 
 
 def _printable(value: Any) -> Any:
@@ -93,7 +93,7 @@ def _printable(value: Any) -> Any:
 
 def storing_a_number(call: "partial[Any]") -> "partial[Any]":
     array, index, value = call.args
-    value = value.item() if _is_single(value) else with_bare_elements(value)
+    value = _element(value) if _is_single(value) else with_bare_elements(value)
     return partial(call.func, array, index, value)
 
 
@@ -185,7 +185,13 @@ def itemset(array: Any) -> Callable[..., None]:
 
 
 def _is_single(value: Any) -> bool:
-    return isinstance(value, np.ndarray) and value.size == 1
+    """An eager tensor converts to a number through its array."""
+    is_array = isinstance(value, np.ndarray) or hasattr(value, "numpy")
+    return is_array and all(length == 1 for length in value.shape)
+
+
+def _element(single: Any) -> Any:
+    return np.asarray(single).item()
 
 
 def _with_each(change: Callable[[Any], Any], call: "partial[Any]") -> "partial[Any]":

@@ -12,9 +12,8 @@ from typing import Any, Callable, Dict, List, Sequence
 from ..detect.call_sites import Match
 from ..engine.rows import ATTRIBUTE, CALL, FORMAT, METHOD, STORE
 from . import changed_calls
+from .changed_calls import HELPER
 
-# A name with underscores at both ends is not mangled in a class, nor taken by `import *`.
-HELPER = "__tfcompat_summary__"
 _VALUE = "__stored_value__"
 
 _RETRIED_FORMS = (CALL, FORMAT, STORE)

@@ -1,5 +1,6 @@
 """Which files are rewritten as they load, so that their changed calls work as they did."""
 
+import builtins
 import functools
 import os
 import sys
@@ -14,6 +15,7 @@ from ..engine import compiling, layers
 from ..engine.hooks import after_import
 from ..engine.journal import Journal
 from ..engine.rows import FAILS, Change
+from . import changed_calls
 from .libraries import keras as keras_2
 
 _NEVER_OLD = {*evidence.PORTED_PACKAGES, "numpy", "scipy"}
@@ -23,6 +25,8 @@ _this_thread = threading.local()
 
 
 def switch_on(journal: Journal) -> None:
+    # Keras loads the bytecode of a saved `Lambda` layer without the globals of its module.
+    journal.set(builtins, changed_calls.HELPER, changed_calls)
     compiling.revise_files(_revise, journal)
     if "sitecustomize" in sys.modules and not hasattr(sys.modules["__main__"], "__file__"):
         compiling.revise_script(_revise_script, journal)
