@@ -1,5 +1,6 @@
 """Where the rewriter acts, and where it has to keep out."""
 
+import builtins
 import marshal
 import types
 from importlib.machinery import SourceFileLoader
@@ -13,6 +14,7 @@ from tfcompat_summary.legacy.shims import rewritten_files
 
 pytestmark = needs("no-tensorflow")
 newest = needs("numpy", "newest-messages")
+BARE = {"__builtins__": builtins}
 
 
 def run(code, is_old=True, **names):
@@ -27,7 +29,7 @@ def fixed(code):
 
 def reloaded(function):
     """As Keras saves and loads the function of a `Lambda` layer."""
-    return types.FunctionType(marshal.loads(marshal.dumps(function.__code__)), {})
+    return types.FunctionType(marshal.loads(marshal.dumps(function.__code__)), dict(BARE))
 
 
 def test_a_catch_all_around_a_loop_is_no_test_of_the_version():
@@ -40,6 +42,15 @@ def test_only_a_new_programs_catch_all_expects_a_lost_method(is_old):
     code = "try: found = {1: 2}.has_key(1)\nexcept: found = False"
     assert run(code, is_old)["found"] is is_old
     assert run("try: text = unicode\nexcept: text = None", is_old)["text"] is None
+
+
+@newest
+def test_a_mended_call_leaves_no_error_in_flight():
+    code = "import numpy as np, sys\ndef fit(rows): return sys.exc_info()[0], rows.shape\n"
+    code += (
+        "found = []\nfor rows in [[1], [1, 2]], [1]:\n seen = fit(np.array(rows))\n found += seen"
+    )
+    assert run(code)["found"] == [None, (2,), None, (1,)]
 
 
 @newest

@@ -78,7 +78,10 @@ def _tried_first(node: Any, by_node: _Matches) -> List[Any]:
         by_node[copies[id(match.node)]] = match._replace(node=copies[id(match.node)])
     for match in retried:
         del by_node[match.node]
-    return [ast.Try([node], [ast.ExceptHandler(_helper("refusal"), None, [again])], [], [])]
+    # The loop lets the second try run outside the handler, so later errors do not show the first.
+    handler = ast.ExceptHandler(_helper("refusal"), None, [ast.Pass()])
+    first = ast.Try([node, ast.Break()], [handler], [], [])
+    return [ast.While(ast.Constant(True), [first, again, ast.Break()], [])]
 
 
 def _can_run_twice(statement: Any, by_node: _Matches) -> bool:
