@@ -62,6 +62,7 @@ def made(cache):
     return [path.name for path in cache.glob("py*-tf*/*")]
 
 
+@pytest.mark.timeout(900)  # It downloads a Python too.
 def test_on_a_bare_machine_a_dated_repository_draws_its_curve(tmp_path, cache):
     project, tools = tmp_path / "project", tmp_path / "tools"
     commit(project, REPOSITORY, "2020-03-01")
@@ -69,7 +70,7 @@ def test_on_a_bare_machine_a_dated_repository_draws_its_curve(tmp_path, cache):
     tools.mkdir()
     (tools / "git").symlink_to(shutil.which("git"))
     bare = dict.fromkeys(["PATH", "PYENV_ROOT", "MAMBA_EXE", "CONDA_EXE"], str(tools))
-    auto = functools.partial(command, "run", "--tf", "auto", cwd=project)
+    auto = functools.partial(command, "run", "--tf", "auto", cwd=project, timeout=800)
 
     error = auto("train.py", env={**bare, "UV_OFFLINE": "1"}, status=2).stderr
     assert "Python 3.7 is missing, and fetching it has failed" in error and made(cache) == []
