@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import judge
 import pytest
-from helpers import needs
+from helpers import needs, script
 
 from tfcompat_summary import read_hparams, summary
 
@@ -98,6 +98,26 @@ def test_the_real_calls_land_in_our_run(tmp_path, in_function):
     program(tf.summary, tf, tmp_path / "real", in_function)
     assert len(judge.files(tmp_path / "ours")) == 1 and len(seen(tmp_path / "real")) == 16
     assert seen(tmp_path / "ours") == seen(tmp_path / "real")
+
+
+@needs("tf2", "tensorboard", "sampled-tensorflow")
+def test_a_library_that_imports_tensorflow_late(tmp_path):
+    code = """
+        from tfcompat_summary import summary
+
+        def library(tag):
+            import tensorflow as tf
+            return bool(tf.summary.scalar(tag, 1))
+
+        with summary.create_file_writer("outer").as_default(step=1):
+            with summary.create_file_writer("inner").as_default(step=2):
+                assert library("a")
+            assert library("b")
+        assert not library("c")
+    """
+    script(code, cwd=tmp_path)
+    assert [point[:2] for point in judge.points(tmp_path / "inner")] == [("a", 2)]
+    assert [point[:2] for point in judge.points(tmp_path / "outer")] == [("b", 1)]
 
 
 @needs("tf2", "tensorboard")

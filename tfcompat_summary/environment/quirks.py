@@ -185,8 +185,13 @@ def replica() -> Optional[Replica]:
 
 def summary_state() -> Any:
     """This thread's `writer`, `step` and `is_recording` for `tf.summary`; None before 1.14."""
+    return None if imported("tensorflow") is None else summary_state_at_import()
+
+
+def summary_state_at_import() -> Any:
+    """As `summary_state`, when TensorFlow's code has run but its import has not yet returned."""
     module = sys.modules.get("tensorflow.python.ops.summary_ops_v2")
-    if not hasattr(module, "write_raw_pb") or imported("tensorflow") is None:
+    if not hasattr(module, "write_raw_pb"):
         return None
     return getattr(module, "_summary_state", None) or _StateInContext()
 
