@@ -28,6 +28,7 @@ _PACKAGES = {
     "matplotlib": r"-(tf2\.22|frameworks)$",
     "torch": r"-frameworks$",
     "imageio": r"-frameworks$",
+    "sklearn": r"-frameworks$",
     "onnx": r"-frameworks$",
     "ipykernel": r"-tf2\.22$",
     "jax": r"-frameworks$",

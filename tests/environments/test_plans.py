@@ -173,6 +173,8 @@ def test_a_refusal_names_its_cause(project, capsys, words, cause):
     assert cause in capsys.readouterr().err
 
 
-def test_a_lost_module_holds_its_library_back(project):
-    commit(project, {"train.py": f"{GRAPH}from gym.spaces import prng"}, "2020-01-01")
+def test_what_old_releases_need_comes_with_them(project):
+    code = f"{GRAPH}import sklearn\nfrom gym.spaces import prng"
+    commit(project, {"train.py": code}, "2020-01-01")
+    assert "scipy" in [wish.line for wish in plan().wishes if not wish.is_limit]
     assert "gym<0.11" in [wish.line for wish in plan().wishes if wish.is_limit]

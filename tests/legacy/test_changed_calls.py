@@ -282,3 +282,17 @@ print([flag.name for flag in flags.FLAGS.flags_by_module_dict()['early']])
     commit(tmp_path, {"train.py": late}, "2019-07-01")
     printed = run(tmp_path, "train.py", "--given=7").stdout
     assert printed.splitlines() == ["[2, 5.0, 1000.0, 7]", "['size']"]
+
+
+@needs("sklearn")
+def test_what_scikit_learn_and_numpys_lib_have_moved(tmp_path):
+    code = """
+        import numpy as np
+        from sklearn import cross_validation
+        from sklearn.grid_search import ParameterGrid
+        from sklearn.manifold import TSNE
+        print(cross_validation.train_test_split([1, 2, 3, 4], shuffle=False))
+        print(list(ParameterGrid({"a": [1]})), TSNE(n_iter=300).max_iter, np.lib.pad([1], 1))
+    """
+    write(tmp_path, {"train.py": code})
+    assert run(tmp_path, "train.py").stdout == "[[1, 2, 3], [4]]\n[{'a': 1}] 300 [0 1 0]\n"

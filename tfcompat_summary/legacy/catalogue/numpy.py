@@ -12,7 +12,25 @@ _EXCEPTIONS = """
     AxisError ComplexWarning ModuleDeprecationWarning RankWarning TooHardError
     VisibleDeprecationWarning
 """
+# `numpy.lib` had these names of the top level too.
+_IN_LIB = """
+    angle append apply_along_axis apply_over_axes array_split asarray_chkfinite average bartlett
+    bincount blackman broadcast_arrays broadcast_to c_ column_stack common_type copy corrcoef cov
+    delete diag diag_indices diag_indices_from diagflat diff digitize dsplit dstack ediff1d
+    expand_dims extract eye fill_diagonal fix flip fliplr flipud fromregex genfromtxt get_include
+    gradient hamming hanning histogram histogram2d histogram_bin_edges histogramdd hsplit i0 imag
+    index_exp info insert interp intersect1d iscomplex iscomplexobj isin isneginf isposinf isreal
+    isrealobj issubdtype iterable ix_ kaiser kron load loadtxt mask_indices median meshgrid mgrid
+    mintypecode nan_to_num nanargmax nanargmin nancumprod nancumsum nanmax nanmean nanmedian nanmin
+    nanpercentile nanprod nanquantile nanstd nansum nanvar ndenumerate ndindex ogrid packbits pad
+    percentile piecewise place poly poly1d polyadd polyder polydiv polyfit polyint polymul polysub
+    polyval put_along_axis quantile r_ ravel_multi_index real real_if_close roots rot90 s_ save
+    savetxt savez savez_compressed select setdiff1d setxor1d sinc sort_complex split take_along_axis
+    tile tri tril tril_indices tril_indices_from trim_zeros triu triu_indices triu_indices_from
+    typename union1d unique unpackbits unravel_index unwrap vander vectorize vsplit
+"""
 _SOURCES = {
+    **{f"lib.{name}": f"numpy:{name}" for name in _IN_LIB.split()},
     **{name: f"{_OURS}:{name}" for name in _REWRITTEN.split()},
     **{name: f"numpy.exceptions:{name}" for name in _EXCEPTIONS.split()},
     **{name: f"builtins:{name}" for name in ("bool", "complex", "float", "int", "object", "str")},

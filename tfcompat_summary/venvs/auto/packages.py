@@ -34,6 +34,7 @@ _STAND_INS = {
 _LOADED_BY_LIBRARIES = {
     r"keras|tflearn": ("h5py", "Pillow", "scipy"),
     r"scipy\b.*\b(misc|ndimage)|matplotlib": ("Pillow",),
+    r"sklearn|skimage": ("scipy",),  # Their early releases do not declare it.
     r"plot_model|model_to_dot": ("pydot",),
     r"read_excel|to_excel": ("openpyxl", "xlrd"),
     r"read_hdf|to_hdf|HDFStore": ("tables",),
