@@ -1,4 +1,4 @@
-"""The user's own words on grouping: `by`, `group` and `panel`."""
+"""Applies the user's options for grouping: `by`, `group` and `panel`."""
 
 import re
 from typing import Any, Callable, List, Optional, Sequence, Set, Union

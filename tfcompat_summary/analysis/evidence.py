@@ -5,9 +5,9 @@ from typing import Any, Dict, List, NamedTuple, Sequence
 from .hparams import label
 from .members import Member
 
-NO_SEED = "nothing shows that they are seeds of one experiment"
-SAME_SEED = "they have the same seed"
-OTHER_NAMES = "their names differ in more than a seed"
+_NO_SEED = "nothing shows that they are seeds of one experiment"
+_SAME_SEED = "they have the same seed"
+_OTHER_NAMES = "their names differ in more than a seed"
 
 
 class Repeats(NamedTuple):
@@ -39,14 +39,14 @@ def weigh(members: List[Member]) -> Verdict:
         verdict.groups.extend(groups)
         if len(groups) > 1:
             has_seeds = all(member.seed for member in alike)
-            verdict.doubts.append(Doubt(SAME_SEED if has_seeds else NO_SEED, alike))
+            verdict.doubts.append(Doubt(_SAME_SEED if has_seeds else _NO_SEED, alike))
         elif len(alike) == 1:
             alone += alike
     for similar in partition(alone, [_likeness(member) for member in alone]):
         if len(similar) > 1 and not similar[0].logged_seed:
-            verdict.doubts.append(Doubt(NO_SEED, similar))
-        elif len(similar) > 1 and has_distinct_seeds(similar):
-            verdict.doubts.append(Doubt(OTHER_NAMES, similar))
+            verdict.doubts.append(Doubt(_NO_SEED, similar))
+        elif len(similar) > 1 and _has_distinct_seeds(similar):
+            verdict.doubts.append(Doubt(_OTHER_NAMES, similar))
     return verdict
 
 
@@ -57,7 +57,7 @@ def partition(members: Sequence[Member], keys: Sequence[Any]) -> List[List[Membe
     return list(by_key.values())
 
 
-def has_distinct_seeds(members: List[Member]) -> bool:
+def _has_distinct_seeds(members: List[Member]) -> bool:
     return len({member.seed for member in members} - {None}) == len(members)
 
 
@@ -75,7 +75,7 @@ def _split(alike: List[Member], launch: List[str]) -> List[Repeats]:
     """Split runs of one experiment by their dates and counters, until no seed comes twice."""
     if launch and len(alike) == 1:
         return [Repeats(alike, alike[0].path)]
-    if len(alike) == 1 or has_distinct_seeds(alike) or all(map(_is_numbered_repeat, alike)):
+    if len(alike) == 1 or _has_distinct_seeds(alike) or all(map(_is_numbered_repeat, alike)):
         stem = alike[0].name.stem
         return [Repeats(alike, "/".join(filter(None, [stem, *launch])))]
     depth = len(launch)

@@ -203,7 +203,7 @@ def _kind_of(number: _Mark, reading: _Reading, are_counting: bool, are_sizes: bo
 
 
 def _look_like_seeds(numbers: Set[int]) -> bool:
-    """Whether they count up from where people start, or include a seed that people love."""
+    """Whether they count up from where people start, or include a favourite seed."""
     first = min(numbers)
     if numbers & _FAVOURITE_SEEDS or len(numbers) == 1:
         return bool(numbers & _FAVOURITE_SEEDS) or first < 10

@@ -7,6 +7,9 @@ Only a row here does, or the project's own word.
 import re
 from typing import Dict, Optional
 
+# Libraries ask for TensorFlow by these names, and each package overwrites the others' files.
+TENSORFLOW_NAMES = ("tensorflow", "tensorflow-cpu", "tensorflow-gpu", "tf-nightly")
+
 # Their names on PyPI are those of their modules.
 _SAME_NAME = """
     albumentations ale_py annoy apache_beam astor astropy atari_py attrdict attrs autograd baselines

@@ -14,13 +14,12 @@ from pathlib import Path
 from typing import Callable, Dict, Optional
 
 from packaging.requirements import InvalidRequirement, Requirement
-from packaging.utils import canonicalize_name
 
 from ..environment.detect import is_tensorflow
+from ..environment.well_known import TENSORFLOW_NAMES, canonical
 from ..legacy.detect import whole_notebook
 from ..system.shell import quoted
 
-_TENSORFLOW_NAMES = ("tensorflow", "tensorflow-cpu", "tensorflow-gpu", "tf-nightly")
 _FILE_OPTIONS = ("-r", "-e", "--requirement", "--editable")
 
 
@@ -67,9 +66,7 @@ class PipLines:
         return version is None or bool(requirement.extras and not requirement.specifier)
 
     def _version_of(self, name: str) -> Optional[str]:
-        return self._installed().get(
-            "tensorflow" if is_tensorflow(name) else canonicalize_name(name)
-        )
+        return self._installed().get("tensorflow" if is_tensorflow(name) else canonical(name))
 
     def _list_installed(self) -> Dict[str, str]:
         """TensorFlow counts under each of its names, since they overwrite each other's files."""
@@ -82,10 +79,10 @@ class PipLines:
             "--disable-pip-version-check",
         ]
         done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
-        listed = json.loads(done.stdout) if done.returncode == 0 else []  # Else pip is missing.
-        versions = {str(canonicalize_name(each["name"])): each["version"] for each in listed}
+        listed = json.loads(done.stdout) if done.returncode == 0 else []  # pip may be missing.
+        versions = {canonical(each["name"]): each["version"] for each in listed}
         for name in list(filter(is_tensorflow, versions)):
-            versions.update(dict.fromkeys(_TENSORFLOW_NAMES, versions[name]))
+            versions.update(dict.fromkeys(TENSORFLOW_NAMES, versions[name]))
         return versions
 
 

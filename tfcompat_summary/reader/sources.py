@@ -65,7 +65,7 @@ class Sources(NamedTuple):
         return self.runs.get(name) or Run(folders.at(self.folders[name]), [])
 
     def can_do_without(self, table: str) -> bool:
-        """Whether the table is only one of several things that the search has come upon."""
+        """Whether the table may be skipped: the user did not name it, and there is more to read."""
         return table not in self.named and len(self.folders) + (table in self.runs) > 1
 
 

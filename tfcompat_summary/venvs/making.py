@@ -84,7 +84,7 @@ def _make_venv(environment: Environment, recipe: Recipe, python: Path, report: R
 
 
 class _Installer:
-    """Fills an environment. When a package does not build, it tries the ways of its day."""
+    """Fills an environment. When a package does not build, it tries older build tools."""
 
     def __init__(self, environment: Environment, recipe: Recipe, report: ReportLine) -> None:
         self._environment = environment

@@ -27,7 +27,7 @@ APPLE_SILICON = Platform("Apple silicon", "aarch64-apple-darwin", ">=2.13", has_
 WINDOWS = Platform("Windows", "x86_64-pc-windows-msvc", "!=1.10")
 PLATFORMS = (LINUX, ARM_LINUX, INTEL_MAC, APPLE_SILICON, WINDOWS)
 
-GPU_RELEASES = ">=2.15"  # For these, pip can bring CUDA's libraries.
+_GPU_RELEASES = ">=2.15"  # For these, pip can bring CUDA's libraries.
 
 
 def current() -> Platform:
@@ -58,7 +58,7 @@ def build_of(cell: Cell, platform: Platform, gpu: bool = False) -> Cell:
 def gpu_obstacle(cell: Cell, platform: Platform) -> Optional[str]:
     if platform != LINUX:
         return f"pip brings CUDA for TensorFlow only on {LINUX.title}"
-    if matches(cell.tensorflow, GPU_RELEASES):
+    if matches(cell.tensorflow, _GPU_RELEASES):
         return None
     if cell.release.startswith("1."):
         return "TensorFlow 1 has no build for today's GPUs; the way to one is `run` without --tf"

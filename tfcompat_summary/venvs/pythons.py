@@ -18,7 +18,7 @@ from . import installers
 
 _CONDA_CLIENTS = ("micromamba", "mamba", "conda")
 _FINISHED = "finished"
-# It runs in a passing environment of uv's, so py-rattler need not be installed beside us.
+# It runs in a temporary environment of uv's, so py-rattler need not be installed beside us.
 _WITH_RATTLER = """
 import asyncio, os, sys
 from rattler import VirtualPackage, install, solve

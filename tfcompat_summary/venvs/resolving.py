@@ -9,15 +9,13 @@ import re
 from pathlib import Path
 from typing import Dict, List, Optional, Sequence, Set
 
-from ..environment.well_known import canonical
+from ..environment.well_known import TENSORFLOW_NAMES, canonical
 from ..system.cache import ReportLine
 from . import fitting, installers, own_package, platforms, store
 from .installers import InstallError
 from .recipe import Recipe
 from .wishes import Weight, Wish, name_in
 
-# Libraries ask for TensorFlow by these names, and each would overwrite the cell's own.
-_TENSORFLOW_NAMES = ("tensorflow", "tensorflow-cpu", "tensorflow-gpu", "tf-nightly")
 # On other platforms, TensorFlow is an empty package that requires one of these.
 _TENSORFLOW_BODIES = ("tensorflow-cpu-aws", "tensorflow-intel", "tensorflow-macos")
 # The tools for installing, and what this package needs: the program does not depend on their age.
@@ -105,7 +103,7 @@ class Resolver:
         return bool(name) and not any(wish.is_exact for wish in own) and self._delay(name)
 
     def _ease(self, output: str) -> bool:
-        """Give up the least that may end this conflict, and return whether there was anything."""
+        """Relax as little as may end this conflict. Return False if nothing can be relaxed."""
         if self._days and "is missing an upload date" in output:
             self._report("the index gives no upload times, so only the known bounds are kept")
             self._days = []
@@ -175,7 +173,7 @@ class Resolver:
         if not self._days:
             return []
         days = {name: [*self._days, _ANY_DAY][delay] for name, delay in self._delays.items()}
-        undated = [*_OF_ANY_DAY, *_TENSORFLOW_NAMES, *_TENSORFLOW_BODIES]
+        undated = [*_OF_ANY_DAY, *TENSORFLOW_NAMES, *_TENSORFLOW_BODIES]
         undated += [wish.name for wish in self._wishes if wish.name and wish.is_exact]
         if not any(wish.name == "pyyaml" and not wish.is_limit for wish in self._wishes):
             undated.append("pyyaml")  # Keras brings it, and until 2021 it had to be compiled.
@@ -186,7 +184,7 @@ class Resolver:
     def _overrides(self) -> List[str]:
         """Make any requirement for TensorFlow give the cell's, and any for us give this copy."""
         tensorflow = self._build.requirements[0]
-        others = {*_TENSORFLOW_NAMES, *map(name_in, self._recipe.tensorflow_lines())}
+        others = {*TENSORFLOW_NAMES, *map(name_in, self._recipe.tensorflow_lines())}
         others -= {name_in(tensorflow), *_TENSORFLOW_BODIES}
         # An override would drop the extras that a requirement asks for.
         lines = "\n".join(self._recipe.lines())

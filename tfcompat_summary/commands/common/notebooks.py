@@ -103,7 +103,7 @@ def _kernel_for(args: argparse.Namespace) -> "Kernel":
 
 
 def _installed_by_notebook(args: argparse.Namespace) -> List[str]:
-    """These come under the cell's pins. The options choose TensorFlow, and win over the rest."""
+    """What the notebook installs with pip, except TensorFlow and what --with already names."""
     from ...environment.detect import is_tensorflow
     from ...environment.well_known import canonical
     from ...legacy.detect.requirements import listed_by_notebook
@@ -112,7 +112,7 @@ def _installed_by_notebook(args: argparse.Namespace) -> List[str]:
     path = _notebook_in(args)
     if path is None or args.tf == "auto":  # That reads the notebook itself.
         return []
-    given = {canonical(name_in(package)) for package in args.packages}
+    given = {name_in(package) for package in args.packages}
     return [
         str(requirement)
         for requirement, _ in listed_by_notebook(path)

@@ -31,7 +31,7 @@ class Match(NamedTuple):
     name: str
     """The one of the row's names that it spells."""
     is_tested: bool
-    """Whether it stands where only some versions come."""
+    """Whether it stands behind a guard, such as a test of the version."""
 
     @property
     def target(self) -> Any:

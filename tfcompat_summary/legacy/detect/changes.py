@@ -19,7 +19,7 @@ def in_force(is_old: bool) -> List[Change]:
 
 
 def words_of(source: bytes) -> Set[str]:
-    """Those in strings are among them, and those in lines of comment are not."""
+    """The words of a file, with those in strings but without those on comment lines."""
     text = re.sub(r"(?m)^[ \t]*#.*", "", source.decode("latin-1"))
     return set(re.findall(r"\w+", text))
 

@@ -50,7 +50,7 @@ class Report(NamedTuple):
 def check(path: str, is_complete: bool = True) -> Report:
     """Check a `.py` file, a notebook, or all of them below a folder.
 
-    Unless it is complete, it leaves out the calls that may not fail, which are slow to find.
+    Without `is_complete`, only the changed calls that always fail are listed, which is faster.
     """
     found = survey(path)
     project = Project(found.program, found.files)

@@ -8,7 +8,7 @@ from . import askers, old_code
 
 
 def gets_old_environments(entry: str, has_old_option: bool) -> bool:
-    """It does if it is old, and would fail at the first step of one of today's."""
+    """True for an old program that would fail at its first `step` on today's gym."""
     if not releases.is_at_least("gym", "0.26"):
         return False
     text = "\n".join(askers.program().skim(file).text for file in old_code.own_files(entry))

@@ -24,7 +24,7 @@ _COUNTER = ast.parse("0", mode="eval").body
 
 
 class Values:
-    """What each variable and attribute of a file is given, in any scope. None is anything."""
+    """What each variable and attribute of a file is given, in any scope. None means unknown."""
 
     def __init__(self, tree: ast.AST, names: FileNames) -> None:
         self._names = names

@@ -71,7 +71,7 @@ def read(path: str) -> Notebook:
     try:
         language = document.get("metadata", {}).get("kernelspec", {}).get("language") or "python"
         texts = [
-            (number, "".join(cell.get(source_key(cell)) or ""))
+            (number, "".join(cell.get(_source_key(cell)) or ""))
             for number, cell in enumerate(cells_in(document), start=1)
             if cell["cell_type"] == "code"
         ]
@@ -81,21 +81,12 @@ def read(path: str) -> Notebook:
     return Notebook([_cell(number, text) for number, text in texts if is_python])
 
 
-def code_cells(path: str) -> List[Tuple[int, str]]:
-    """Each code cell as Python, with its number among all cells."""
-    return [(cell.number, cell.python) for cell in read(path).cells]
-
-
-def cells_as_typed(path: str) -> List[Tuple[int, str]]:
-    return [(cell.number, cell.text) for cell in read(path).cells]
-
-
 def cells_in(document: Any) -> List[Dict[str, Any]]:
     """Format 3 kept its cells in worksheets."""
     return [cell for sheet in document.get("worksheets") or [document] for cell in sheet["cells"]]
 
 
-def source_key(cell: Dict[str, Any]) -> str:
+def _source_key(cell: Dict[str, Any]) -> str:
     return "input" if "input" in cell else "source"
 
 

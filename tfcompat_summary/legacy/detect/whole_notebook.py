@@ -50,7 +50,7 @@ def of_this_kernel() -> Optional[str]:
 
 def requirements_of(path: str) -> Iterator[str]:
     """What its `pip install` lines name or its displays need, and its TensorFlow in Colab."""
-    for _, text in notebooks.cells_as_typed(path):
+    for text in (cell.text for cell in notebooks.read(path).cells):
         yield from (name for sign, name in _UNNAMED_PACKAGES.items() if re.search(sign, text))
         for _, line in re.findall(COMMAND_LINE, text):
             choice = re.match(_COLABS_CHOICE, line)

@@ -58,7 +58,7 @@ def revise_script(revise: Revise, journal: Journal) -> None:
 
 
 def _compiled(path: str) -> Optional[CodeType]:
-    """None if that fails. Python then tries by itself, and says why."""
+    """Return the script's code, or None on an error. Python then tries too, and reports it."""
     import warnings
 
     try:
@@ -96,7 +96,7 @@ class _ScriptFinder:
 
 
 def _hide_frames_above(code: CodeType) -> None:
-    """The traceback of an uncaught error starts at the script."""
+    """Make the traceback of an uncaught error start at the script."""
     show = sys.excepthook
 
     def excepthook(kind: Any, error: BaseException, traceback: Any) -> None:

@@ -29,7 +29,7 @@ class Course:
             self.scopes[file].add(name)
 
     def references(self, file: str) -> Iterator[Reference]:
-        """The imports and names that may run, and that the file has no other way for."""
+        """The imports and names that may run, except behind a guard or a test of the machine."""
         for name, scope in self._program.source(file).scopes.items():
             if name in self.scopes[file]:
                 every = (*scope.imports, *scope.references)

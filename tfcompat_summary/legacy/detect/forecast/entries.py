@@ -25,7 +25,7 @@ class Entry(NamedTuple):
 
     @property
     def is_package(self) -> bool:
-        """It is then not started, but imported."""
+        """A package is imported, and not started."""
         return os.path.basename(self.file) == PACKAGE_FILE
 
 
@@ -87,7 +87,7 @@ class Project:
             return False
         if MAIN in source.scopes or name == "__main__.py" or whole_notebook.is_notebook(file):
             return True
-        # Many scripts have no test for `__main__`. Many repositories have an idle `__init__.py`.
+        # Many scripts have no test for `__main__`. Many repositories have an unused `__init__.py`.
         is_loose = package == file or os.path.dirname(file) == folder
         does_something = source.scopes[TOP].calls or file in self._program.errors
         return bool(is_loose and does_something) and file not in imported
@@ -109,7 +109,7 @@ class Project:
 
 
 def _packages_of(file: str) -> Iterator[str]:
-    """Its own; then those further up, since the folders within a package need no `__init__.py`."""
+    """The file's package, then those above it. A package's folders need no `__init__.py`."""
     if package_of(file) != file:
         yield package_of(file)
     folder = os.path.dirname(package_of(file))

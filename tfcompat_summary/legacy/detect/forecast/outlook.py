@@ -27,7 +27,7 @@ class Outlook(NamedTuple):
 
     @property
     def blockers(self) -> List[Obstacle]:
-        """`check` needs no TensorFlow, so its lack is no fault of the program's."""
+        """The certain obstacles, except a missing TensorFlow, which is not the program's fault."""
         certain = (each for each in self.obstacles if each.is_certain)
         return [each for each in certain if each.argument != lost_names.TENSORFLOW]
 

@@ -20,7 +20,7 @@ class Call(NamedTuple):
 
 
 def call_in(program: Program, file: str) -> Optional[Call]:
-    """The first, with the arguments of all."""
+    """The line of the file's first call of `patch`, with the arguments of all its calls."""
     numbers = sorted(x.line for x in program.source(file).references() if x.path == _PATCH)
     lines = lines_of(program.skim(file).text) if numbers else []
     numbers = [number for number in numbers if "patch(" in lines[number - 1]]
@@ -43,7 +43,7 @@ def arguments_for(option: Optional[str], replaces_logger: bool) -> Arguments:
 
 
 def lacking(wanted: Arguments, given: Arguments) -> Arguments:
-    """Where the user has chosen an era, that stands."""
+    """The wanted arguments that are not given. The user's own choice of an era stays."""
     settled = {*given, *(_OF_THE_ERA if chooses_an_era(given) else ())}
     return {keyword: value for keyword, value in wanted.items() if keyword not in settled}
 
