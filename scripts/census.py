@@ -1,7 +1,13 @@
 """List a library's names on the version that had them, and count those that resolve on another.
 
-    OLD_PYTHON scripts/census.py list tensorflow --skip tensorflow.contrib > names.txt
-    tfcompat-summary run --v1 scripts/census.py count names.txt
+    OLD_PYTHON scripts/census.py list tensorflow --skip tensorflow.contrib \\
+        tensorflow.compat.v1.contrib tensorflow.compat.v1.compat tensorflow.compat.v2.compat > a.txt
+    OLD_PYTHON scripts/census.py list --own $(cat scripts/private_modules.txt) > b.txt
+    tfcompat-summary fetch
+    tfcompat-summary run --v1 scripts/census.py count a.txt
+
+For contrib, skip `quantization` and the compiled packages in `catalogue/tf_contrib.py`. For the
+others, use `list numpy` and `list scipy scipy.stats`, with each of scipy's packages.
 
 A line of the list is `module:attribute.attribute`. The module is imported, and the rest is looked
 up from there. Nothing is called, so a name that fails only when it is used counts as resolved.
