@@ -174,7 +174,7 @@ def test_a_refusal_names_its_cause(project, capsys, words, cause):
 
 
 def test_what_old_releases_need_comes_with_them(project):
-    code = f"{GRAPH}import sklearn\nfrom gym.spaces import prng"
+    code = f"{KERAS}import sklearn\nfrom gym.spaces import prng\nkeras.datasets.imdb.load_data()"
     commit(project, {"train.py": code}, "2020-01-01")
     assert "scipy" in [wish.line for wish in plan().wishes if not wish.is_limit]
-    assert "gym<0.11" in [wish.line for wish in plan().wishes if wish.is_limit]
+    assert {"gym<0.11", "numpy<1.16.3"} <= {wish.line for wish in plan().wishes if wish.is_limit}

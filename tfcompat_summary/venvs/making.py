@@ -4,6 +4,7 @@ import contextlib
 import ctypes.util
 import errno
 import os
+import re
 import sys
 import tempfile
 from pathlib import Path
@@ -29,6 +30,7 @@ from .wishes import Weight, Wish
 
 # Later releases refuse `use_2to3`, and the loose versions that old setup.py files have.
 _OLD_BUILD_TOOLS = ("setuptools<58", "wheel<0.39")
+_NUMPY_BEFORE_1_25 = r"numpy==1\.(1\d|2[0-4])\."
 _OLD_PIP = "pip<24.1"
 _LIBRARIES_OF_OPENCV = ("GL", "SM", "Xext", "Xrender", "gthread-2.0")
 # A requirement that fits any cell is likely to fit one of these, and trying all would be slow.
@@ -142,6 +144,9 @@ class _Installer:
         for_uv = [line for line in lines if not mended_metadata.needs_pip(line)]
         exact = write_list(folder / "resolved.txt", [*for_uv, self._resolver.own_wheel.as_uri()])
         hashes = write_list(folder / "hashes.txt", self._resolver.hashed_lines())
+        # An extension that was built with a later numpy does not load in one before 1.25.
+        old = [line.replace("==", "<=") for line in lines if re.match(_NUMPY_BEFORE_1_25, line)]
+        options = [*options, "--build-constraints", write_list(folder / "build-numpy.txt", old)]
         self._uv(["pip", "install", "--no-deps", "-r", exact, "--constraints", hashes, *options])
         for line in filter(mended_metadata.needs_pip, lines):
             tools = [f"--with={tool}" for tool in _OLD_BUILD_TOOLS]

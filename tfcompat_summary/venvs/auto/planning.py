@@ -50,7 +50,7 @@ def make_plan(request: Request) -> Plan:
     cell, days, notes = _choose(request, change, names, declared, imported)
 
     wishes = packages.wishes_for(imported, declared, text)
-    wishes += _keras_limits(names.option, str(change.day))
+    wishes += _keras_limits(names.option, str(change.day), text)
     given = set(map(name_in, request.given)) - {""}
     installed = [w for w in wishes if not (w.is_limit or is_tensorflow(w.name))]
     installed = [w for w in installed if not fitting.reason_to_leave_out(w)]
@@ -164,12 +164,13 @@ def _days_of(cell: Cell, day: str) -> List[str]:
     return [within, day] if day > within else [within]
 
 
-def _keras_limits(option: Optional[str], day: str) -> List[Wish]:
+def _keras_limits(option: Optional[str], day: str, text: str) -> List[Wish]:
     if option != KERAS_2_2:
         return []
-    return [
-        Wish("keras<2" if day < _DAY_OF_KERAS_2 else "keras<2.2.5", Weight.GUESS, is_limit=True)
-    ]
+    lines = ["keras<2" if day < _DAY_OF_KERAS_2 else "keras<2.2.5"]
+    if re.search(r"\b(imdb|reuters)\.load_data\(", text):
+        lines.append("numpy<1.16.3")  # Later ones refuse the pickles in these two data sets.
+    return [Wish(line, Weight.GUESS, is_limit=True) for line in lines]
 
 
 def _advice_on(module: Import) -> str:
