@@ -289,10 +289,17 @@ def test_what_scikit_learn_and_numpys_lib_have_moved(tmp_path):
     code = """
         import numpy as np
         from sklearn import cross_validation
+        from sklearn.cluster import KMeans
         from sklearn.grid_search import ParameterGrid
         from sklearn.manifold import TSNE
+        from sklearn.utils.linear_assignment_ import linear_assignment
         print(cross_validation.train_test_split([1, 2, 3, 4], shuffle=False))
         print(list(ParameterGrid({"a": [1]})), TSNE(n_iter=300).max_iter, np.lib.pad([1], 1))
+        print(KMeans(3, n_jobs=4).n_clusters, linear_assignment([[5, 1], [2, 7]]).tolist())
     """
     write(tmp_path, {"train.py": code})
-    assert run(tmp_path, "train.py").stdout == "[[1, 2, 3], [4]]\n[{'a': 1}] 300 [0 1 0]\n"
+    assert run(tmp_path, "train.py").stdout.splitlines() == [
+        "[[1, 2, 3], [4]]",
+        "[{'a': 1}] 300 [0 1 0]",
+        "3 [[0, 1], [1, 0]]",
+    ]

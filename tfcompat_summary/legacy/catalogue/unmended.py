@@ -68,6 +68,7 @@ BREAKS = [
         r"(FrozenLake(8x8)?-v0|Pendulum-v0|Taxi-v2)\b",
         "gym no longer has this version of the environment",
     ),
+    Break("gensim", (4, 0), "Word2Vec", r"\b(size|iter)\s*=", "gensim 4 has another Word2Vec"),
     _method("h5py", (3, 0), "value", r"""(?<=['"]\]\.value)\b"""),
     _method("networkx", (2, 4), "node", r"\["),
     _method("networkx", (2, 0), "nodes_iter"),
