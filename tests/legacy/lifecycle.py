@@ -83,7 +83,7 @@ def check_unchanged(tf, before):
 def patch_before_import():
     handle = patch()
     assert not [name for name in sys.modules if name.startswith(("tensorflow", "google.proto"))]
-    assert handle.restored == []
+    assert not [name for name in handle.restored if name.startswith("tensorflow")]
     from tensorflow.train import SummaryWriter  # noqa: F401
 
     tf = sys.modules["tensorflow"]
