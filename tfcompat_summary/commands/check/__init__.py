@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from ...legacy.detect.check import check
-    from .wording import lines_of
+    from .wording import report_lines
 
     _forget_the_working_folder()
     if args.fix or args.diff:
@@ -38,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         print(json.dumps(_plain(found), indent=2))
     else:
-        for line in lines_of(found, args.path, is_complete=args.all):
+        for line in report_lines(found, args.path, is_complete=args.all):
             say(line)
     return 0 if found.can_run_here or args.fix else 1
 

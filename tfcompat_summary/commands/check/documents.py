@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from pathlib import Path
 from typing import Dict, Iterator, List, Sequence, Tuple, Union
 
 from ...legacy.detect import notebooks
@@ -16,9 +17,9 @@ _SAVES_A_FILE = re.compile(r"\s*%%(file|writefile)\b")
 _ONLY_ON_COLAB = re.compile(r"(?m)^(?=%tensorflow_version\b)")
 
 
-class Script:
+class ScriptFile:
     def __init__(self, path: str) -> None:
-        self.data = _bytes_of(path) if os.path.exists(path) else b""
+        self.data = Path(path).read_bytes() if os.path.exists(path) else b""
         self._encoding = encoding_of(self.data)
         self.code = self.data.decode(self._encoding)
 
@@ -27,9 +28,9 @@ class Script:
         return "".join(lines).encode(self._encoding)
 
 
-class Notebook:
+class NotebookFile:
     def __init__(self, path: str) -> None:
-        self.data = _bytes_of(path)
+        self.data = Path(path).read_bytes()
         cells = notebooks.read(path).cells
         self._cells = [_unless_it_is_saved(cell) for cell in cells if not cell.error]
         self.code = notebooks.Notebook(self._cells).script
@@ -53,13 +54,8 @@ class Notebook:
         return "".join([*pieces, document[done:]]).encode(encoding)
 
 
-def read(path: str) -> Union[Script, Notebook]:
-    return Notebook(path) if is_notebook(path) else Script(path)
-
-
-def _bytes_of(path: str) -> bytes:
-    with open(path, "rb") as file:
-        return file.read()
+def read(path: str) -> Union[ScriptFile, NotebookFile]:
+    return NotebookFile(path) if is_notebook(path) else ScriptFile(path)
 
 
 def _unless_it_is_saved(cell: notebooks.Cell) -> notebooks.Cell:

@@ -6,6 +6,7 @@ from typing import Dict, List, Optional, Sequence, Tuple
 
 from ...legacy.detect import changed_calls
 from ...legacy.detect.notebooks import lines_of
+from ...legacy.detect.reading import parse
 from .planning import Plan
 
 _PACKAGE = "tfcompat_summary"
@@ -50,7 +51,7 @@ def _with_arguments(call: str, arguments: Dict[str, str]) -> str:
 
 def _first_statement(code: str) -> Optional[Tuple[int, int]]:
     """The index of its line, and its column in bytes. What has to stay first does not count."""
-    for each in changed_calls.parse(code).body:
+    for each in parse(code).body:
         is_text = isinstance(each, ast.Expr) and type(each.value).__name__ in ("Constant", "Str")
         is_future = isinstance(each, ast.ImportFrom) and each.module == "__future__"
         # In a notebook, `pass` stands for a line such as `!pip install`.

@@ -15,14 +15,14 @@ from .editing import edited_lines
 from .planning import Planner
 
 
-class Change(NamedTuple):
+class FileChange(NamedTuple):
     file: str
     """With its links resolved."""
     old: bytes
     new: bytes
 
 
-def changes_of(planner: Planner, path: str) -> List[Change]:
+def changes_of(planner: Planner, path: str) -> List[FileChange]:
     """Nothing is written. The files that have to be left out join the planner's warnings."""
     top = os.path.join(os.path.realpath(path), "") if os.path.isdir(path) else ""
     changes = {}
@@ -37,11 +37,11 @@ def changes_of(planner: Planner, path: str) -> List[Change]:
         if new != document.data and not target.startswith(top):
             planner.warnings.append(f"{shown(file)} is left as it is, because it links to {target}")
         elif new != document.data:
-            changes[target] = Change(target, document.data, new)
+            changes[target] = FileChange(target, document.data, new)
     return list(changes.values())
 
 
-def save(changes: List[Change]) -> None:
+def save(changes: List[FileChange]) -> None:
     """If any file is protected, none is written."""
     protected = [shown(change.file) for change in changes if not _is_writable(change.file)]
     if protected:
@@ -54,12 +54,12 @@ def save(changes: List[Change]) -> None:
 
 
 def _is_writable(file: str) -> bool:
-    """Replacing a file needs only the right to its folder, but its own mode is the user's word."""
+    """Replacing a file needs only the right to its folder, but a read-only file is respected."""
     is_marked = os.path.exists(file) and not os.stat(file).st_mode & stat.S_IWUSR
     return not is_marked and os.access(os.path.dirname(file), os.W_OK)
 
 
-def diff_of(change: Change) -> Iterator[bytes]:
+def diff_of(change: FileChange) -> Iterator[bytes]:
     """In the form that `git apply` and `patch -p1` take."""
     name = os.fsencode(shown(change.file).replace(os.sep, "/"))
     old_name = b"a/" + name if os.path.exists(change.file) else b"/dev/null"

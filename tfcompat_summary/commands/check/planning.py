@@ -25,7 +25,7 @@ _LOGGER_IMPORT = re.compile(
 
 
 class Plan(NamedTuple):
-    """For one file. Its changed calls are edited in any case."""
+    """What `--fix` does to one file, besides editing its changed calls."""
 
     is_old: bool = False
     arguments: Optional[Dict[str, str]] = None
@@ -91,7 +91,7 @@ class Planner:
                 self.plans[file] = self.plans.get(file, Plan())._replace(is_old=True)
 
     def _warn_of_division(self, file: str) -> None:
-        """`run` does so when it meets `xrange`, which the edit takes away."""
+        """`run` warns of `/` where it meets `xrange`, and cannot once the edit has removed that."""
         sites = restored.sites_in(self._program, file, False) if os.path.exists(file) else []
         doubt = any(site.change.form == NAME for site in sites) and divisions.doubt_about(file)
         self.warnings += [f"{shown(file)}:{doubt}"] if doubt else []
@@ -145,7 +145,9 @@ class Planner:
             logger_lines=list(_imports_of_baselines(view, file)) if is_alone else (),
         )
         if is_alone:
-            return view.counts_on_patch(x for x in view.setting.course.scopes if not _is_theirs(x))
+            return view.counts_on_patch(
+                x for x in view.setting.course.scopes if not _is_in_baselines(x)
+            )
         return _shares_the_logger(view) or view.counts_on_patch(view.setting.course.scopes)
 
     def _plan_call(self, file: str, views: Sequence[Outlook]) -> None:
@@ -165,7 +167,7 @@ class Planner:
 
 
 def _packages_around(file: str) -> Iterator[str]:
-    """Their first files, from the outermost."""
+    """The `__init__.py` of each package around the file, from the outermost."""
     folder = os.path.dirname(file)
     own = os.path.join(folder, PACKAGE_FILE)
     if os.path.exists(own):
@@ -182,16 +184,16 @@ def _turns_off(file: str, view: Outlook) -> str:
     return f"{shown(view.setting.start.entry)} needs eager mode, which {shown(file)} turns off"
 
 
-def _is_theirs(file: str) -> bool:
+def _is_in_baselines(file: str) -> bool:
     return os.path.basename(package_of(file)) == "baselines"
 
 
 def _imports_of_baselines(view: Outlook, file: str) -> Dict[int, List[str]]:
-    """By their lines. A project's own copy of baselines may differ, and so keeps its logger."""
+    """The imported paths by line. A project's own baselines may differ, so it is left out."""
     program = view.setting.start.program
     place = program.finder.top_level("baselines")
     found: Dict[int, List[str]] = {}
-    if not _is_theirs(file) and (place is None or is_installed_file(place)):
+    if not _is_in_baselines(file) and (place is None or is_installed_file(place)):
         for scope in program.source(file).scopes.values():
             for each in scope.imports:
                 if is_within(each.path, "baselines"):

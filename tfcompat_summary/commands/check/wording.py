@@ -14,7 +14,7 @@ _MAX_ROWS = 10
 _TITLES = {KERAS_2_2: "graph mode and Keras 2.2", V1: "graph mode and Keras 2", KERAS_2: "Keras 2"}
 
 
-def lines_of(report: Report, path: str, is_complete: bool) -> Iterator[str]:
+def report_lines(report: Report, path: str, is_complete: bool) -> Iterator[str]:
     obstacles = [each for each in report.obstacles if each.argument != TENSORFLOW]
     certain = [each for each in obstacles if each.is_certain]
     possible = [each for each in obstacles if not each.is_certain]

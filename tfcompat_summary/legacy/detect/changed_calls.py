@@ -3,14 +3,14 @@
 import ast
 import re
 import sys
-import warnings
-from typing import Any, Dict, Iterable, List, NamedTuple, Optional, Set, Tuple, Union
+from typing import Any, Dict, Iterable, List, NamedTuple, Optional, Set, Tuple
 
 from ..engine.rows import ATTRIBUTE, CALL, FORMAT, MAY_FAIL, METHOD, NAME, STORE, Change
 from . import changes, evidence
 from .call_sites import FileNames, Match, matches
 from .harmless_calls import Values
 from .namespace import last_word
+from .reading import parse
 
 _WRAPPER = "as_before"
 _ITS_IMPORT = f"from tfcompat_summary import {_WRAPPER}"
@@ -32,12 +32,6 @@ class Site(NamedTuple):
     """There are none before Python 3.8, whose trees do not tell where an expression ends."""
     imports: Tuple[str, ...]
     """The lines that the edited file needs at its top."""
-
-
-def parse(text: Union[bytes, str], path: str = "<unknown>") -> ast.Module:
-    with warnings.catch_warnings():  # Old code is full of escapes that Python now warns about.
-        warnings.simplefilter("ignore")
-        return ast.parse(text, path)
 
 
 def find(text: str, is_old: bool) -> List[Site]:

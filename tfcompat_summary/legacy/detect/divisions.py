@@ -4,8 +4,8 @@ import ast
 import linecache
 from typing import Optional
 
-from .changed_calls import parse
 from .namespace import last_word
+from .reading import parse
 
 
 def doubt_about(file: str) -> Optional[str]:

@@ -27,11 +27,15 @@ class Vocabulary(NamedTuple):
     signs: Container[str]
 
 
-def read(text: Union[bytes, str], path: str, vocabulary: Vocabulary) -> Source:
-    """Raises one of UNREADABLE unless it is Python 3."""
+def parse(text: Union[bytes, str], path: str = "<unknown>") -> ast.Module:
     with warnings.catch_warnings():  # Old code is full of escapes that Python now warns about.
         warnings.simplefilter("ignore")
-        tree = ast.parse(text, path)
+        return ast.parse(text, path)
+
+
+def read(text: Union[bytes, str], path: str, vocabulary: Vocabulary) -> Source:
+    """Raises one of UNREADABLE unless it is Python 3."""
+    tree = parse(text, path)
     source = Source()
     namespace = Namespace(source, vocabulary.libraries)
 

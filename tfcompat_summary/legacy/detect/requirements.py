@@ -7,14 +7,13 @@ import json
 import os
 import re
 import sys
-import warnings
 from pathlib import Path
 from typing import Any, Callable, Dict, Iterable, Iterator, List, NamedTuple, Optional, Set
 
 from packaging.requirements import InvalidRequirement, Requirement
 
 from ...environment.well_known import is_well_known
-from . import whole_notebook
+from . import reading, whole_notebook
 from .namespace import string
 
 _Reader = Callable[[Path], Iterable[str]]
@@ -138,9 +137,7 @@ def _required_by_setup_py(file: Path) -> Iterator[str]:
 
 
 def _nodes(file: Path) -> List[ast.AST]:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        return list(ast.walk(ast.parse(_text_of(file))))
+    return list(ast.walk(reading.parse(_text_of(file))))
 
 
 def _setup_cfg(file: Path, with_extras: bool = True) -> Iterator[str]:
