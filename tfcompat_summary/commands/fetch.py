@@ -42,9 +42,10 @@ def run(args: argparse.Namespace) -> int:
 
 def _needed_by(path: Optional[str]) -> Iterable[str]:
     from ..legacy.detect import era, needs
+    from ..legacy.detect.whole_notebook import is_notebook
 
     if path is None:
         return packages.WITH_ORIGINAL
-    if path.endswith(".ipynb") or not os.path.isfile(path):
+    if is_notebook(path) or not os.path.isfile(path):
         return needs.of_path(path)
     return needs.of_program(era.decide([sys.executable, path]))

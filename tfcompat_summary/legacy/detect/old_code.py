@@ -69,7 +69,7 @@ def _is_old_by_itself(file: str, entry: Optional[str]) -> bool:
 @functools.lru_cache(maxsize=None)
 def _skim(file: str) -> skimming.Skim:
     """The reader of whole programs takes longer to load than a new program takes to skim."""
-    if file.endswith(".ipynb"):
+    if file.lower().endswith(".ipynb"):
         return askers.program().skim(file)
     try:
         with open(file, "rb") as opened:
