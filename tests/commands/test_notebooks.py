@@ -1,5 +1,6 @@
 """`run x.ipynb` and `run --register-kernel`, with real kernels."""
 
+import functools
 import json
 import os
 import signal
@@ -90,7 +91,9 @@ def test_a_signal_keeps_the_outputs_of_a_notebook_in_format_3(tmp_path, number, 
     old = {"metadata": {"name": ""}, "nbformat": 3, "worksheets": [{"cells": cells}]}
     (tmp_path / "a.ipynb").write_text(json.dumps(old), "utf-8-sig")
     words = [sys.executable, "-m", "tfcompat_summary", "run", "--output", "b.ipynb", "a.ipynb"]
-    with subprocess.Popen(words, cwd=str(tmp_path), stdout=subprocess.PIPE) as process:
+    # A suite that was started in the background ignores SIGINT, and so would its child.
+    heed = functools.partial(signal.signal, number, signal.SIG_DFL)
+    with subprocess.Popen(words, cwd=tmp_path, stdout=subprocess.PIPE, preexec_fn=heed) as process:
         assert process.stdout.read(2) == b"so"
         process.send_signal(number)
         assert process.wait(60) == 128 + number
