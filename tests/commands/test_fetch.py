@@ -189,7 +189,8 @@ def test_patch_never_downloads(machine):
     code = "import tfcompat_summary\ntfcompat_summary.patch(v1=True)\nimport tf_slim"
     (machine.home / "train.py").write_text(code)
     process = python("train.py", cwd=machine.home, env=machine.variables, status=1)
-    assert "tf_slim" in process.stderr.splitlines()[-1] and not machine.cache.exists()
+    error, note = process.stderr.splitlines()[-2:]
+    assert "tf_slim" in error and "--tf auto" in note and not machine.cache.exists()
 
 
 def test_fetch_needs_tensorflow(cli):

@@ -106,7 +106,9 @@ def test_a_subclass_of_keras_own_works_on_ours(tmp_path):
     assert steps(ours / "held_out")["pushed"] == [4, 8]
     assert {"own", "picture", "epoch_extra"} <= set(steps(ours / "train"))
     for run in ("train", "held_out"):
-        assert steps(ours / run).items() >= steps(own / run).items()  # 2.15 skips `batch_` tags.
+        # Keras 2 counts batches only while it profiles, and skips the `batch_` tags.
+        expected = {tag: found for tag, found in steps(own / run).items() if tag != "pushed"}
+        assert expected and {tag: steps(ours / run).get(tag) for tag in expected} == expected
 
 
 @needs("trainers")
