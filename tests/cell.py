@@ -56,8 +56,8 @@ _ROLES = {
     "fallbacks": r"-tf(1\.15|2\.22)$",
     "ordinary-programs": r"-tf2\.(2|15|22)$",
     "environments": r"-environments$",
-    # The oldest pip, the README's command, and the cell that measures coverage.
-    "fetching": r"^py(36|314)?-notf$",
+    # The oldest pip, and the cell that measures coverage.
+    "fetching": r"^py(36|315)-notf$",
     "plans": r"^py(36|314)?-notf$",  # `--tf auto` reads programs on the oldest Python too.
     "trainers": r"-trainers$",
     "gym-0.26": r"-frameworks$",
@@ -70,10 +70,10 @@ _ROLES = {
     "s3": r"-s3$",
     # These leave out what the plain cell without TensorFlow runs.
     "extras-only": r"-(frameworks|s3|trainers)$",
-    "fuse": r"-(notf|tf2\.22-notb)$",
-    "slow": r"-(notf|tf2\.22-notb)$",
-    # Long tests without TensorFlow run on the oldest Python and under the README's command.
-    "two-pythons": r"^py(36|311)?-notf$",
+    "fuse": r"^py(36|315)-notf$|-notb$",
+    "slow": r"^py(311|315)?-notf$|-notb$",
+    # A long test that no Python can sway runs only under the README's command.
+    "once": r"^py(311)?-notf$",
     # A test that neither TensorFlow nor any package's version can sway needs one cell a Python.
     "each-python": r"-(notf|stdlib|tf2\.1|tf2\.4|broken|tf2\.16|tf2\.22-notb)$",
 }
@@ -97,7 +97,7 @@ def tf_version(name):
 def features(name):
     if name is None:
         found = {package for package in _PACKAGES if importlib.util.find_spec(package)}
-        found.update(["each-python", "two-pythons", "distinct-tensorflow", "sampled-tensorflow"])
+        found.update(["each-python", "once", "distinct-tensorflow", "sampled-tensorflow"])
     else:
         name = name.replace("-coverage", "-notf")
         found = {each for each, cells in {**_PACKAGES, **_ROLES}.items() if re.search(cells, name)}

@@ -7,7 +7,7 @@ from helpers import needs
 
 import tfcompat_summary
 
-pytestmark = needs("two-pythons")
+pytestmark = needs("once")
 
 PACKAGE = pathlib.Path(tfcompat_summary.__file__).parent
 

@@ -32,7 +32,7 @@ def blocks():
         for number, (wanted, language, code) in enumerate(
             re.findall(BLOCK, page.read_text("utf-8"))
         ):
-            features = wanted.replace(",", " ").split() or ["two-pythons", "pandas"]
+            features = wanted.replace(",", " ").split() or ["once", "pandas"]
             if "tf2" in features:  # One cell is enough, as each block is a process.
                 features.append("server")
             if features == ["messages"]:

@@ -22,11 +22,10 @@ jobs:
           - py311-tf2.15
           - py313-tf2.22-notb
           - py37-tf1.15
-          - py314-coverage
+          - py315-coverage
           - py312-tf2.16
           - py313-environments
           - py37-tf2.2
-          - py315-notf
           - py311-notf
           - py36-notf
           - py311-trainers
@@ -39,6 +38,7 @@ jobs:
           - py37-tf2.1
           - py36-tf2.0
           - py36-stdlib
+          - py314-stdlib
           - py36-tf1.12
           - py36-tf1.4
           - py39-broken

@@ -118,7 +118,7 @@ def test_the_parts_of_a_run_are_not_averaged_together(tmp_path):
     assert groups["lr=1, y_low"] == ["a/y_low", "b/y_low"]
 
 
-@needs("pandas", "scipy", "two-pythons")
+@needs("pandas", "scipy", "once")
 @pytest.mark.parametrize("smoothing", [0, 0.9])
 def test_the_numbers_are_those_of_pandas(tmp_path, smoothing):
     import numpy as np

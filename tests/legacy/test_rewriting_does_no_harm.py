@@ -68,7 +68,7 @@ def test_rewritten_bytecode_loads_under_the_patch():
 
 def test_a_loader_that_compiles_in_its_own_way_keeps_its_code(tmp_path):
     class Instrumenting(SourceFileLoader):
-        def source_to_code(self, data, path):
+        def source_to_code(self, data, path, *name):
             return compile(data + b"\nis_instrumented = True", path, "exec")
 
     (tmp_path / "typed.py").write_text("def count(): return xrange(3)")

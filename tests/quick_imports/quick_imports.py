@@ -1,24 +1,39 @@
-"""Keeps the garbage collector away from the objects that importing TensorFlow or torch makes.
+"""Makes importing TensorFlow or torch quicker in the short processes that tests start.
 
-tox.ini puts this into the cells that have them. It saves a third of the time of the short
-processes that tests start.
+tox.ini puts this into the cells that have them. It saves nearly half of such a process's time.
 """
 
 import gc
 import os
 import sys
 
+# Keras 3 imports these if it finds them, for plots and audio files. No test needs that.
+_OPTIONAL_FOR_KERAS = ("matplotlib", "scipy.signal")
+
+
+def _is_importing(name):
+    return getattr(getattr(sys.modules.get(name), "__spec__", None), "_initializing", False)
+
 
 def _spare_the_import(phase, details):
-    modules = [sys.modules[name] for name in ("tensorflow", "torch") if name in sys.modules]
-    if any(getattr(module.__spec__, "_initializing", False) for module in modules):
+    """Keep the garbage collector away from the objects that the import makes."""
+    if _is_importing("tensorflow") or _is_importing("torch"):
         gc.freeze()  # novermin
-    elif modules:
+    elif "tensorflow" in sys.modules or "torch" in sys.modules:
         # A callback would swallow the exception of a signal handler that runs inside it.
         gc.callbacks.remove(_spare_the_import)
+
+
+class _HideFromKeras:
+    @staticmethod
+    def find_spec(name, path=None, target=None):
+        if name in _OPTIONAL_FOR_KERAS and _is_importing("keras.src"):
+            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
 
 
 if "PYTEST_CURRENT_TEST" in os.environ:
     gc.set_threshold(100_000)
     if hasattr(gc, "freeze"):
         gc.callbacks.append(_spare_the_import)
+    if os.environ.get("CELL", "").startswith("py313-tf2.22"):
+        sys.meta_path.insert(0, _HideFromKeras)

@@ -177,7 +177,7 @@ def events_in(records):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@needs("two-pythons")
+@needs("once")
 def test_copies(run, seed, monkeypatch):
     from tfcompat_summary.commands.convert.from_blocks import records_in_bulk
 

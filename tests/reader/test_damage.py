@@ -97,7 +97,7 @@ def run_with_large_records(folder, seed):
 
 
 @pytest.mark.parametrize("seed", range(3))
-@needs("two-pythons")
+@needs("once")
 def test_large_records_among_small_ones(run, seed, monkeypatch):
     monkeypatch.setattr("tfcompat_summary.reader.fast.blocks.BLOCK_SIZE", [500, 9000, 2**21][seed])
     path, points = run_with_large_records(run, seed)
@@ -124,7 +124,7 @@ def test_only_a_strict_read_checks_large_values_of_other_tags(run):
         tfs.read_scalars(run, "x", strict=True)
 
 
-@needs("two-pythons")
+@needs("once")
 def test_cut_off_at_any_byte(run, monkeypatch):
     monkeypatch.setattr("psutil.process_iter", list)  # 2,000 searches for a writer would be slow.
     path, points = random_run(run, 1, 12)
@@ -138,7 +138,7 @@ def test_cut_off_at_any_byte(run, monkeypatch):
 
 
 @pytest.mark.parametrize("seed", range(4))
-@needs("two-pythons")
+@needs("once")
 def test_a_flipped_bit_or_zeroed_stretch_costs_only_the_records_hit(run, seed):
     path, points = random_run(run, seed, 80)
     data, noise = path.read_bytes(), random.Random(seed)

@@ -90,7 +90,7 @@ def strings_in(path):
             yield str(ast.literal_eval(node))
 
 
-@needs("two-pythons")
+@needs("once")
 def test_only_the_rows_spell_a_tables_file_name():
     names = [name for row in layouts.LAYOUTS for name in (*row.file_names, *row.part_endings)]
     spelling = {

@@ -229,7 +229,7 @@ def test_records_of_each_size_are_those_of_the_plain_path(tmp_path):
     assert (tmp_path / file.name).read_bytes() == start + b"".join(map(frame, events))
 
 
-@needs("two-pythons")
+@needs("once")
 def test_memory_does_not_grow_with_the_points(run):
     import tracemalloc
 

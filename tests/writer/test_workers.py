@@ -130,7 +130,7 @@ def loaded(folder, tag):
     return sorted((event.step, make_ndarray(event.tensor_proto).item()) for event in events)
 
 
-@needs("posix", "tensorboard", "two-pythons")
+@needs("posix", "tensorboard", "once")
 @pytest.mark.filterwarnings("ignore:.*multi-threaded")
 @pytest.mark.parametrize("seed", range(12))
 def test_random_workers_and_restarts_match_a_model(run, seed):

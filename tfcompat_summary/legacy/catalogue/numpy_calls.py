@@ -91,7 +91,7 @@ CHANGES = [
         what="took an array of one element as a number",
         source=f"{_OURS}:with_numbers",
         effect=MAY_FAIL,
-        error=f"{_NOT_A_NUMBER}|number is required, not numpy.ndarray",
+        error=f"{_NOT_A_NUMBER}|number(?: is required)?, not ",
         since=("numpy", "2.4"),
     ),
     Change(
@@ -169,7 +169,7 @@ CHANGES = [
         what="read bytes",
         source=f"{_OURS}:from_buffer",
         effect=MAY_FAIL,
-        error="binary mode of fromstring",
+        error="binary mode of fromstring|requires a non-empty 'sep'",
         since=("numpy", "2.3"),
     ),
     Change(
