@@ -58,9 +58,11 @@ def main() -> None:
         expect("", "git", "clone", "--quiet", ROOT, "clone", cwd=root)
         expect("Successfully built", sys.executable, "-m", "build", "-o", "dist", "clone", cwd=root)
         sdist, wheel = (next(root.glob(f"dist/*{ending}")) for ending in (".tar.gz", ".whl"))
-        for version in (OLDEST, NEWEST):
+        url = f"git+{(root / 'clone').as_uri()}"
+        # Both the sdist and the URL are built from source, so each Python tries one of them.
+        for version, sources in {OLDEST: (sdist, wheel), NEWEST: (url, wheel)}.items():
             env = make_environment(version, root)
-            for source in (sdist, wheel, f"git+{(root / 'clone').as_uri()}"):
+            for source in sources:
                 try_out(env, source, Path(tempfile.mkdtemp(dir=root)))
 
 
