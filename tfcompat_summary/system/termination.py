@@ -44,7 +44,8 @@ def _wake_main_thread_at_sigterm(handler: object) -> None:
 
     An idle worker of a pool would then never end. So a second, harmless signal wakes that thread.
     """
-    assert sys.platform != "win32"
+    if sys.platform == "win32":
+        return
     main_thread = threading.get_ident()
     reading_end, writing_end = os.pipe()
     os.set_blocking(writing_end, False)
