@@ -6,7 +6,7 @@ from originals.harness import Outcome, assert_same, on_reference
 
 from tfcompat_summary import SummaryWriter
 
-pytestmark = needs("references")
+pytestmark = needs("references", "tf_keras")
 
 
 @pytest.mark.parametrize("tf", ["1.15", "2.2"])

@@ -22,6 +22,7 @@ def test_an_rnn_trains_as_it_did(tmp_path):
     assert_same(found, on_reference("keras_2_2_rnn"), rtol=1e-4)
 
 
+@needs("tf_keras")
 def test_its_rules_hold_whatever_back_end_keras_3_has_chosen(tmp_path):
     (tmp_path / "keras.json").write_text(json.dumps({"backend": "jax"}))
     found = under_run("keras_2_2_rules", tmp_path, flags=FLAGS, env={"KERAS_HOME": str(tmp_path)})
