@@ -1,7 +1,7 @@
 """Run the tests, installing what they need under .tox/.
 
     python3 scripts/check.py                 the suite on this Python, without TensorFlow
-    python3 scripts/check.py matrix          every cell of tox.ini, three at a time
+    python3 scripts/check.py matrix          every cell of tox.ini, four at a time
     python3 scripts/check.py py37-tf1.15     the cells named
     python3 scripts/check.py benchmarks      our speed beside the peers'
 
@@ -82,8 +82,8 @@ def main(arguments: List[str]) -> int:
     versions = sorted({f"3.{minor}" for minor in re.findall(r"\bpy3(\d+)", " ".join(cells))})
     discover = ["--discover", *(str(find_python(v)) for v in versions)] if versions else []
 
-    # Cells often wait for downloads and timers, so a third keeps two cores busy.
-    mode = ["run"] if len(cells) == 1 else ["run-parallel", "-p", "3", "--parallel-no-spinner"]
+    # Cells often wait for downloads and timers, so it takes four to keep two cores busy.
+    mode = ["run"] if len(cells) == 1 else ["run-parallel", "-p", "4", "--parallel-no-spinner"]
     if "--discard" in ours:
         mode += ["--override", f"testenv.commands+={DISCARD}"]
     status = subprocess.call([*tox, *mode, *discover, "-e", ",".join(cells), *for_pytest])
