@@ -16,7 +16,7 @@ from .source import ANY_ERROR, IMPORT_ERRORS
 _COMPILERS = re.compile(r"jit$|vectorize$|^compile$")
 _VERSION_WORDS = re.compile(r"(?i)version|^hasattr$|^(is_?)?py(thon)?_?[23]k?$")
 _NUMBER_FORMAT = re.compile(r"%(\(\w+\))?[-+ #0-9.*]*[deEfFgGi]")
-_LITERALS = ("Bytes", "Constant", "JoinedStr", "NameConstant", "Num", "Str")
+LITERALS = ("Bytes", "Constant", "JoinedStr", "NameConstant", "Num", "Str")
 _NEVER_ARRAYS = {"float", "format", "input", "int", "len", "range", "round", "str", "strip", "time"}
 _GIVE_ARRAYS = {"eval", "numpy", "predict", "predict_on_batch", "run"}
 _ERRORS = {CALL: "TypeError", METHOD: "AttributeError", NAME: "NameError"}
@@ -264,7 +264,7 @@ def _may_hold_arrays(node: ast.AST) -> bool:
         elif isinstance(part, ast.Subscript):
             if last_word(part.value) not in ("argv", "environ", "shape"):
                 return True
-        elif type(part).__name__ not in _LITERALS:
+        elif type(part).__name__ not in LITERALS:
             return True
     return False
 

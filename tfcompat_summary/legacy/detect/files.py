@@ -89,6 +89,10 @@ def is_standard_file(path: str) -> bool:
     return is_in_its_folder or path.startswith("<frozen ")
 
 
+def is_repository(folder: str) -> bool:
+    return os.path.exists(os.path.join(folder, ".git"))
+
+
 def encoding_of(source: bytes) -> str:
     """Python takes a declaration beside text in that encoding, which `tokenize` alone refuses."""
     import tokenize

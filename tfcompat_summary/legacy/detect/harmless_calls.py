@@ -9,10 +9,9 @@ import re
 from typing import Any, Dict, FrozenSet, List, Optional, Sequence
 
 from ..engine.rows import FORMAT, MAY_FAIL, STORE
-from .call_sites import FileNames, Match
+from .call_sites import LITERALS, FileNames, Match
 from .namespace import last_word
 
-_LITERALS = ("Bytes", "Constant", "JoinedStr", "NameConstant", "Num", "Str")
 _GIVE_PLAIN_VALUES = {"count", "float", "format", "index", "int", "len", "str", "strip", "time"}
 _KEEP_PLAIN_VALUES = {"abs", "ceil", "floor", "max", "min", "round", "sqrt"}
 _REDUCTIONS = {"argmax", "argmin", "mean", "median", "prod", "std", "sum"}
@@ -82,7 +81,7 @@ class Values:
             if last_word(node.value) != "self":
                 return last_word(node.value) in _SETTINGS
         elif not isinstance(node, ast.Name):
-            return type(node).__name__ in _LITERALS
+            return type(node).__name__ in LITERALS
         given = self._given.get(word, [None])
         return word in seen or self._are_plain(given, seen | {word})
 

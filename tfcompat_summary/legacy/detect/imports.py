@@ -12,7 +12,7 @@ from importlib.machinery import PathFinder
 from typing import Dict, Iterator, List, NamedTuple, Optional, Sequence, Set, Tuple
 
 from ...environment import well_known
-from .files import files_below, files_of
+from .files import files_below, files_of, is_repository
 from .program import Program
 from .reading import UNREADABLE, Vocabulary
 from .source import MAIN, TOP
@@ -175,7 +175,7 @@ class OwnModules:
 
     def _list_folders(self) -> List[str]:
         # Without a repository, the top may be the user's home.
-        tops = [top for top in self._project[-1:] if os.path.exists(os.path.join(top, ".git"))]
+        tops = filter(is_repository, self._project[-1:])
         files = (file for top in tops for file in files_below(top, [".py"]))
         return sorted(set(map(os.path.dirname, files)))
 

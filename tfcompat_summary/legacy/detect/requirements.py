@@ -14,6 +14,7 @@ from packaging.requirements import InvalidRequirement, Requirement
 
 from ...environment.well_known import is_well_known
 from . import reading, whole_notebook
+from .files import is_repository
 from .namespace import string
 
 _Reader = Callable[[Path], Iterable[str]]
@@ -54,7 +55,7 @@ def folders_of_project(script: str) -> List[Path]:
     below that, or else the folder that holds the script's package.
     """
     folders = list(Path(script).parents)
-    tops = [folder for folder in folders if (folder / ".git").exists()]
+    tops = [folder for folder in folders if is_repository(str(folder))]
     if not tops:
         outside_package = next((f for f in folders if not (f / "__init__.py").exists()), folders[0])
         working = [folder for folder in folders if folder == Path.cwd()]

@@ -6,6 +6,7 @@ import os
 from pathlib import Path
 from typing import Dict, List, Optional, Sequence
 
+from ...legacy.detect.files import is_repository
 from ...legacy.detect.git_dates import LastChange, last_commit
 from ...legacy.detect.notebook_dates import last_run
 
@@ -29,4 +30,4 @@ def last_change(files: Sequence[str]) -> LastChange:
 
 
 def repository_of(file: str) -> Optional[Path]:
-    return next((each for each in Path(file).resolve().parents if (each / ".git").exists()), None)
+    return next((each for each in Path(file).resolve().parents if is_repository(str(each))), None)

@@ -10,7 +10,7 @@ from ...environment.cells import CELLS, LAST_DAY_OF_TF_1, Cell, select
 from ...environment.detect import is_tensorflow
 from ...legacy.catalogue import KERAS_2_2
 from ...legacy.detect import era, evidence, imports, requirements
-from ...legacy.detect.files import shown
+from ...legacy.detect.files import is_repository, shown
 from ...legacy.detect.git_dates import LastChange
 from ...legacy.detect.imports import Import
 from ...legacy.detect.program import Start
@@ -74,7 +74,7 @@ def _folders_of_project(entry: str) -> List[Path]:
     folders = requirements.folders_of_project(entry)
     is_stray = dating.repository_of(entry) is None and Path.cwd() not in folders
     here = requirements.folders_of_project(os.path.abspath("_"))
-    return [*folders, *here] if is_stray and (here[-1] / ".git").exists() else folders
+    return [*folders, *here] if is_stray and is_repository(str(here[-1])) else folders
 
 
 def _holds_installed_packages(folder: str) -> bool:

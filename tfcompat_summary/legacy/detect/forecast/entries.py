@@ -4,7 +4,7 @@ import os
 from typing import Dict, Iterable, Iterator, List, NamedTuple, Optional, Set
 
 from .. import whole_notebook
-from ..files import Finder, package_of
+from ..files import Finder, is_repository, package_of
 from ..program import Program, Start
 from ..source import MAIN, TOP
 
@@ -73,7 +73,7 @@ class Project:
 
     def root_for_importing(self, file: str) -> str:
         package = package_of(file)
-        return package if _is_repository(package) else os.path.dirname(package)
+        return package if is_repository(package) else os.path.dirname(package)
 
     def _finder_for(self, file: str) -> Finder:
         return self.start(file, self.root_for_importing(file)).program.finder
@@ -105,7 +105,7 @@ class Project:
             self._program, file
         )
         tops = {path.partition(".")[0] for path in paths}
-        return "" in tops or (name in tops and is_out_of_reach and not _is_repository(package))
+        return "" in tops or (name in tops and is_out_of_reach and not is_repository(package))
 
 
 def _packages_of(file: str) -> Iterator[str]:
@@ -113,14 +113,10 @@ def _packages_of(file: str) -> Iterator[str]:
     if package_of(file) != file:
         yield package_of(file)
     folder = os.path.dirname(package_of(file))
-    while os.path.basename(folder).isidentifier() and not _is_repository(folder):
+    while os.path.basename(folder).isidentifier() and not is_repository(folder):
         if os.path.exists(os.path.join(folder, PACKAGE_FILE)):
             yield package_of(folder)
         folder = os.path.dirname(folder)
-
-
-def _is_repository(folder: str) -> bool:
-    return os.path.exists(os.path.join(folder, ".git"))
 
 
 def changes_path(program: Program, file: str) -> bool:
