@@ -54,6 +54,10 @@ def _first_number(*variables: str) -> Optional[int]:
 
 
 def _from_torch() -> Optional[Rank]:
+    """The rank under torchrun, or under Lightning's launcher.
+
+    Beyond two nodes, Lightning's numbers have gaps unless `LOCAL_WORLD_SIZE` is set.
+    """
     if not os.environ.get("WORLD_SIZE"):  # RANK alone is too common a name to trust.
         return None
     number = _first_number("RANK")

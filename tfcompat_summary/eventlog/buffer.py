@@ -109,7 +109,12 @@ class Buffer:
 
 
 class RemoteBuffer(Buffer):
-    """A thread sends the batches, so that a slow or failing store does not stall the program."""
+    """A thread sends the batches, so that a slow or failing store does not stall the program.
+
+    A `multiprocessing` worker or a pickled copy sends its buffer when it ends, through a handler
+    for SIGTERM if it has none. Where none can be set, or after a bare `os.fork`, each call is sent
+    at once.
+    """
 
     def __init__(self, max_events: float, max_seconds: float) -> None:
         super().__init__(max_events, max_seconds, ProcessLock())

@@ -29,6 +29,9 @@ def export_frozen_graph(
 ) -> FrozenGraph:
     """Write a frozen GraphDef, for TensorFlow's tools.
 
+    Outputs come in the order of `tf.nest.flatten`. A model that assigns to variables as it runs,
+    such as a stateful RNN, is refused, and so is a Keras LSTM on TensorFlow 2.0.
+
     Args:
         model: A TF 1 session, graph or GraphDef, a `tf.function`, or a Keras model.
         path: The file to write.

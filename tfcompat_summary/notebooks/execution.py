@@ -1,4 +1,9 @@
-"""Runs a notebook's cells in a kernel, and keeps a copy with the outputs so far."""
+"""Runs a notebook's cells in a kernel, and keeps a copy with the outputs so far.
+
+A cell that fails ends the run, unless it is tagged `raises-exception`, and `sys.exit()` ends it as
+it ends a script. The copy is saved after Ctrl-C or SIGTERM too. What compiled code prints goes only
+to the terminal.
+"""
 
 # mypy also runs where Jupyter is not installed.
 # mypy: disable-error-code="import-not-found, misc"

@@ -15,6 +15,8 @@ def read_scalars(
 ) -> Dict[str, Scalars]:
     """Every scalar of one run, by tag.
 
+    With `tags`, damage inside other tags' large values may go unnoticed, unless `strict` is set.
+
     Args:
         path: A run's folder, a folder above the only run, or one event file.
         tags: The tags to keep, as names or patterns like "train/*"; by default all.

@@ -1,4 +1,8 @@
-"""Fits a recipe's requirements to its TensorFlow, before any index is asked."""
+"""Fits a recipe's requirements to its TensorFlow, before any index is asked.
+
+An unpinned companion, such as Keras or tensorboard, gets the release that fits. Another TensorFlow
+in a `pip freeze` file gives way, with its companions and a note. In `--with` it is an error.
+"""
 
 import os
 import re

@@ -1,4 +1,7 @@
-"""`--fix` and `--diff`: the new bytes of each file, and how they are shown and saved."""
+"""`--fix` and `--diff`: the new bytes of each file, and how they are shown and saved.
+
+Each file keeps its encoding, line ends and permissions, and is replaced whole or not at all.
+"""
 
 import difflib
 import io

@@ -1,4 +1,15 @@
-"""Which files `--fix` edits, and what each of them gets."""
+"""Which files `--fix` edits, and what each of them gets.
+
+- Each script, notebook and outermost package that needs the patch gets a call of `patch`, in which
+  the user's own `v1=` or `keras=` stays. If a newer program imports the script, the call goes under
+  a test of `__name__`. Tests get it in `conftest.py`.
+- Changed calls are edited in those files and in tests. Other modules are left to the patch, unless
+  the edits leave no sign of the program's age.
+- `from baselines import logger` imports ours. If other code uses baselines too, the call gets
+  `replace_logger=True` instead. A project's own copy of baselines keeps its logger.
+- `%tensorflow_version` becomes a comment.
+- A link that leads out of the folder is left alone, with a warning.
+"""
 
 import os
 import re

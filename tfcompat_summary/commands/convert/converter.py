@@ -1,4 +1,8 @@
-"""Makes clean TensorBoard runs from a table, or from runs that are damaged or too large."""
+"""Makes clean TensorBoard runs from a table, or from runs that are damaged or too large.
+
+The new runs lack the purged points and the projector's files. A table without wall times gets its
+file's modification time.
+"""
 
 import os
 from typing import Callable, Dict, Iterator, List, NamedTuple, Optional

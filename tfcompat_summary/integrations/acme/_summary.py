@@ -28,6 +28,8 @@ _step_lock = ProcessLock()  # A graph runs its ops in several threads.
 class TFSummaryLogger:
     """Writes each row to TensorBoard, with tags like `<label>/EpisodeReturn`.
 
+    A row that lacks its `steps_key` takes the next step.
+
     Args:
         logdir: The folder or URL of the run.
         label: The first part of each tag.

@@ -29,6 +29,9 @@ _COLORS = ("gray", "red", "green", "yellow", "blue", "magenta", "cyan", "white",
 class TensorboardLogger:
     """Averages what is stored, and writes it to `<log_dir>/<name>`, after any earlier run.
 
+    It has all that the logger of fast-safe-rl 0.1.0 has, except `output_file` and `first_row`.
+    What cannot be appended to is kept, as `progress.1.txt` or `config.yaml.1`.
+
     Args:
         log_dir: A local folder; by default `runs`.
         log_txt: Whether to write `progress.txt` beside `tb`.

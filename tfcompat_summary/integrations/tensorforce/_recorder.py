@@ -25,6 +25,8 @@ class MetaParameterRecorder:
 
     The layout arguments of the `convert_` methods (`indent`, `separator`, `count`) are
     accepted from Tensorforce code, and change nothing.
+
+    This class can be assigned to `tensorforce.agents.learning_agent.MetaParameterRecorder`.
     """
 
     def __init__(self, current_frame: FrameType) -> None:

@@ -1,4 +1,8 @@
-"""Recognises the ways in which code makes ready for a name to be missing."""
+"""Recognises the ways in which code makes ready for a name to be missing.
+
+A guard is a test of the version or for the name, an `except` for the lookup's error, or a catch-all
+around a few statements. An `except` clause that raises or exits is no guard.
+"""
 
 import ast
 import re

@@ -2,6 +2,7 @@
 
 They are never stored in a library's own module, where all code would find them. The module's
 `__getattr__` hands them out instead, each time to code that the library's class approves.
+So each use of an old name costs a few microseconds.
 """
 
 import functools

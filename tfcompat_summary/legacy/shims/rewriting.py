@@ -1,4 +1,11 @@
-"""Which files are rewritten as they load, so that their changed calls work as they did."""
+"""Which files are rewritten as they load, so that their changed calls work as they did.
+
+An old file, as `detect/old_code.py` judges it, gets every changed call rewritten. Any other file of
+the program gets only the calls that always fail today, unless a `try` is ready for that. Other
+installed packages, files for numba and very long files are left alone.
+
+Tracebacks keep the file's own lines, and `__pycache__` keeps its plain code.
+"""
 
 import builtins
 import functools

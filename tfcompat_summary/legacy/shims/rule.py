@@ -1,6 +1,18 @@
 """The one rule of the patch: who asks for an old name decides whether it is there.
 
 An era is TF_1, or the name of another library for the time when it still had its old names.
+
+- In graph mode, the program's own files and the installed packages that were written for
+  TensorFlow 1 see every old name, and version 1's meaning of the names that both versions have.
+- A module that counts on a name which TensorFlow 2 never had sees every old name. It gets the graph
+  API only with a graph of its own.
+- A module that counts on an old name of another library sees that library's old names.
+- Code with no source, as at a prompt or in `exec`, sees every old name, and the graph API only in
+  graphs. So does a notebook's cell, except for a name that its statement tests for.
+- Other code sees none, unless a statement would fail without it.
+
+A module counts on a name if it uses it, unguarded, in code that can be reached. In `detect/`, see
+`guards`, `reach` and `evidence.strongest`.
 """
 
 import sys

@@ -114,6 +114,11 @@ class TensorFlow(OldLibrary):
         return quirks.wrapped_module(module)
 
     def gives_stand_in_to(self, importer: FrameType, by_name: bool) -> bool:
+        """The program's own files get it, and the libraries that cannot do without TensorFlow.
+
+        Under a `try` after which the program goes on, a file gets it only if it uses nothing that
+        the stand-in lacks.
+        """
         from ...detect import importers
 
         if importers.is_in(importer, self.probing_packages):
