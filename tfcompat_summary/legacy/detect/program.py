@@ -59,6 +59,7 @@ class Program:
         self._sources: Dict[str, Source] = {}
         self.errors: Dict[str, Exception] = {}
         """Why `source` found a file empty."""
+        self.notebook = functools.lru_cache(maxsize=None)(notebooks.read)
         self.skim = functools.lru_cache(maxsize=None)(self._skim)
         self.all_uses = functools.lru_cache(maxsize=None)(self._all_uses)
         self.imported_by = functools.lru_cache(maxsize=None)(self._imported_by)
@@ -66,7 +67,7 @@ class Program:
     def read(self, file: str) -> Source:
         """Raises one of UNREADABLE for a file that is not Python 3."""
         if file not in self._sources:
-            self._sources[file] = read(_bytes_of(file), file, self.vocabulary)
+            self._sources[file] = read(self._bytes_of(file), file, self.vocabulary)
         return self._sources[file]
 
     def source(self, file: str) -> Source:
@@ -79,7 +80,7 @@ class Program:
 
     def text(self, file: str) -> str:
         """The code of a file that parses."""
-        data = _bytes_of(file)
+        data = self._bytes_of(file)
         return data.decode(encoding_of(data), "replace")
 
     def tests_in(self, file: str) -> List[str]:
@@ -92,12 +93,19 @@ class Program:
     def with_root(self, root: str) -> "Program":
         """The reader for a program that starts in another folder. No file is read twice."""
         other = Program([root], self.vocabulary, self._telling_words, self._is_old)
-        vars(other).update(_sources=self._sources, errors=self.errors, skim=self.skim)
+        for shared in ("_sources", "errors", "notebook", "skim"):
+            setattr(other, shared, getattr(self, shared))
         return other
+
+    def _bytes_of(self, file: str) -> bytes:
+        if whole_notebook.is_notebook(file):
+            return self.notebook(file).script.encode(errors="replace")
+        with open(file, "rb") as opened:
+            return opened.read()
 
     def _skim(self, file: str) -> Skim:
         try:
-            return skim(_bytes_of(file))
+            return skim(self._bytes_of(file))
         except UNREADABLE:
             return skim(b"")
 
@@ -213,10 +221,3 @@ class Start(NamedTuple):
     entry: str
     root: str
     """The folder that Python puts on its path."""
-
-
-def _bytes_of(file: str) -> bytes:
-    if whole_notebook.is_notebook(file):
-        return notebooks.read(file).script.encode(errors="replace")
-    with open(file, "rb") as opened:
-        return opened.read()

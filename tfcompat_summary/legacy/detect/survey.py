@@ -62,7 +62,7 @@ def notebook_at(program: Program, file: str) -> Optional[notebooks.Notebook]:
     """None for a script, and for a notebook that cannot be read."""
     program.source(file)
     is_readable = whole_notebook.is_notebook(file) and file not in program.errors
-    return notebooks.read(file) if is_readable else None
+    return program.notebook(file) if is_readable else None
 
 
 def unparsed_in(program: Program, path: str) -> Iterator[Unparsed]:

@@ -1,6 +1,5 @@
 """How one program will fare under `run`, and what to type."""
 
-import functools
 import itertools
 import re
 from typing import Iterable, Iterator, List, NamedTuple, Set
@@ -108,10 +107,9 @@ def obstacles_in(setting: Setting) -> List[Obstacle]:
 
 def _placed(obstacles: Iterable[Obstacle], setting: Setting) -> Iterator[Obstacle]:
     """Give each its certainty and, in a notebook, its cell."""
-    read_notebook = functools.lru_cache(maxsize=None)(notebook_at)
     for each in obstacles:
         is_certain = each.is_certain and setting.course.is_sure(each.file, each.line)
-        notebook = read_notebook(setting.start.program, each.file)
+        notebook = notebook_at(setting.start.program, each.file)
         cell, line = notebook.place(each.line) if notebook else (None, each.line)
         yield each._replace(is_certain=is_certain, cell=cell, line=line)
 
