@@ -1,3 +1,4 @@
+import os
 import sys
 
 import cell
@@ -5,6 +6,7 @@ import pytest
 from helpers import needs, script
 
 from tfcompat_summary import detect
+from tfcompat_summary.environment.detect import tf_release
 
 
 @pytest.fixture
@@ -36,6 +38,14 @@ def test_finds_each_distribution(site, folder, distribution, version):
     found = detect()
     assert (str(found.tf_version), found.tf_distribution) == (version, distribution)
     assert not found.tf_imported
+    assert tf_release() == found.tf_version.release
+
+
+def test_it_sees_what_a_notebook_has_installed_since(site):
+    os.utime(site, (0, 0))
+    assert tf_release() == ()
+    (site / "tensorflow-2.16.0rc1.dist-info").mkdir()
+    assert tf_release() == (2, 16, 0)
 
 
 def test_neighbours_do_not_count(site):

@@ -30,7 +30,7 @@ def test_asking_for_nothing_changes_and_loads_nothing(tmp_path):
         assert state() == before
         with patch(v1=True, replace_logger=True):
             assert state() != before
-            heavy = {"tensorflow", "tensorboard", "numpy", "scipy", "google.protobuf"}
+            heavy = {"tensorflow", "tensorboard", "numpy", "scipy", "google.protobuf", "packaging"}
             assert not heavy & set(sys.modules)
         assert state() == before
     """

@@ -1,11 +1,10 @@
 """Which TensorFlow is here, found without importing it."""
 
-import os
 import re
-import sys
 from typing import TYPE_CHECKING, NamedTuple, Optional, Tuple
 
 from ..pickles import pickled_as
+from . import releases
 from .optional import imported
 
 if TYPE_CHECKING:
@@ -16,7 +15,6 @@ _DISTRIBUTION = (
     r"(?:tensorflow|tf_nightly|intel_tensorflow|nvidia_tensorflow)"
     r"(?:_(?:cpu|gpu|tpu|intel|aws|macos|rocm|aarch64|avx512|directml|2_0_preview))*"
 )
-_METADATA_FOLDER = r"(?i)({})-(\d[^-]*?)(?:-py[\d.]+)?\.(?:dist|egg)-info"
 
 
 @pickled_as()
@@ -38,28 +36,23 @@ def detect() -> Detection:
     return Detection(_parse(getattr(tf, "__version__", version)), distribution, tf is not None)
 
 
+def tf_release() -> releases.Release:
+    """The numbers of `detect().tf_version`, without the 10 ms that `packaging` takes to import."""
+    version = getattr(imported("tensorflow"), "__version__", None) or _installed()[1]
+    return releases.numbers(str(version))
+
+
 def is_tensorflow(distribution: str) -> bool:
     """Whether this is one of the names under which TensorFlow is published."""
     return bool(re.fullmatch(_DISTRIBUTION, re.sub(r"[-.]", "_", distribution.lower())))
 
 
-def installed_version(distribution: str) -> Optional["Version"]:
-    """The version of any other package, by its name with underscores."""
-    return _parse(_installed(re.escape(distribution))[1])
-
-
-def _installed(distribution: str = _DISTRIBUTION) -> Tuple[Optional[str], Optional[str]]:
-    # Listing the folders takes under 1 ms. importlib.metadata takes 65 ms, and needs Python 3.8.
-    pattern = re.compile(_METADATA_FOLDER.format(distribution))
-    for folder in sys.path:
-        try:
-            names = sorted(os.listdir(folder or "."))
-        except OSError:
-            continue
-        for name in names:
-            match = name.endswith("-info") and pattern.fullmatch(name)
-            if match:
-                return match.group(1).lower().replace("_", "-"), match.group(2)
+def _installed() -> Tuple[Optional[str], Optional[str]]:
+    pattern = re.compile(_DISTRIBUTION)
+    for installed in releases.on_the_path():
+        for name, version in installed.items():
+            if pattern.fullmatch(name):
+                return name.replace("_", "-"), version
     return None, None
 
 
@@ -71,5 +64,5 @@ def _parse(text: Optional[str]) -> Optional["Version"]:
     try:
         return Version(text)
     except InvalidVersion:  # Builds from source append all sorts of things.
-        release = re.match(r"\d+(\.\d+)*", text)
-        return Version(release.group()) if release else None
+        release = releases.numbers(text)
+        return Version(".".join(map(str, release))) if release else None

@@ -31,6 +31,15 @@ def is_tf1_version(version: object) -> bool:
     return str(version).startswith(("0.", "1."))
 
 
+def is_tf1_release(release: Tuple[int, ...]) -> bool:
+    """False for the empty release, which means that there is no TensorFlow."""
+    return () < release < (2,)
+
+
+def is_tf2_release(release: Tuple[int, ...]) -> bool:
+    return release >= (2,)
+
+
 def includes_keras(release: Tuple[int, ...]) -> bool:
     """Whether `tf.keras` is TensorFlow's own code. From 2.6 it is the `keras` package."""
     return release < (2, 6)

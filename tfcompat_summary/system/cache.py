@@ -2,10 +2,12 @@
 
 import contextlib
 import os
-from pathlib import Path
-from typing import Callable, Iterator
+from typing import TYPE_CHECKING, Callable, Iterator
 
 from ..environment.optional import require
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 VARIABLE = "TFCOMPAT_SUMMARY_CACHE"
 
@@ -13,11 +15,19 @@ ReportLine = Callable[[str], None]
 """A function that shows the user one line of progress."""
 
 
-def folder() -> Path:
+def folder() -> "Path":
     """Return the cache folder, which may not exist yet."""
+    from pathlib import Path
+
+    return Path(place())
+
+
+def place(*parts: str) -> str:
+    """Return a path in the cache folder as text, since pathlib would slow every patched start."""
     # platformdirs would move existing caches on macOS, and add 10 ms to each start of `run --tf`.
     default = os.path.join(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "tfcompat-summary")
-    return Path(os.path.abspath(os.path.expanduser(os.environ.get(VARIABLE) or default)))
+    root = os.path.abspath(os.path.expanduser(os.environ.get(VARIABLE) or default))
+    return os.path.join(root, *parts)
 
 
 @contextlib.contextmanager

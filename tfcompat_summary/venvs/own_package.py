@@ -4,9 +4,9 @@ It cannot be fetched again: no registry has it, and the wheel or git URL it came
 """
 
 import functools
-import hashlib
 import os
 import sys
+import zlib
 from pathlib import Path
 from typing import Iterator, Tuple
 
@@ -19,11 +19,11 @@ _WHEEL_FILE = f"Wheel-Version: 1.0\nGenerator: {NAME}\nRoot-Is-Purelib: true\nTa
 
 @functools.lru_cache(maxsize=None)
 def fingerprint() -> str:
-    """Return a hash of our code, so that no environment runs a copy from before an upgrade."""
-    digest = hashlib.sha256()
+    """Return a checksum of our code, so that no environment runs a copy from before an upgrade."""
+    checksum = 0
     for _, content in _files():
-        digest.update(content)
-    return digest.hexdigest()
+        checksum = zlib.crc32(content, checksum)
+    return f"{checksum:08x}"
 
 
 def write_wheel(folder: Path) -> Path:

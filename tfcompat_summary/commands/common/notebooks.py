@@ -6,7 +6,6 @@ import os
 import sys
 from typing import TYPE_CHECKING, List, Optional
 
-from ...system.shell import pip_command
 from . import real_tensorflow
 from .output import complain, report
 
@@ -52,6 +51,8 @@ def _notebook_in(args: argparse.Namespace) -> Optional[str]:
 def _refuse_without(*packages: str) -> None:
     missing = [name for name in packages if importlib.util.find_spec(name) is None]
     if missing:
+        from ...system.shell import pip_command
+
         raise ImportError(f"this needs our notebooks extra: {pip_command(' '.join(missing))}")
 
 
@@ -88,7 +89,7 @@ def _kernel_for(args: argparse.Namespace) -> "Kernel":
     from ...system import cache
 
     # The kernel starts in the notebook's folder, and a registered one without our variables.
-    variables = {cache.VARIABLE: str(cache.folder())} if os.environ.get(cache.VARIABLE) else {}
+    variables = {cache.VARIABLE: cache.place()} if os.environ.get(cache.VARIABLE) else {}
     if args.tf is None:
         run_here = [sys.executable, "-m", "tfcompat_summary", "run", *real_tensorflow.flags(args)]
         variables["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), "${PATH}"])

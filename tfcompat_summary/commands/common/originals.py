@@ -34,7 +34,7 @@ def provide_for(decision: "Decision") -> None:
     from ...legacy.detect import needs
 
     if os.environ.get(cache.VARIABLE):  # The program may leave the folder that this starts from.
-        os.environ[cache.VARIABLE] = str(cache.folder())
+        os.environ[cache.VARIABLE] = cache.place()
     if not _is_offline():
         provide(needs.of_program(decision))
 

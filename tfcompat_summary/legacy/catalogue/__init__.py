@@ -72,7 +72,11 @@ def signs() -> Dict[str, str]:
 
 
 def _declared(name: str) -> List[Any]:
+    return [getattr(module, name) for module in _modules() if hasattr(module, name)]
+
+
+@functools.lru_cache(maxsize=None)
+def _modules() -> List[Any]:
     files = sorted(os.listdir(os.path.dirname(__file__)))
     stems = [file[:-3] for file in files if file.endswith(".py") and file[0].isalpha()]
-    modules = [importlib.import_module(f"{__name__}.{stem}") for stem in stems]
-    return [getattr(module, name) for module in modules if hasattr(module, name)]
+    return [importlib.import_module(f"{__name__}.{stem}") for stem in stems]

@@ -17,10 +17,11 @@ from typing import (
     Tuple,
 )
 
-from ...environment import quirks
+from ...environment import quirks, releases
 from ...environment.cells import CELLS
-from ...environment.detect import detect
+from ...environment.detect import tf_release
 from ...environment.optional import is_installed_file
+from ...environment.releases import Release
 from ..catalogue import KERAS_2_2, KERAS_3, V1
 from . import evidence, installed, keras_age, whole_notebook
 from .files import Finder, package_of
@@ -30,7 +31,7 @@ from .reach import Reach
 from .relevance import Relevance, Traits
 from .source import MAIN, TOP, is_provided
 from .telling import ALL, FOR_A_CHANGE, NEEDED, Skimmer, Sought
-from .verdict import Case, Decision, Findings, Release, in_graph_mode, weigh
+from .verdict import Case, Decision, Findings, in_graph_mode, weigh
 
 __all__ = ["Decision", "decide", "eras_of_module", "foresee", "is_for_graphs", "reachable_uses"]
 __all__ += ["start_of"]
@@ -46,20 +47,17 @@ def decide(
         v1: Whether the user wants graph mode, if they have said.
         keras: The option for the Keras that they want, if they have said.
     """
-    version = detect().tf_version
-    is_tf2 = version is not None and not quirks.is_tf1_version(version)
-    place = start_of(command) if is_tf2 else None
+    release = tf_release()
+    place = start_of(command) if quirks.is_tf2_release(release) else None
     start = Start(evidence.new_program([place[1]]), *place) if place else None
-    release = version.release if version else ()
     return _choose(start, release, v1, keras)._replace(start=start)
 
 
 def foresee(start: Start) -> Decision:
     """What `run` will decide by itself. With no TensorFlow here, the newest will be installed."""
-    version = detect().tf_version
-    if version is not None and quirks.is_tf1_version(version):
+    release = tf_release() or releases.numbers(CELLS[-1].release)
+    if quirks.is_tf1_release(release):
         return Decision()
-    release = version.release if version else tuple(map(int, CELLS[-1].release.split(".")))
     return _choose(start, release, v1=None, keras=None)._replace(start=start)
 
 

@@ -6,7 +6,7 @@ from importlib.machinery import PathFinder
 from typing import Iterable, Iterator, List, Set
 
 from ...environment import quirks
-from ...environment.detect import detect
+from ...environment.detect import tf_release
 from ...environment.optional import is_installed_file
 from .. import catalogue
 from ..catalogue import KERAS_2, KERAS_2_2, KERAS_3, V1
@@ -63,8 +63,8 @@ def _of_row(row: Row) -> Set[str]:
 
 
 def _is_included(row: Row) -> bool:
-    version = detect().tf_version if WRAPPERS in row.sources else None
-    return version is not None and quirks.has_scikit_learn_wrappers(version.release)
+    release = tf_release() if WRAPPERS in row.sources else ()
+    return bool(release) and quirks.has_scikit_learn_wrappers(release)
 
 
 def of_program(decision: Decision) -> Set[str]:

@@ -5,9 +5,7 @@ Each line of a cell stays one line, so that a place in the result is a place in 
 
 import ast
 import bisect
-import json
 import re
-import tokenize
 import warnings
 from typing import Any, Dict, List, NamedTuple, Optional, Tuple
 
@@ -66,6 +64,8 @@ class Notebook:
 
 def read(path: str) -> Notebook:
     """Raises ValueError if the file is not a notebook for Python."""
+    import json  # Every start of `run` loads this file, and few have a notebook.
+
     with open(path, "rb") as file:
         document = json.loads(file.read())
     try:
@@ -149,6 +149,8 @@ def _end_of_command(lines: List[str], start: int) -> int:
 
 
 def _end_of_statement(lines: List[str], start: int) -> int:
+    import tokenize
+
     if lines[start].strip()[:1] in ("", "#"):
         return start + 1
     rest = (lines[index] for index in range(start, len(lines)))

@@ -3,7 +3,7 @@
 import collections
 import functools
 import re
-from typing import Dict, FrozenSet, Optional, Set
+from typing import Dict, FrozenSet, Optional, Set, Tuple
 
 from .. import catalogue
 from ..catalogue import KERAS_2, V1
@@ -23,6 +23,7 @@ Sought = Optional[FrozenSet[str]]
 ALL = None
 FOR_A_CHANGE = frozenset([V1, KERAS_2, OLD_KEY, ASKS_FOR_ACCURACY, DISABLES_EAGER])
 
+_WORD = re.compile(r"\w+")
 _OTHER_LAYERS = re.compile(r"""(?<!keras)[.'"]\s*layers\b""")
 
 # Each word, with texts of which one must be in the file too.
@@ -32,8 +33,7 @@ _Clues = Dict[str, Set[str]]
 class Skimmer:
     def __init__(self, program: Program, sought: Sought) -> None:
         self._program = program
-        self._of_names = _clues(sought, of_names=True)
-        self._of_others = _clues(sought, of_names=False)
+        self._of_names, self._of_others = _clues(sought)
 
     def traits_of(self, file: str) -> Traits:
         skim = self._program.skim(file)
@@ -56,21 +56,24 @@ def _has_other_layers(skim: Skim) -> bool:
 
 
 @functools.lru_cache(maxsize=None)
-def _clues(sought: Sought, of_names: bool) -> _Clues:
+def _clues(sought: Sought) -> Tuple[_Clues, _Clues]:
+    """Those of the libraries' names, and those of the other signs."""
     rows = catalogue.index().by_path
     meanings = {
         **{path: row.option for path, row in rows.items() if row.option},
         **catalogue.signs(),
     }
-    clues: _Clues = collections.defaultdict(set)
+    of_names: _Clues = collections.defaultdict(set)
+    of_others: _Clues = collections.defaultdict(set)
     for use, meaning in meanings.items():
-        if evidence.names_a_library(use) == of_names and (sought is ALL or meaning in sought):
-            *_, before, word = "", *re.findall(r"\w+", use)
+        if sought is ALL or meaning in sought:
+            *_, before, word = "", *_WORD.findall(use)
             if use == f".{word}()":
                 before = use[:-1]
             elif use.startswith("tensorflow.python.keras."):
                 before = "python"  # The rest of such a name is in every program for Keras.
             # Another file may have imported the module for this one, under any name.
             is_passed_on = before in ("tensorflow", "v1") or (before == "backend" and meaning == V1)
+            clues = of_names if evidence.names_a_library(use) else of_others
             clues[word].add("" if is_passed_on else before)
-    return clues
+    return of_names, of_others

@@ -6,6 +6,7 @@ import importlib.util
 from typing import Callable, Dict, Iterable, List, NamedTuple, Optional, Set, Tuple
 
 from ...environment import quirks
+from ...environment.releases import Release
 from .. import catalogue
 from ..catalogue import KERAS_2, KERAS_2_2, KERAS_2_11, KERAS_3, NOT_KERAS_2_2, NOT_V1, V1, options
 from ..catalogue import keras_signs as signs
@@ -16,8 +17,6 @@ from .files import shown
 from .keras_age import Age, Period
 from .keras_use import KerasUse
 from .program import Start, Use
-
-Release = Tuple[int, ...]
 
 # Only TensorFlow 1 has this call, so the eager code beside it says nothing against that version.
 _ENABLE_EAGER = "tensorflow.enable_eager_execution"

@@ -93,11 +93,11 @@ class RowIndex:
 
     def __init__(self, rows: Iterable[Row]) -> None:
         self.by_path = {row.path: row for row in rows}
+        homes = {path.rpartition(".")[0] for path, row in self.by_path.items() if row.sources}
         self.modules = {
-            row.path[:end]
-            for row in self.by_path.values()
-            for end, character in enumerate(row.path)
-            if character == "." and row.sources
+            home.rsplit(".", levels)[0]
+            for home in homes - {""}
+            for levels in range(home.count(".") + 1)
         }
 
     def covering(self, path: str) -> Optional[Row]:

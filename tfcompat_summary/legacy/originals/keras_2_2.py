@@ -12,7 +12,7 @@ from types import FrameType
 from typing import Any, Iterator
 
 from ...environment import quirks
-from ...environment.detect import detect
+from ...environment.detect import tf_release
 from ...errors import SummaryWarning, note
 from ..engine.importlib_bootstrap import ImportFunctions, calling_frame
 from ..engine.journal import Journal
@@ -32,13 +32,13 @@ _ERRORS_OF_LATER_CODE = (
 
 def switch_on(journal: Journal) -> None:
     """The option `keras_2_2`."""
-    version = detect().tf_version
-    if version is None or quirks.is_tf1_version(version):
+    release = tf_release()
+    if not quirks.is_tf2_release(release):
         return
     folder = store.folder_of(KERAS_2_2)
     if folder is not None:
         TwoVersions(_Keras(folder, journal), journal)
-    elif not (quirks.includes_keras(version.release) and importlib.util.find_spec("keras")):
+    elif not (quirks.includes_keras(release) and importlib.util.find_spec("keras")):
         _warn_of_imitation(journal)
 
 

@@ -4,7 +4,7 @@ import importlib.util
 from typing import Iterable, List, Optional
 
 from ...environment import quirks
-from ...environment.detect import detect
+from ...environment.detect import tf_release
 from ...environment.optional import distribution_of
 from . import store, wheels
 
@@ -33,11 +33,11 @@ _OLDEST_FOR_ADDONS = (2, 13)
 
 def relevant(packages: Iterable[str]) -> List[str]:
     """Those of `packages` that this TensorFlow does not include."""
-    version = detect().tf_version
+    release = tf_release()
     included: Iterable[str] = ()
-    if version is not None and quirks.is_tf1_version(version):
+    if quirks.is_tf1_release(release):
         included = (*_WENT_WITH_KERAS_2, CONTRIB, KERAS_2_2, SLIM)
-    elif version is not None and not quirks.brings_keras_3(version.release):
+    elif release and not quirks.brings_keras_3(release):
         included = _WENT_WITH_KERAS_2
     return sorted(set(packages).difference(included))
 
@@ -49,12 +49,12 @@ def missing(packages: Iterable[str]) -> List[str]:
 
 def key_of(package: str) -> Optional[str]:
     """The key of the package's original, if there is one for this TensorFlow."""
-    version = detect().tf_version
-    if version is None or quirks.is_tf1_version(version):
+    release = tf_release()
+    if not quirks.is_tf2_release(release):
         return None
     if package == KERAS_2:
-        return wheels.tf_keras_for(version.release) or None
-    if package == ADDONS and version.release < _OLDEST_FOR_ADDONS:
+        return wheels.tf_keras_for(release) or None
+    if package == ADDONS and release < _OLDEST_FOR_ADDONS:
         return None
     return _KEYS.get(package)
 
@@ -81,16 +81,16 @@ def pip_command(packages: Iterable[str]) -> Optional[str]:
     names = [name for name in missing(packages) if not _is_fetchable(name)]
     plain = [distribution_of(name) for name in names if name != KERAS_2]
     steps = [f"pip install {' '.join(plain)}"] if plain else []
-    version = detect().tf_version
-    if KERAS_2 in names and version is not None:
+    release = tf_release()
+    if KERAS_2 in names and release:
         # With its dependencies, it would add a second TensorFlow beside tensorflow-cpu.
-        steps.append(f'pip install "tf-keras=={version.major}.{version.minor}.*" --no-deps')
+        steps.append(f'pip install "tf-keras=={release[0]}.{release[1]}.*" --no-deps')
     return " && ".join(steps) or None
 
 
 def _is_fetchable(package: str) -> bool:
     """Where TensorFlow is missing too, this assumes that the user will install it first."""
-    return bool(key_of(package)) if detect().tf_version else package in WITH_ORIGINAL
+    return bool(key_of(package)) if tf_release() else package in WITH_ORIGINAL
 
 
 def _is_installed(package: str) -> bool:

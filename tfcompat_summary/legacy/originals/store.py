@@ -3,15 +3,14 @@
 import os
 from typing import Optional
 
+from ...system import cache
 from .wheels import ORIGINALS
 
 FETCH_COMMAND = "tfcompat-summary fetch"
 
 
 def place_of(key: str) -> str:
-    from ...system import cache  # It brings pathlib, which would slow every patched start.
-
-    return os.path.join(cache.folder(), "originals", key)
+    return cache.place("originals", key)
 
 
 def folder_of(key: str) -> Optional[str]:

@@ -7,7 +7,7 @@ import functools
 from typing import Any, Callable
 
 from ...environment import quirks
-from ...environment.detect import detect
+from ...environment.detect import tf_release
 from ..catalogue.keras import OPTIMIZERS
 from ..engine.hooks import after_import
 from ..engine.journal import Journal
@@ -25,8 +25,7 @@ _NEW_KEYWORDS = {"ema_momentum", "jit_compile", "use_ema", "weight_decay"}
 
 
 def switch_on(journal: Journal) -> None:
-    version = detect().tf_version
-    if version is None or not quirks.has_new_optimizers(version.release):
+    if not quirks.has_new_optimizers(tf_release()):
         return
     for name in _PUBLIC_MODULES:
         after_import(name, functools.partial(_restore_classes, journal), journal)

@@ -6,6 +6,7 @@ from typing import Iterator
 
 from ...environment import quirks
 from ...errors import BackendError, note
+from ...system import cache
 from ..detect import old_code
 from ..detect.files import is_standard_file
 from ..engine.journal import Journal
@@ -39,11 +40,7 @@ def _has_ended_the_program() -> bool:
 
 
 def _is_in_its_own_day() -> bool:
-    from ...system import cache
-
-    return quirks.is_tf1(sys.modules.get("tensorflow")) or sys.prefix.startswith(
-        str(cache.folder())
-    )
+    return quirks.is_tf1(sys.modules.get("tensorflow")) or sys.prefix.startswith(cache.place())
 
 
 def _is_old() -> bool:

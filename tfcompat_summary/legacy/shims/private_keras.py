@@ -9,7 +9,7 @@ from types import FrameType
 from typing import Any, Optional, Sequence
 
 from ...environment import quirks
-from ...environment.detect import detect
+from ...environment.detect import tf_release
 from ..catalogue import NEEDS_1_15, tf_private_keras
 from ..detect import askers
 from ..engine import stand_in, two_values
@@ -26,8 +26,8 @@ _PREFIXES = tuple(f"{module}." for module in tf_private_keras.MODULES)
 
 def switch_on(journal: Journal) -> None:
     """A part of the option `keras_2`."""
-    version = detect().tf_version
-    if version is None or quirks.includes_keras(version.release) or packages.missing(["tf_keras"]):
+    release = tf_release()
+    if not release or quirks.includes_keras(release) or packages.missing(["tf_keras"]):
         return
     names = LazyNames(RowIndex(tf_private_keras.rows()), lambda path: f"{path} {NEEDS_1_15}")
     python = names.make_module("tensorflow.python")

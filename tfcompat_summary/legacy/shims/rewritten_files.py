@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import hashlib
 import importlib.util
 import marshal
 import os
@@ -11,7 +10,7 @@ from types import CodeType
 from typing import Optional, Sequence
 
 from ..._version import __version__
-from ...system import cache
+from ...system import cache, disk
 from ..engine.rows import Change
 
 _SHORT_FILE = 4096  # It is rewritten in a few milliseconds.
@@ -22,24 +21,24 @@ def code_of(source: bytes, file: str, changes: Sequence[Change]) -> Optional[Cod
     if len(source) <= _SHORT_FILE:
         return _rewrite(source, file, changes)
     # A file has one entry for each Python, which an edit replaces.
-    entry = cache.folder() / "rewritten" / _digest(os.path.abspath(file), sys.prefix).hex()
+    entry = cache.place("rewritten", _digest(os.path.abspath(file), sys.prefix).hex())
     stamp = _digest(
         source, file, changes, importlib.util.MAGIC_NUMBER, sys.flags.optimize, _maker()
     )
-    with contextlib.suppress(OSError, EOFError, ValueError):
-        data = entry.read_bytes()
+    with contextlib.suppress(OSError, EOFError, ValueError), open(entry, "rb") as kept:
+        data = kept.read()
         if data.startswith(stamp):
             return marshal.loads(data[len(stamp) :])  # type: ignore[no-any-return]
     code = _rewrite(source, file, changes)
-    with contextlib.suppress(OSError):  # Without a cache, the next start is only slower.
-        entry.parent.mkdir(parents=True, exist_ok=True)
-        draft = entry.with_suffix(f".{os.getpid()}")
-        draft.write_bytes(stamp + marshal.dumps(code))
-        draft.replace(entry)
+    # Without a cache, the next start is only slower.
+    with contextlib.suppress(OSError), disk.replacing(entry) as draft:
+        draft.write(stamp + marshal.dumps(code))
     return code
 
 
 def _digest(*parts: object) -> bytes:
+    import hashlib
+
     return hashlib.sha256(ascii(parts).encode()).digest()[:16]
 
 

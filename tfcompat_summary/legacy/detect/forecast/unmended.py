@@ -5,8 +5,9 @@ import re
 from typing import Iterator, List, Optional
 
 from ....environment import quirks
-from ....environment.detect import detect, installed_version
+from ....environment.detect import detect, tf_release
 from ....environment.optional import distribution_of
+from ....environment.releases import release_of
 from ... import catalogue
 from ...catalogue import KERAS_2, V1
 from ...catalogue.unmended import BREAKS, OLDER_GYM, Break
@@ -97,8 +98,8 @@ def _gets_old_gym(setting: Setting) -> bool:
 def _holds_here(row: Break) -> bool:
     """A library that is not installed yet will be its newest release."""
     library = row.user_of.partition(".")[0]
-    version = detect().tf_version if library == "tensorflow" else installed_version(library)
-    return version is None or version.release >= row.since
+    release = tf_release() if library == "tensorflow" else release_of(library)
+    return not release or release >= row.since
 
 
 def _lines_with(row: Break, setting: Setting) -> Iterator[Obstacle]:

@@ -14,7 +14,7 @@ from types import FrameType, MethodType
 from typing import Any, Callable, List
 
 from ....environment import quirks
-from ....environment.detect import detect
+from ....environment.detect import tf_release
 from ....environment.optional import imported
 from ....errors import warn
 from ... import catalogue
@@ -54,10 +54,10 @@ class Keras(OldLibrary):
 
 def switch_on(journal: Journal) -> None:
     """The option `keras_2`."""
-    version = detect().tf_version
-    if version is None or quirks.is_tf1_version(version):
+    release = tf_release()
+    if not quirks.is_tf2_release(release):
         return
-    if quirks.brings_keras_3(version.release):
+    if quirks.brings_keras_3(release):
         install_hint = packages.install_command(["tf_keras"])
         if install_hint:
             after_import(
@@ -65,7 +65,7 @@ def switch_on(journal: Journal) -> None:
             )
         elif _VARIABLE not in os.environ:
             _ask_for_keras_2(journal)
-    elif quirks.includes_keras(version.release) and importlib.util.find_spec("keras"):
+    elif quirks.includes_keras(release) and importlib.util.find_spec("keras"):
         return  # The program has brought the Keras that it was written for.
     keras_2_bridge.allow(journal)
     stand_in.offer([Keras("keras", catalogue.rows()["keras"])], journal)
@@ -87,16 +87,18 @@ def _ask_for_keras_2(journal: Journal) -> None:
 
 def warn_if_missing() -> None:
     install_hint = packages.install_command([packages.KERAS_2])
-    if install_hint and detect().tf_version is not None:
+    if install_hint and tf_release():
         warn(f"Keras 2 is not here, so the program gets Keras 3; to get it: {install_hint}")
 
 
 def catch_up(journal: Journal) -> None:
     """A TensorFlow that is imported already would lead `import tensorflow.keras` to Keras 3."""
     tf = imported("tensorflow")
-    version = detect().tf_version
-    has_keras_3 = version is not None and quirks.brings_keras_3(version.release)
-    if tf is None or not has_keras_3 or packages.missing([packages.KERAS_2]):
+    if (
+        tf is None
+        or not quirks.brings_keras_3(tf_release())
+        or packages.missing([packages.KERAS_2])
+    ):
         return
     if tf.keras.Model.__module__.startswith("tf_keras."):
         two_values.forward_imports("tensorflow", ["keras"], journal)
@@ -113,8 +115,7 @@ def take_old_optimizers(journal: Journal) -> None:
 def take_old_variable_names(journal: Journal) -> None:
     from ...originals import tf_keras_1_bridge
 
-    version = detect().tf_version
-    if version is not None and not quirks.is_tf1_version(version):
+    if quirks.is_tf2_release(tf_release()):
         tf_keras_1_bridge.switch_on(journal)
 
 
