@@ -6,10 +6,11 @@ import os
 import subprocess
 import sys
 
-from bench import HERE
+from bench import HERE, medians
 from report import Goal, Table
 
 MODELS = {"keras": "Keras 2.2.4", "contrib": "`tf.contrib`"}
+TURNS = 5
 
 
 def play(model, is_ported):
@@ -29,14 +30,23 @@ def first_start(folder):
         play(model, is_ported=False)
 
 
+def take_turns(model):
+    """The medians of the old model and of its port. Each turn is a new process for each."""
+    rounds = {"old": [], "ported": []}
+    for _ in range(TURNS):
+        old, ported = play(model, is_ported=False), play(model, is_ported=True)
+        assert "originals" in old.pop("code"), "This is the fallback."
+        assert math.isclose(old["loss"], ported["loss"], rel_tol=1e-3), (old, ported)
+        rounds["old"].append(old)
+        rounds["ported"].append(ported)
+    return medians(rounds["old"]), medians(rounds["ported"])
+
+
 def measure(bench):
     bench.folder("first start of the originals", first_start)
     rows = []
     for model, title in MODELS.items():
-        old, ported = play(model, is_ported=False), play(model, is_ported=True)
-        assert "originals" in old["code"], "This is the fallback."
-        assert math.isclose(old["loss"], ported["loss"], rel_tol=1e-3), (old, ported)
-
+        old, ported = take_turns(model)
         what = f"A training step under {title}, over that of a port to `compat.v1`"
         yield Goal(what, old["step"] / ported["step"], 1.1, at_most=True)
         what = f"What a second start under {title} adds to the port's"
