@@ -1,11 +1,11 @@
 """Lets a module be imported as usual, and steps in only if it is missing or fails."""
 
 import contextlib
-import importlib.util
 import sys
 from importlib.machinery import ModuleSpec
-from typing import Any, Callable
+from typing import Any, Callable, Set
 
+from .hooks import ask_other_finders
 from .journal import Journal
 from .rows import is_within
 
@@ -16,17 +16,13 @@ class FallbackFinder:
     def __init__(self, name: str, step_in: Callable[[], None], journal: Journal) -> None:
         self._name = name
         self._step_in = step_in
-        self._is_searching = False
+        self._searching: Set[str] = set()
         journal.insert(sys.meta_path, 0, self)
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
-        if name != self._name or self._is_searching:
+        if name != self._name or name in self._searching:
             return None
-        self._is_searching = True
-        try:
-            spec: Any = importlib.util.find_spec(name)
-        finally:
-            self._is_searching = False
+        spec = ask_other_finders(name, self._searching)
         if spec is None or spec.origin in (None, "namespace"):  # A mere folder is not the package.
             spec = ModuleSpec(name, None, is_package=True)
         spec.loader = _FallbackLoader(spec.loader, self._step_in)

@@ -24,6 +24,15 @@ def after_import(name: str, action: Action, journal: Journal) -> None:
     journal.insert(actions, len(actions), action)
 
 
+def ask_other_finders(name: str, searching: Set[str]) -> Any:
+    """Return their spec. The finder that asks must stand aside while `name` is in `searching`."""
+    searching.add(name)
+    try:
+        return importlib.util.find_spec(name)
+    finally:
+        searching.remove(name)
+
+
 class _HookFinder:
     """A finder that lets the others find the module, and wraps the loader that they return."""
 
@@ -34,11 +43,7 @@ class _HookFinder:
     def find_spec(cls, name: str, path: Any = None, target: Any = None) -> Any:
         if not cls.actions.get(name) or name in cls._searching:
             return None
-        cls._searching.add(name)
-        try:
-            spec: Any = importlib.util.find_spec(name)
-        finally:
-            cls._searching.remove(name)
+        spec = ask_other_finders(name, cls._searching)
         if spec is not None and hasattr(spec.loader, "exec_module"):
             spec.loader = _HookLoader(spec.loader, name)
         return spec
