@@ -1,5 +1,6 @@
 """The ways in and out, and the table of names."""
 
+import builtins
 import os
 import pathlib
 import re
@@ -10,6 +11,8 @@ import pytest
 from helpers import needs, python, script
 
 from tfcompat_summary.legacy import catalogue, engine
+from tfcompat_summary.legacy.engine.importlib_bootstrap import ImportFunctions
+from tfcompat_summary.legacy.engine.journal import Journal
 
 HERE = os.path.dirname(__file__)
 
@@ -35,6 +38,29 @@ def test_asking_for_nothing_changes_and_loads_nothing(tmp_path):
         assert state() == before
     """
     script(code, cwd=tmp_path)
+
+
+def test_a_foreign_import_hook_between_two_of_ours_sees_every_import():
+    class Proxy:
+        def __getattr__(self, name):
+            return getattr(inner, name)
+
+        def __call__(self, name, *args):
+            seen.append(("foreign", name))
+            return inner(name, *args)
+
+    seen, journal = [], Journal()
+    try:
+        ImportFunctions(["os"], lambda name, _: seen.append(("first", name)), journal)
+        inner = builtins.__import__
+        journal.set(builtins, "__import__", Proxy())
+        ImportFunctions(["re"], lambda name, _: seen.append(("second", name)), journal)
+        ImportFunctions(["io"], lambda name, _: seen.append(("third", name)), journal)
+        exec("import os, re, sys")
+    finally:
+        journal.undo()
+    names = "foreign os, first os, second re, foreign re, foreign sys"
+    assert seen == [tuple(pair.split()) for pair in names.split(", ")]
 
 
 @needs("broken")

@@ -7,12 +7,16 @@ their paths, so a module's warning still points at the line that imports it.
 import builtins
 import importlib
 import sys
-from types import FrameType
-from typing import Any, Callable, Container, Dict, Optional, Sequence
+from types import FrameType, MethodType
+from typing import Any, Callable, Collection, Dict, Optional, Sequence
 
 from .journal import Journal
 
 Serve = Callable[[str, Optional[Sequence[str]]], Any]
+
+# A large library runs 50,000 import statements, so each skips the wrappers that ignore it.
+_Routes = Dict[str, Callable[..., Any]]
+_ANY_OTHER = ""
 
 
 def calling_frame(skip: int = 0) -> FrameType:
@@ -31,7 +35,7 @@ class ImportFunctions:
 
     def __init__(
         self,
-        packages: Container[str],
+        packages: Collection[str],
         serve: Serve,
         journal: Journal,
         after: Callable[[], None] = lambda: None,
@@ -39,11 +43,23 @@ class ImportFunctions:
         self._packages = packages
         self._serve = serve
         self._after = after
-        self._statement = builtins.__import__
-        self._function = importlib.import_module
+        self._wrap_current()
         journal.on_undo(self._retire)
         builtins.__import__ = self.statement
         importlib.import_module = self.function
+
+    def _wrap_current(self) -> None:
+        self._statement = builtins.__import__
+        self._function = importlib.import_module
+        # Another library's proxy around our method has its `__self__` too, and is never skipped.
+        inner = self._statement.__self__ if type(self._statement) is MethodType else None
+        self._routes: _Routes = {_ANY_OTHER: self._statement}
+        if isinstance(inner, ImportFunctions):
+            self._routes = inner.routes()
+
+    def routes(self) -> _Routes:
+        """For each package, the outermost `__import__` from this one on that has work to do."""
+        return {**self._routes, **dict.fromkeys(self._packages, self.statement)}
 
     def _retire(self) -> None:
         """Stop serving. A wrapper that was added on top of ours stays, and calls through ours."""
@@ -58,7 +74,8 @@ class ImportFunctions:
         return {"_packages": ()}
 
     def __setstate__(self, state: Dict[str, Any]) -> None:
-        vars(self).update(state, _statement=builtins.__import__, _function=importlib.import_module)
+        vars(self).update(state)
+        self._wrap_current()
 
     def statement(
         self,
@@ -68,11 +85,13 @@ class ImportFunctions:
         fromlist: Optional[Sequence[str]] = (),
         level: int = 0,
     ) -> Any:
-        if level or str(name).partition(".")[0] not in self._packages:
-            return self._statement(name, globals, locals, fromlist, level)
+        package = _ANY_OTHER if level else str(name).partition(".")[0]
+        inner = self._routes.get(package) or self._routes[_ANY_OTHER]
+        if package not in self._packages:
+            return inner(name, globals, locals, fromlist, level)
         try:
             served = self._serve(name, fromlist or ())
-            return self._statement(name, globals, locals, fromlist) if served is None else served
+            return inner(name, globals, locals, fromlist) if served is None else served
         finally:
             self._after()
 
