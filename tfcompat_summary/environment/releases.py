@@ -13,13 +13,14 @@ _METADATA_FOLDER = r"(\w+)-(\d[^-]*?)(?:-py[\d.]+)?\.(?:dist|egg)-info"
 
 
 def is_at_least(distribution: str, release: str) -> bool:
-    """False if it is not installed. "python" is this Python."""
-    found = sys.version_info[:3] if distribution == "python" else release_of(distribution)
-    return found >= numbers(release)
+    """False if it is not installed."""
+    return release_of(distribution) >= numbers(release)
 
 
 def release_of(distribution: str) -> Release:
-    """It goes by its name with underscores."""
+    """It goes by its name with underscores. "python" is this Python."""
+    if distribution == "python":
+        return sys.version_info[:3]
     versions = (installed.get(distribution.lower()) for installed in on_the_path())
     return numbers(next(filter(None, versions), ""))
 

@@ -1,5 +1,6 @@
 """Which changed calls hold here, and whether a file can have any. Nothing is parsed."""
 
+import functools
 import re
 from typing import List, Set
 
@@ -10,11 +11,14 @@ from ..engine.rows import ABSTRACT_TYPE, FAILS, FORMAT, GENERATOR, STORE, Change
 
 
 def in_force(is_old: bool) -> List[Change]:
+    release_of = functools.lru_cache(maxsize=None)(releases.release_of)
     return [
         change
         for change in catalogue.changes()
         if (is_old or change.effect == FAILS)
-        and (change.since is None or releases.is_at_least(*change.since))
+        and (
+            change.since is None or release_of(change.since[0]) >= releases.numbers(change.since[1])
+        )
     ]
 
 

@@ -1,6 +1,7 @@
 """Which installed packages were written for TensorFlow 1 or Keras 2."""
 
 import functools
+import os
 import re
 from typing import TYPE_CHECKING, Callable, Dict
 
@@ -13,6 +14,9 @@ if TYPE_CHECKING:
 
 # A larger package is a framework, which has been ported. Reading it would slow every start.
 _MAX_PACKAGE_FILES = 400
+
+# TensorFlow itself imports these, so every program would wait for their files to be read.
+NEVER_OLD = ("numpy", "scipy")
 
 _LIKELY_USE = r"\b(?:tf|tensorflow)(\.[\w.]+)|\b(keras\.[\w.]+)|from tensorflow import (\w+)"
 
@@ -27,7 +31,7 @@ def is_framework(package: str) -> bool:
 def is_old_package(package: str, get_program: Callable[[], "Program"]) -> bool:
     """Whether any of its files counts on a name that needs an option of the patch."""
     if package not in _verdicts:
-        _verdicts[package] = any(
+        _verdicts[package] = os.path.basename(package) not in NEVER_OLD and any(
             evidence.needs_option(use.text)
             and evidence.names_a_library(use.text)
             and not use.is_guarded

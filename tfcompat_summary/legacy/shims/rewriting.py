@@ -16,7 +16,7 @@ from types import CodeType
 from typing import Any, List, Optional, Sequence
 
 from ...environment.optional import is_installed_file
-from ..detect import askers, changes, evidence, old_code
+from ..detect import askers, changes, evidence, installed, old_code
 from ..detect.files import is_standard_file
 from ..engine import compiling, layers
 from ..engine.hooks import after_import
@@ -25,7 +25,8 @@ from ..engine.rows import FAILS, Change
 from . import changed_calls
 from .libraries import keras as keras_2
 
-_NEVER_OLD = {*evidence.PORTED_PACKAGES, "numpy", "scipy"}
+# TensorFlow imports opt_einsum, whose old names would have it parsed at every start.
+_NEVER_OLD = {*evidence.PORTED_PACKAGES, *installed.NEVER_OLD, "opt_einsum"}
 _LONGEST_FILE = 500_000  # A longer one holds data, and would take many seconds.
 
 _this_thread = threading.local()
