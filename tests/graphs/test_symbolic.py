@@ -2,9 +2,9 @@
 
 import judge
 import pytest
-from helpers import needs, one_warning, script, warning_lines
+from helpers import needs, one_warning, our_warnings, script, warning_lines
 
-from tfcompat_summary import SummaryWriter
+from tfcompat_summary import SummaryWriter, summary
 
 pytestmark = needs("tensorflow")
 
@@ -172,6 +172,37 @@ def test_neighbouring_scalars_share_an_op(tf, run):
         [(p.tag, p.step, p.value) for p in judge.points(run / name)] for name in ("eager", "graph")
     )
     assert len(eager) == 70 and graph == eager
+
+
+@needs("tf2")
+def test_writers_share_an_op_and_keep_their_own_points(tf, run):
+    import numpy as np
+
+    plain, buffered = SummaryWriter(run / "plain"), SummaryWriter(run / "buffered", buffered=True)
+
+    @tf.function(autograph=False)
+    def write(zero, wide, step):
+        for writer in (plain, buffered):
+            writer.add_scalar("zero", zero, step)
+            with writer.as_default(), summary.record_if(step > 1):
+                summary.scalar("late", zero + 5, step)
+            writer.add_scalar("wide", wide, step)
+            writer.add_scalar("wide", 7)
+
+    with plain, buffered:
+        first = np.array(-0.0, "float32"), np.array(-0.0), np.array(1)
+        write(*first)
+        with our_warnings() as texts:
+            write(np.array(0.0, "float32"), np.array(1e300), np.array(3))
+    assert len(texts) == 2 and all("infinity" in text for text in texts)
+    assert calls_into_python(write, *map(tf.constant, first)) == 1
+    expected = {
+        "zero": [(1, -0.0), (3, 0.0)],
+        "wide": [(1, -0.0), (2, 7.0), (3, float("inf")), (4, 7.0)],
+        "late": [(3, 5.0)],
+    }
+    for name in ("plain", "buffered"):  # Only as text do the two zeros differ.
+        assert repr(judge.scalars(run / name)) == repr(expected)
 
 
 @needs("tf2")

@@ -104,7 +104,11 @@ class EventLog:
             try:
                 self._busy = True
                 file = self._file
-                if file is None or is_batch or monotonic() >= self._next_check:
+                if (
+                    file is None
+                    or monotonic() >= self._next_check
+                    or (is_batch and not self._is_local)
+                ):
                     file = self._open()
                 try:
                     if is_batch:

@@ -1,7 +1,7 @@
 """Calls inside a graph become ops, which make the same call with real values when they run."""
 
 import threading
-from typing import Any, Callable, List, Mapping, Sequence
+from typing import Any, Callable, List, Mapping, Sequence, Tuple
 
 from ..environment import quirks
 from ..environment.optional import imported
@@ -76,14 +76,16 @@ def call_into_python(tag: str, call: Callable[..., None], tensors: List[Any]) ->
             "and write it outside, or set jit_compile=False"
         )
 
-    def run(*arrays: Any) -> bool:
+    def run(*arrays: Any) -> Tuple[()]:
         call(*arrays)
-        return True
+        return ()  # TensorFlow would take long to turn any result into a tensor.
 
     with tf.device("/cpu:0"):
-        done = quirks.numpy_function(tf)(run, tensors, tf.bool, name=OP_NAME)
-    done.set_shape([])
-    return done if quirks.in_function() else done.op  # A tf.function cannot return an op.
+        op = quirks.numpy_function(tf)(run, tensors, [], name=OP_NAME)
+        if not quirks.in_function():
+            return op
+        with tf.control_dependencies([op]):
+            return tf.constant(True)  # A tf.function cannot return an op.
 
 
 def _snapshot(value: Any) -> Any:

@@ -16,7 +16,7 @@ import threading
 import time
 import weakref
 from sys import modules
-from typing import Any, Callable, Dict, Mapping, NamedTuple, Optional, Sequence, Tuple
+from typing import Any, Callable, Dict, List, Mapping, NamedTuple, Optional, Sequence, Tuple
 
 from ..backends import python
 from ..backends.base import BackendName
@@ -30,6 +30,7 @@ from ..eventlog import sharing
 from ..eventlog.buffer import Buffer, RemoteBuffer
 from ..eventlog.event_log import DiscardingLog, EventLog
 from ..graphs import scalar_groups, symbolic
+from ..graphs.scalar_groups import Point
 from ..graphs.symbolic import must_defer
 from ..system import folders, locks, paths
 from ..system.processes import at_end
@@ -280,10 +281,6 @@ class RunWriter:
         self, tag: str, value: Any, step: Any, wall_time: Any, is_wanted: Any = True
     ) -> Any:
         """As `defer` for one number, which is written only if the tensor `is_wanted` is true."""
-        has_step = step is not None
-
-        def write(number: float, given_step: int, _owner: object = self._owner()) -> None:
-            self.write_scalar(tag, number, given_step if has_step else None, wall_time)
 
         def write_if(is_wanted: Any, *arguments: Any) -> None:
             if is_wanted:
@@ -291,9 +288,10 @@ class RunWriter:
 
         op = None
         if wall_time is None and not symbolic.in_later_replica():
-            op = scalar_groups.defer(
-                check_tag(tag), write, value, step if has_step else 0, is_wanted
-            )
+            write = self._write_without_steps if step is None else self._write_batch
+            target = scalar_groups.Target(write, self._owner())
+            given_step = 0 if step is None else step
+            op = scalar_groups.defer(target, check_tag(tag), value, given_step, is_wanted)
         return self.defer(tag, write_if, is_wanted, value, step, wall_time) if op is None else op
 
     @quirks.not_converted
@@ -336,6 +334,32 @@ class RunWriter:
         self._warn_if_empty = False
         self._steps[resolved] = step
         return None
+
+    def _write_batch(self, points: List[Point]) -> None:
+        """The same events as from `write_scalar` for each point, in one write to the file."""
+        if self._buffer is not None:
+            return self._write_each(points)
+        seconds = time.time() if self.default_time is None else self.default_time
+        events = []
+        steps = {}
+        try:
+            for tag, number, step in points:
+                resolved, encode = self._templates.get(tag) or self._add_template(tag)
+                events.append(encode(seconds, step, number))
+                steps[resolved] = step
+        except PACK_ERRORS:
+            return self._write_each(points)
+        self._log.write(events, is_batch=True)
+        self._warn_if_empty = False
+        return self._steps.update(steps)
+
+    def _write_each(self, points: List[Point]) -> None:
+        for tag, number, step in points:
+            self.write_scalar(tag, number, step, wall_time=None)
+
+    def _write_without_steps(self, points: List[Point]) -> None:
+        for tag, number, _ in points:
+            self.write_scalar(tag, number, step=None, wall_time=None)
 
     def _add_template(self, tag: str) -> _Template:
         if len(self._templates) >= _MAX_TEMPLATES:
