@@ -32,6 +32,15 @@ class SymbolicValueError(TypeError):
     """The value belongs to a TensorFlow graph or a JAX trace, and has no content yet."""
 
 
+class NumberRow(dict):  # type: ignore[type-arg]  # Up to Python 3.8, a Dict is slow to make.
+    """A row that was found to hold only text keys and NUMBER_TYPES. It must not be changed.
+
+    The check is a large part of a row's cost, and this type lets later steps skip it.
+    """
+
+    __slots__ = ()
+
+
 def check_tag(tag: Any) -> str:
     if not isinstance(tag, str):
         raise TypeError(f"a tag must be a string, not {type(tag).__name__}: {tag!r}")

@@ -181,6 +181,18 @@ def test_a_failing_format_does_not_cost_the_others_their_row(logger, run):
     assert csv_rows(run) == [{"x": "1"}]
 
 
+def test_a_subclass_that_changes_its_row_changes_no_other(logger, run):
+    class Annotated(logger.CSVOutputFormat):
+        def writekvs(self, kvs):
+            kvs["note"] = "a,b"
+            super().writekvs(kvs)
+
+    logger.get_current().output_formats.insert(0, Annotated(run / "own.csv"))
+    dump(logger, {"x": 1})
+    assert (run / "own.csv").read_text() == 'note,x\n"a,b",1\n'
+    assert csv_rows(run) == [{"x": "1"}]
+
+
 FORMULAS = ["=1+1", "+1", "-2+3", "@SUM(A1)", "\t=1", " =1", "'=1", "-"]
 AWKWARD = ["a,b", 'say "hi"', "two\nlines", "cr\rlf\r\n", "#1", "a;b", "007", "NA", "'", "é\0"]
 

@@ -22,7 +22,8 @@ class EventsWriterFile(TensorFlowFile):
 
 
 def probe(tf: Any) -> Any:
-    for home in quirks.EVENTS_WRITER_HOMES:
+    homes = quirks.EVENTS_WRITER_HOMES
+    for home in reversed(homes) if quirks.is_tf1(tf) else homes:  # A failed import is slow.
         try:
             writer_class = import_submodule(home).EventsWriter
         except (ImportError, AttributeError):

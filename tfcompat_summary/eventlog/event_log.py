@@ -63,7 +63,7 @@ class EventLog:
         self._forked = False
         # The lock is reentrant, since signal handlers log too.
         self._lock = threading.RLock() if backends[0].name == "python" else _tensorflow_lock()
-        self._write_lock = _already_bound(self._lock)
+        self._write_lock = _BoundLock(self._lock)
         self._is_local = backends[0].folder.is_local
         self._is_mounted = is_mounted_store(self.path)
         self._publisher: Optional[threading.Timer] = None
@@ -92,7 +92,7 @@ class EventLog:
                     self._publisher = None
                     self._lock = threading.RLock()
                     self._forked = True
-                    self._write_lock = _already_bound(self._lock)
+                    self._write_lock = _BoundLock(self._lock)
                     self._pid = getpid()
         return self._lock
 
@@ -296,9 +296,14 @@ class DiscardingLog(EventLog):
         pass
 
 
-def _already_bound(lock: "threading.RLock") -> Any:
-    """A faster form of `lock` for `with`: its two methods are bound once, not at every write."""
-    return type("BoundLock", (), {"__enter__": lock.acquire, "__exit__": lock.__exit__})()
+class _BoundLock:
+    """A faster form of a lock for `with`: its two methods are bound once, not at every write."""
+
+    __slots__ = ("__enter__", "__exit__")
+
+    def __init__(self, lock: "threading.RLock") -> None:
+        self.__enter__ = lock.acquire
+        self.__exit__ = lock.__exit__
 
 
 def _as_os_error(error: BaseException, path: str) -> BaseException:

@@ -3,11 +3,13 @@
 import collections
 import functools
 import os
-from typing import Any, Callable, DefaultDict, Dict, Iterable, List, Optional, TypeVar, cast
+from typing import Any, Callable, DefaultDict, Dict, Iterable, List, Optional, Set, TypeVar, cast
 
 from .. import errors
 from ..pickles import pickled_as, released, serve_lost_names, without
 from ..system.processes import ProcessLock, at_end
+from ..tables.plain import is_number_row
+from ..values import NumberRow
 from . import averaging
 
 DEBUG = 10
@@ -35,6 +37,15 @@ def also_spelled(own: str, theirs: str) -> Callable[[_Function], _Function]:
         return cast(_Function, either)
 
     return decorate
+
+
+_readers: Set[object] = set()
+
+
+def only_reads(method: _Function) -> _Function:
+    """A decorator for a `writekvs` that can share its row with others. Any other gets a copy."""
+    _readers.add(method)
+    return method
 
 
 @pickled_as("logger")
@@ -86,8 +97,9 @@ class Logger:
         """Write the row to every format, return it, and begin the next."""
         with self._lock():
             # Keys are popped one by one, so that another thread's new key waits for the next row.
-            row = {key: self.name2val.pop(key) for key in list(self.name2val)}
-            counts = self.name2cnt.copy()
+            keys = list(self.name2val)
+            row = dict(zip(keys, map(self.name2val.pop, keys)))
+            counts = dict(self.name2cnt)
             self.name2cnt.clear()
             self._item_counts.clear()
             if self.comm is not None:
@@ -96,7 +108,7 @@ class Logger:
                 self._state.expects_rows = False
             if self.level != DISABLED:
                 self._state.ensure_open(self)
-                self._to_formats("writekvs", row)
+                self._to_formats("writekvs", NumberRow(row) if is_number_row(row) else row)
             return row
 
     def log(self, *args: Any, level: int = INFO) -> None:
@@ -109,9 +121,11 @@ class Logger:
         """Write to every format, even if one fails, and then raise the first failure."""
         failures = []
         for output in self.output_formats:
-            if hasattr(output, method):
+            write = getattr(output, method, None)
+            if write is not None:
+                can_share = getattr(write, "__func__", None) in _readers
                 try:
-                    getattr(output, method)(content.copy())
+                    write(content if can_share else content.copy())
                 except Exception as error:
                     failures.append(error)
         if failures:
@@ -176,8 +190,10 @@ class RunState:
 
     def ensure_open(self, logger: Logger) -> None:
         """Open the run's files, if that was put off until the first row."""
+        if self.open_files is None:
+            return
         with self.lock():
-            if self.open_files is not None:
+            if self.open_files is not None:  # Another thread may have come first.
                 self.open_files(logger)
                 self.open_files = None
 

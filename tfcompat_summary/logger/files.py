@@ -2,7 +2,7 @@
 
 import os
 import sys
-from typing import Any, Iterable, List, NamedTuple
+from typing import Any, Iterable, List, NamedTuple, Tuple
 
 from ..errors import warn
 from ..system import locks
@@ -41,22 +41,10 @@ def open_one(name: str, folder: str, suffix: str) -> Any:
 
 def open_run(names: List[str], folder: str, suffix: str, resume: bool, lazy: bool) -> Opened:
     """Open the formats. An ended run is renamed or resumed, and a live one is left alone."""
-    notes = []
-    wanted_suffix = suffix
     with locks.one_at_a_time(folder):
-        # On a file system without locks, an unconfigured logger assumes that the files are in use,
-        # since it is most likely a child of the process that opened them.
-        while earlier_runs.is_live(_targets(names, folder, suffix), if_unknown=lazy):
-            suffix += f"-pid{os.getpid()}"
-        if suffix != wanted_suffix:
-            notes.append(f"Another logger is writing there, so these names end in {suffix}")
-            if resume:
-                warn(f"cannot resume the run in {folder}: another logger is writing to it")
-        if not resume and any(map(earlier_runs.holds_anything, _targets(names, folder, suffix))):
-            # All of the earlier run is renamed, or its `tb/` would seem to be new.
-            ended = [p for p in _targets(FORMATS, folder, suffix) if not earlier_runs.is_live([p])]
-            kept = ", ".join(map(os.path.basename, earlier_runs.set_aside(ended).values()))
-            notes += [f"The earlier run is kept as {kept}"] if kept else []
+        notes: List[str] = []
+        if any(map(os.path.exists, _targets(names, folder, suffix))):
+            suffix, notes = _make_room(names, folder, suffix, resume, lazy)
         outputs = [_open(name, folder, suffix, resume) for name in names]
     if resume:
         align_steps(outputs)
@@ -64,6 +52,28 @@ def open_run(names: List[str], folder: str, suffix: str, resume: bool, lazy: boo
         if isinstance(output, TensorBoardOutputFormat):
             run_writer_of(output.writer).allow_empty()  # The logger has a warning of its own.
     return Opened(outputs, suffix, notes)
+
+
+def _make_room(
+    names: List[str], folder: str, suffix: str, resume: bool, lazy: bool
+) -> Tuple[str, List[str]]:
+    """Deal with the files of other runs. Return the suffix to use, and notes for the user."""
+    notes = []
+    wanted_suffix = suffix
+    # On a file system without locks, an unconfigured logger assumes that the files are in use,
+    # since it is most likely a child of the process that opened them.
+    while earlier_runs.is_live(_targets(names, folder, suffix), if_unknown=lazy):
+        suffix += f"-pid{os.getpid()}"
+    if suffix != wanted_suffix:
+        notes.append(f"Another logger is writing there, so these names end in {suffix}")
+        if resume:
+            warn(f"cannot resume the run in {folder}: another logger is writing to it")
+    if not resume and any(map(earlier_runs.holds_anything, _targets(names, folder, suffix))):
+        # All of the earlier run is renamed, or its `tb/` would seem to be new.
+        ended = [p for p in _targets(FORMATS, folder, suffix) if not earlier_runs.is_live([p])]
+        kept = ", ".join(map(os.path.basename, earlier_runs.set_aside(ended).values()))
+        notes += [f"The earlier run is kept as {kept}"] if kept else []
+    return suffix, notes
 
 
 def open_for_messages(names: List[str], folder: str, suffix: str) -> Opened:

@@ -1,7 +1,8 @@
 """The output formats. Each copes with any value, and leaves the caller's row untouched."""
 
+import functools
 import os
-from typing import IO, Any, Iterable, List, Mapping, Union, cast
+from typing import IO, Any, Iterable, List, Mapping, Tuple, Union, cast
 
 from ..environment.optional import require
 from ..errors import WarnOnce, warn
@@ -14,7 +15,7 @@ from ..tables.write.csv_table import CsvTable
 from ..tables.write.growing import GrowingFile, local_path
 from ..tables.write.json_table import JsonTable
 from ..values import NUMBER_TYPES
-from .core import ERROR, INFO, WARN
+from .core import ERROR, INFO, WARN, only_reads
 
 
 @pickled_as("logger")
@@ -38,6 +39,8 @@ class SeqWriter:
 def _free_path(filename: paths.PathLike, resume: bool) -> str:
     """The path to write to: a live logger's file is avoided, and an ended one is renamed."""
     path = wanted = local_path(filename)
+    if not os.path.exists(path):
+        return path
     if os.path.isdir(path):
         raise IsADirectoryError(f"{path} is a folder, where the logger needs a file")
     while earlier_runs.is_live([path]):
@@ -59,15 +62,17 @@ class HumanOutputFormat(KVWriter, SeqWriter):
         if self.own_file:
             self.file = GrowingFile(_free_path(cast(paths.PathLike, filename_or_file), resume))
 
+    @only_reads
     def writekvs(self, kvs: Mapping[Any, Any]) -> None:
         """Write the row as a box, sorted by key."""
         row = plain_row(kvs)
         if not row:
             return
-        shown = [(fit(key), fit(show(row[key], "<8.3g"))) for key in sorted(row, key=str.lower)]
-        left, right = (max(map(len, column)) for column in zip(*shown))
-        rule = "-" * (left + right + 7)
-        lines = [f"| {key:<{left}} | {value:<{right}} |" for key, value in shown]
+        keys, labels = _left_column(tuple(row))
+        values = [fit(show(row[key], "<8.3g")) for key in keys]
+        width = max(map(len, values))
+        rule = "-" * (len(labels[0]) + width + 7)
+        lines = [f"| {label} | {value.ljust(width)} |" for label, value in zip(labels, values)]
         self._write("\n".join([rule, *lines, rule, ""]))
 
     def writeseq(self, seq: Iterable[str]) -> None:
@@ -87,6 +92,15 @@ class HumanOutputFormat(KVWriter, SeqWriter):
             self.file.close()
 
 
+@functools.lru_cache(maxsize=8)
+def _left_column(keys: Tuple[str, ...]) -> Tuple[List[str], List[str]]:
+    """The keys in the order of a box, and their labels, which are all of one width."""
+    in_order = sorted(keys, key=str.lower)
+    labels = list(map(fit, in_order))
+    width = max(map(len, labels))
+    return in_order, [label.ljust(width) for label in labels]
+
+
 class AbslOutputFormat(KVWriter, SeqWriter):
     """Each row as one line of `absl.logging`, and each message at its own level."""
 
@@ -95,6 +109,7 @@ class AbslOutputFormat(KVWriter, SeqWriter):
         self._flags = require("absl.flags").FLAGS
         self._warn = WarnOnce()
 
+    @only_reads
     def writekvs(self, kvs: Mapping[Any, Any]) -> None:
         """Log the row as one line at absl's level INFO."""
         row = plain_row(kvs)
@@ -130,6 +145,7 @@ def fit(text: str, width: int = 30) -> str:
 class TableFormat(KVWriter):
     _table: Union[CsvTable, JsonTable]
 
+    @only_reads
     def writekvs(self, kvs: Mapping[Any, Any]) -> None:
         """Append the row to the file."""
         self._table.write(plain_row(kvs))

@@ -12,9 +12,9 @@ from ..system import paths
 from ..system.locks import InUseLock
 from ..system.processes import at_end
 from ..tables.plain import plain_row
-from ..values import to_step
+from ..values import NumberRow, to_step
 from ..writer import SummaryWriter, run_writer_of
-from .core import also_spelled
+from .core import also_spelled, only_reads
 from .formats import KVWriter, TableFormat, table_of
 
 
@@ -39,6 +39,7 @@ class TensorBoardOutputFormat(KVWriter):
         self._final_warnings: List[str] = []
         at_end(self, functools.partial(_warn_of, self._final_warnings))
 
+    @only_reads
     def writekvs(self, kvs: Mapping[Any, Any]) -> None:
         """Write the row as one event, and count a step."""
         row = _showable(kvs)
@@ -91,7 +92,7 @@ def next_step(output: TensorBoardOutputFormat, pending: Mapping[Any, Any]) -> in
 
 def _showable(kvs: Mapping[Any, Any]) -> Mapping[str, Any]:
     row = plain_row(kvs)
-    if row is kvs:  # It holds only numbers.
+    if type(row) is NumberRow:
         return row
     flat = for_tensorboard(row)
     return {key: literal(x) if isinstance(x, str) else x for key, x in flat.items()}

@@ -84,23 +84,32 @@ class ForkSharedLock(_Descriptor):
     """A lock among a process and its forks, which a killed holder does not leave locked."""
 
     def __init__(self) -> None:
-        import tempfile
+        super().__init__(_nameless_file())
 
-        with tempfile.TemporaryFile() as file:
-            super().__init__(os.dup(file.fileno()))
-
-    def _set(self, locked: bool) -> None:
+    # These run for each row, so they use neither a shared method nor `suppress`, which is slow.
+    def __enter__(self) -> None:
         if sys.platform != "win32":
-            try:  # noqa: SIM105 (runs twice for each row, and suppress() is slow)
-                fcntl.lockf(self._fd, fcntl.LOCK_EX if locked else fcntl.LOCK_UN)
+            try:  # noqa: SIM105
+                fcntl.lockf(self._fd, fcntl.LOCK_EX)
             except (OSError, ValueError):
                 pass
 
-    def __enter__(self) -> None:
-        self._set(True)
-
     def __exit__(self, *_: object) -> None:
-        self._set(False)
+        if sys.platform != "win32":
+            try:  # noqa: SIM105
+                fcntl.lockf(self._fd, fcntl.LOCK_UN)
+            except (OSError, ValueError):
+                pass
+
+
+def _nameless_file() -> int:
+    """A new file's descriptor. On Linux it is in memory, which spares the import of tempfile."""
+    with contextlib.suppress(AttributeError, OSError):
+        return os.memfd_create("lock")  # novermin
+    import tempfile
+
+    with tempfile.TemporaryFile(buffering=0) as file:
+        return os.dup(file.fileno())
 
 
 @contextlib.contextmanager

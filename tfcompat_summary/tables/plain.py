@@ -7,6 +7,7 @@ from ..errors import warn
 from ..values import (
     MAX_DEPTH,
     NUMBER_TYPES,
+    NumberRow,
     SymbolicValueError,
     to_array,
     to_float,
@@ -17,10 +18,14 @@ from .rows import joined, unique_key
 
 
 def plain_row(row: Mapping[Any, Any]) -> Mapping[str, Any]:
-    """The row with text keys and plain values. A row of only numbers is returned, not copied."""
-    if set(map(type, row)) <= {str} and NUMBER_TYPES.keys() >= set(map(type, row.values())):
+    """The row with text keys and plain values. A row of only numbers becomes a NumberRow."""
+    if type(row) is NumberRow:
         return row
-    return _plain_mapping(row, depth=0)
+    return NumberRow(row) if is_number_row(row) else _plain_mapping(row, depth=0)
+
+
+def is_number_row(row: Mapping[Any, Any]) -> bool:
+    return NUMBER_TYPES.keys() >= {*map(type, row.values())} and {*map(type, row)} <= {str}
 
 
 def _plain_mapping(row: Mapping[Any, Any], depth: int) -> Dict[str, Any]:

@@ -34,7 +34,16 @@ from ..graphs.scalar_groups import Point
 from ..graphs.symbolic import must_defer
 from ..system import folders, locks, paths
 from ..system.processes import at_end
-from ..values import MAX_STEP, MIN_STEP, NUMBER_TYPES, check_tag, to_float, to_step, to_wall_time
+from ..values import (
+    MAX_STEP,
+    MIN_STEP,
+    NUMBER_TYPES,
+    NumberRow,
+    check_tag,
+    to_float,
+    to_step,
+    to_wall_time,
+)
 from ..wire import event, fields, proto
 from . import earlier
 from .tags import TagRegistry
@@ -371,10 +380,10 @@ class RunWriter:
     @quirks.not_converted
     def write_row(self, values: Mapping[Any, Any], step: Any, wall_time: Any) -> Any:
         """Write a mapping of tags to values as one event, or in a graph return an op that does."""
-        if type(values) is not dict and not isinstance(values, Mapping):
+        if not isinstance(values, dict) and not isinstance(values, Mapping):  # The first is quick.
             raise TypeError(f"log takes a mapping of tags to values, not {type(values).__name__}")
         keys = tuple(values)
-        only_numbers = {*map(type, values.values())} <= _NUMBER_TYPES
+        only_numbers = type(values) is NumberRow or {*map(type, values.values())} <= _NUMBER_TYPES
         tensors = 0 if only_numbers else values
         if "tensorflow" in modules and keys and must_defer(tensors, step):
             return self.defer(str(keys[0]), self.write_row, row.flatten(values), step, wall_time)

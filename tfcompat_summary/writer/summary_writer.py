@@ -99,8 +99,7 @@ class SummaryWriter:
         if comet_config and not comet_config.get("disabled", False):
             warn("comet_config is ignored: nothing is sent to Comet")
 
-        dated = f"{time.strftime('%b%d_%H-%M-%S')}_{paths.host_name()}{comment or ''}"
-        folder = paths.resolve(logdir or log_dir or os.path.join("runs", dated))
+        folder = paths.resolve(logdir or log_dir or _default_folder(comment))
         sub_run, writes = place(ranks)
         self.logdir = self.log_dir = paths.join(folder, sub_run) if sub_run else folder
         options = Options(
@@ -740,3 +739,8 @@ class SummaryWriter:
 def run_writer_of(writer: SummaryWriter) -> RunWriter:
     """The internal writer, for the rest of this package. A method would be public API."""
     return writer._run_writer  # noqa: SLF001
+
+
+def _default_folder(comment: Optional[str]) -> str:
+    dated = f"{time.strftime('%b%d_%H-%M-%S')}_{paths.host_name()}{comment or ''}"
+    return os.path.join("runs", dated)

@@ -7,12 +7,12 @@ emptied or replaced it.
 
 import itertools
 import re
-from typing import Any, Iterator, List, Mapping
+from typing import Any, Iterator, List, Mapping, Sequence
 
 from ...errors import WarnOnce
 from ...system.locks import ForkSharedLock
 from ...system.processes import ProcessLock
-from ...values import NUMBER_TYPES
+from ...values import NumberRow
 from .. import cells
 from ..csv_records import raw_record, records
 from ..plain import to_json
@@ -48,6 +48,8 @@ class CsvTable:
 
     def _records(self) -> Iterator[bytes]:
         """The finished records. A record spans several lines if a quoted cell does."""
+        if self._file.is_empty():
+            return
         before_open_quote = (b"", b'"', self._delimiter.encode())
         with self._file.read() as lines:
             for record in lines:
@@ -93,7 +95,7 @@ class CsvTable:
             elif self._rewrites > 0:
                 self._rewrites -= _REWRITES_EARNED_BY_ROW
             if self.columns:
-                self._file.append(self._line(list(map(row.get, self.columns))))
+                self._file.append(self._row_line(row))
             else:
                 self._waiting_rows += 1
             self.rows += 1
@@ -115,11 +117,14 @@ class CsvTable:
         others = {key: row[key] for key in row if key == _OTHER_KEYS or key not in self._known}
         return {**row, _OTHER_KEYS: to_json(others)}
 
-    def _line(self, values: List[Any]) -> str:
-        if NUMBER_TYPES.keys() >= set(map(type, values)):
-            line = self._delimiter.join(["%s"] * len(values)) % tuple(values)  # `str` is slower.
-        else:
-            line = self._delimiter.join(map(cells.encode, values))
+    def _row_line(self, row: Mapping[str, Any]) -> str:
+        values = tuple(map(row.get, self.columns))
+        if type(row) is NumberRow and len(row) == len(values):
+            return (f"%s{self._delimiter}" * len(values) % values)[:-1] + "\n"  # `str` is slower.
+        return self._line(values)
+
+    def _line(self, values: Sequence[Any]) -> str:
+        line = self._delimiter.join(map(cells.encode, values))
         return (line or '""') + "\n"  # Readers would skip a blank line.
 
     def _add_columns(self, names: List[str]) -> None:
@@ -131,7 +136,10 @@ class CsvTable:
                 yield record.rstrip(b"\r\n") + padding
 
         self._header_is_known = False  # If this is interrupted, the header must be read again.
-        self._file.replace(lines())
+        if self._file.is_empty():  # A kill has nothing to destroy yet.
+            self._file.append(b"".join(lines()).decode())
+        else:
+            self._file.replace(lines())
         self._waiting_rows = 0
         self.columns += names
         self._known.update(names)

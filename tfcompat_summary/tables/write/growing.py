@@ -6,7 +6,7 @@ import os
 from typing import IO, TYPE_CHECKING, ContextManager, Iterable, Optional
 
 from ...errors import warn
-from ...system.disk import DiskFile, replacing
+from ...system.disk import DiskFile, make_folder, replacing
 from ...system.locks import InUseLock
 from ...system.mounts import is_mounted_store
 from ...system.paths import PathLike, is_device, is_remote, resolve
@@ -30,7 +30,7 @@ class GrowingFile:
     def __init__(self, path: str) -> None:
         """`name` stays the given path. On a mounted store, `path` is that of a working copy."""
         self.name = self.path = path
-        os.makedirs(os.path.dirname(path), exist_ok=True)
+        make_folder(os.path.dirname(path))
         self._is_device = is_device(path)
         self._is_closed = False
         self._mirror: Optional[Mirror] = None
@@ -95,6 +95,9 @@ class GrowingFile:
         self._size += len(data)
         if self._mirror is not None:
             self._mirror.grown()
+
+    def is_empty(self) -> bool:
+        return os.fstat(self._file.fileno()).st_size == 0
 
     def read(self) -> IO[bytes]:
         return io.BufferedReader(io.FileIO(self.path))
