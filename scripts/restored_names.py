@@ -8,7 +8,7 @@ ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 from tfcompat_summary.environment.optional import distribution_of  # noqa: E402
 from tfcompat_summary.legacy import catalogue  # noqa: E402
-from tfcompat_summary.legacy.engine.rows import ATTRIBUTE, CALL, METHOD, Change, Row  # noqa: E402
+from tfcompat_summary.legacy.engine.rows import ATTRIBUTE, CALL, METHOD, NEVER, Change, Row  # noqa: E402
 
 PAGE = ROOT / "docs" / "restored-names.md"
 INTRODUCTION = """\
@@ -60,7 +60,8 @@ def table_of_changes() -> Iterator[str]:
 
 
 def is_listed(row: Row) -> bool:
-    return bool(row.sources or row.stand_in) and row.advice != catalogue.NEEDS_V1
+    works = bool(row.sources or row.stand_in) and row.when != NEVER
+    return works and row.advice != catalogue.NEEDS_V1
 
 
 def page() -> str:

@@ -88,6 +88,21 @@ def test_what_is_sure_to_fail_needs_the_old_environment(cli, write):
     ]
 
 
+def test_a_name_that_only_fails_on_use_is_reported_there(write):
+    expected = {
+        "": set(),
+        "Stats()": {True},
+        "import tensorflow as tf\ntf.data.experimental.StatsAggregator()": {True},
+        "if x: Stats()": {False},
+        "isinstance(x, Stats)": {False},
+    }
+    found = {}
+    for code in expected:
+        write(f"from tensorflow.data.experimental import StatsAggregator as Stats\n{code}")
+        found[code] = {is_certain for problem, is_certain in obstacles() if "is gone" in problem}
+    assert found == expected
+
+
 MODELS = f"""\
 {TF}
 def build(): {GONE}

@@ -101,6 +101,13 @@ def test_run_fetches_once_and_keeps_only_python_files(machine):
     assert {path: path.stat().st_mtime_ns for path in machine.cache.rglob("*")} == before
 
 
+def test_fetch_adds_the_folders_that_an_earlier_release_did_not_keep(machine):
+    folder = machine.cache / "originals" / SLIM
+    (folder / "earlier").mkdir(parents=True)
+    machine.command("fetch", "train.py")
+    assert sorted(path.name for path in folder.iterdir()) == ["earlier", "tf_slim"]
+
+
 def test_processes_share_one_fetch_and_clear_what_a_killed_one_left(machine):
     (machine.cache / "originals" / f".{SLIM}-{socket.gethostname()}@killed").mkdir(parents=True)
     with concurrent.futures.ThreadPoolExecutor() as pool:

@@ -62,7 +62,7 @@ def test_a_canned_estimator_of_version_2_trains_as_on_2_2(tmp_path):
 
 def test_private_imports_give_one_keras_and_the_values_of_1_15(tmp_path):
     expected = on_reference("private_imports")
-    assert_same(under_run("private_imports", tmp_path), expected, rtol=1e-5)
+    assert_same(under_run("private_imports", tmp_path, expected.folder), expected, rtol=1e-5)
 
 
 @pytest.fixture(scope="module")
@@ -100,7 +100,8 @@ def test_addons_hides_nothing_and_serves_no_optional_import(addons):
 def test_modern_code_finds_no_estimator_and_old_code_is_told_to_fetch_it(tmp_path):
     (tmp_path / "modern.py").write_text(
         "import tensorflow as tf\n"
-        "print(hasattr(tf, 'estimator'), hasattr(tf.compat.v1, 'estimator'))"
+        "print(hasattr(tf, 'estimator'), hasattr(tf.compat.v1, 'estimator'))\n"
+        "assert not hasattr(tf.data.experimental, 'StatsAggregator')"
     )
     code = """
         from concurrent.futures import ThreadPoolExecutor

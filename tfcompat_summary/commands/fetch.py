@@ -12,7 +12,8 @@ import sys
 from typing import Iterable, Optional
 
 from ..environment.detect import detect
-from ..legacy.originals import packages
+from ..legacy.originals import packages, store
+from ..legacy.originals.wheels import ORIGINALS
 from ..system import cache
 from .common import originals
 from .common.output import complain, say
@@ -30,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if detect().tf_version is None:
         raise ValueError("what to fetch depends on TensorFlow's version, and none is installed")
-    keys = packages.to_fetch(_needed_by(args.path))
+    keys = [*packages.to_fetch(_needed_by(args.path)), *filter(store.later_folders, ORIGINALS)]
     failures = originals.fetch(keys, is_patient=True) if keys else {}
     for key, cause in failures.items():
         complain("error", f"cannot fetch {originals.titles([key])}: {cause}")

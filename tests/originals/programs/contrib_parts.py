@@ -58,10 +58,25 @@ def compiled_ops():
             tf.contrib.image.rotate(sequence, 0.5, "BILINEAR"),
             sparse_feature_cross(columns, True, 100, hash_key=7).values,
             sparse_feature_cross(columns, True).values,
+            tf.raw_ops.CompareAndBitpack(input=np.random.randn(2, 16), threshold=0.2),
+            tf.raw_ops.CompareAndBitpack(input=np.random.randn(8) > 0, threshold=True),
             fused,
             *tf.gradients(fused, sequence),
         ]
     )
+
+
+def lite_cells():
+    tf.enable_control_flow_v2()
+    nn = tf.lite.experimental.nn
+    cell = tf.nn.rnn_cell.MultiRNNCell([nn.TFLiteLSTMCell(2), nn.TfLiteRNNCell(2)])
+    outputs, _ = nn.dynamic_rnn(
+        cell, tf.constant(np.random.randn(3, 1, 2), "float32"), dtype="float32"
+    )
+    weights = tf.trainable_variables()
+    values = run([outputs, *tf.gradients(outputs, weights)])
+    tf.disable_control_flow_v2()
+    return [each.name for each in weights], values
 
 
 def distributions():
@@ -91,7 +106,7 @@ def mnist():
     return [[part.tolist() for part in train.next_batch(4)] for _ in range(3)]
 
 
-PARTS = optimize_loss, create_train_op, compiled_ops, distributions, graph_editor, vocabulary, mnist
-for part in PARTS:
+PARTS = optimize_loss, create_train_op, compiled_ops, lite_cells, distributions, graph_editor
+for part in (*PARTS, vocabulary, mnist):
     with tf.Graph().as_default():
         print("RESULT", json.dumps({part.__name__: part()}))

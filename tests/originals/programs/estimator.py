@@ -5,11 +5,16 @@ import sys
 
 import numpy as np
 import tensorflow as tf
+from tensorflow.estimator import BoostedTreesClassifier
 from tensorflow.python.estimator.model_fn import EstimatorSpec
 
 POINTS = np.random.randn(16, 3).astype("float32")
 CLASSES = (POINTS[:, 0] > POINTS[:, 1]).astype("int32")
 SETTINGS = {"save_summary_steps": 2, "log_step_count_steps": None}
+
+
+class Trees(BoostedTreesClassifier):
+    """Its kernels are gone, and it must not stop a program that never makes one."""
 
 
 def data(params):
@@ -39,13 +44,17 @@ def tpu_model(features, labels, mode, params):
 def estimators(folder):
     config = tf.estimator.RunConfig(**SETTINGS)
     yield tf.estimator.Estimator(model, folder + "/custom", config)
+    sign = tf.feature_column.categorical_column_with_identity("sign", 2)
     yield tf.contrib.tpu.TPUEstimator(
         tpu_model,
         config=tf.contrib.tpu.RunConfig(model_dir=folder + "/tpu", save_summary_steps=2),
         use_tpu=False,
+        embedding_config_spec=tf.estimator.tpu.experimental.EmbeddingConfigSpec(
+            [tf.tpu.experimental.embedding_column(sign, 2)],
+            tf.tpu.experimental.AdagradParameters(0.1),
+        ),
         **{use + "_batch_size": 4 for use in ("train", "eval", "predict")},
     )
-    sign = tf.feature_column.categorical_column_with_identity("sign", 2)
     columns = [tf.feature_column.numeric_column("point", 3)]
     columns.append(tf.feature_column.embedding_column(sign, 2))
     yield tf.estimator.DNNClassifier([4], columns, folder + "/canned", config=config)
@@ -58,3 +67,9 @@ predictions = [
 ]
 metrics = [{name: float(value) for name, value in result.items()} for result in results]
 print("RESULT", json.dumps({"metrics": metrics, "predictions": predictions}))
+
+assert not any(isinstance(each, BoostedTreesClassifier) for each in estimators("."))
+if not tf.__version__.startswith(("1.", "2.15.")):
+    for gone in Trees, tf.data.experimental.StatsAggregator:
+        with np.testing.assert_raises_regex(NotImplementedError, "is gone.*run --tf"):
+            gone()

@@ -1,6 +1,11 @@
-"""Mixes the public API with the private modules that editors used to import for people."""
+"""Mixes the public API with the private modules that editors used to import for people.
+
+Given a folder, it also loads the model that was exported there.
+"""
 
 import json
+import os
+import sys
 
 import numpy as np
 import tensorflow as tf
@@ -38,7 +43,15 @@ convolution = tf.keras.Sequential([tf.keras.layers.Conv1D(2, 2, input_shape=(2, 
 convolution.set_weights([np.arange(4).reshape(2, 1, 2), np.zeros(2)])
 tf.keras.utils.convert_all_kernels_in_model(convolution)
 
+tf.keras.experimental.export_saved_model(model, "exported")
+with tf.Session(graph=tf.Graph()) as other:
+    signature = tf.saved_model.load(other, ["serve"], "exported").signature_def["serving_default"]
+    (given,), (served,) = signature.inputs.values(), signature.outputs.values()
+    served = other.run(served.name, {given.name: tokens})
+loaded = tf.keras.experimental.load_from_saved_model(os.path.join(*sys.argv[1:], "exported"))
+
 result = {
+    "exported": [served.tolist(), loaded.predict(tokens).tolist()],
     "flipped": convolution.get_weights()[0].tolist(),
     "pools left": tf.keras.experimental.terminate_keras_multiprocessing_pools(),
     "losses": losses,

@@ -57,6 +57,11 @@ for name, optimizer in optimizers.items():
     result[f"{name}'s settings"] = sorted(line.optimizer.get_config().keys() & {"decay", "use_ema"})
 result["classes"] = line.predict_classes(x[:, 0]).tolist()
 
+line.compile("sgd", "mse", metrics=["mae"])
+if not tf.__version__.startswith("2.2."):  # It was gone by then. It must not harm the model.
+    tf.keras.experimental.export_saved_model(line, "exported")
+result["after export"] = line.train_on_batch(x[:, 0], y)
+
 
 def build(rate):
     cell = tf.keras.experimental.PeepholeLSTMCell(1)

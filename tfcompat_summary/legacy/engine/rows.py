@@ -9,7 +9,7 @@ WRAP = "wrap"  # The source is a function that makes the new value from the libr
 FOR_OLD_CODE = "for old code"  # Only old code finds the name.
 BY_OPTION = "by option"  # Old code finds the name only where the row's option holds.
 FROM_ORIGINAL = "from original"  # Old code finds the name, if the old library has been fetched.
-NEVER = "never"
+NEVER = "never"  # It cannot work. With a source, old code can name it, and a use of it fails.
 AT_IMPORT = (IF_MISSING, REPLACE, WRAP)  # These are applied as soon as the library is imported.
 
 

@@ -3,20 +3,23 @@
 import collections
 import functools
 import gc
-import importlib
+import importlib.util
 import multiprocessing
 import os
 import queue
+import runpy
 import signal
 import time
+import types
 import warnings
-from typing import Any, List
+from typing import Any, List, Optional
 
 import numpy as np
 import tensorflow as tf
 
 from ...environment.optional import require
 from . import excerpts, loading
+from .contrib import views
 from .wheels import CONTRIB, KERAS_2_2
 
 _once = functools.lru_cache(maxsize=None)
@@ -98,6 +101,81 @@ def input_pipeline_hook() -> Any:
         saver_lib=importlib.import_module("tensorflow.python.training.saver"),
         session_run_hook=train,
     )
+
+
+@_once
+def embedding_optimizers() -> Any:
+    """Only a TPU reads these settings. `TPUEstimator(use_tpu=False)` takes them, as it did."""
+    names = [
+        f"{kind}Parameters"
+        for kind in ("_Optimization", "Adagrad", "Adam", "StochasticGradientDescent")
+    ]
+    file = excerpts.file_in(CONTRIB, "tensorflow_core/python/tpu/tpu_embedding.py")
+    return types.SimpleNamespace(**excerpts.define(file, names, __name__))
+
+
+@_once
+def lite_cells() -> Any:
+    return _run_lite("rnn_cell")
+
+
+@_once
+def lite_loops() -> Any:
+    return _run_lite("rnn")
+
+
+def _run_lite(name: str) -> Any:
+    """These files import much of TensorFlow's private code, so they get contrib's view of it."""
+    file = excerpts.file_in(CONTRIB, f"tensorflow_core/lite/experimental/examples/lstm/{name}.py")
+    given = {"__builtins__": views.own_builtins()}
+    return types.SimpleNamespace(**runpy.run_path(file, given, f"{__name__}.{name}"))
+
+
+@_once
+def saved_models() -> Any:
+    """TensorFlow's stale copy of Keras has this module. A second copy of it is given Keras 2."""
+    spec: Any = importlib.util.find_spec("tensorflow.python.keras.saving.saved_model_experimental")
+    module: Any = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    vars(module).update(
+        backend=_in_keras_2("backend"),
+        metrics_lib=_in_keras_2("metrics"),
+        model_config=_in_keras_2("saving.legacy.model_config"),
+        models_lib=_in_keras_2("models.cloning"),
+        optimizer_v1=_in_keras_2("optimizers.optimizer_v1"),
+        optimizer_v2=_in_keras_2("optimizers.legacy.optimizer_v2"),
+        saving_utils=_in_keras_2("saving.legacy.saving_utils"),
+        sequential=_in_keras_2("engine.sequential"),
+    )
+    module.export_saved_model = _keeping_the_model(module.export_saved_model)
+    return module
+
+
+def _keeping_the_model(export: Any) -> Any:
+    """Its copy of the model is for graphs, and making that changes the bases of Keras's classes."""
+
+    @functools.wraps(export)
+    def export_saved_model(model: Any, *args: Any, **keywords: Any) -> None:
+        parts = (*model._flatten_layers(), *model.metrics)  # noqa: SLF001
+        try:
+            export(model, *args, **keywords)
+        finally:
+            for part in parts:
+                part.__new__(type(part))  # This is where Keras picks the bases that fit the mode.
+
+    return export_saved_model
+
+
+def compare_and_bitpack(*, input: Any, threshold: Any, name: Optional[str] = None) -> Any:
+    """The twin of a compiled op: whether each value is above the threshold, eight to a byte."""
+    with tf.compat.v1.name_scope(name, "CompareAndBitpack"):
+        values = tf.convert_to_tensor(input)
+        threshold = tf.ensure_shape(tf.convert_to_tensor(threshold, values.dtype), [])
+        # The op took booleans as they are, whatever the threshold.
+        bits = tf.cast(values if values.dtype == tf.bool else values > threshold, tf.int32)
+        shape = tf.shape(bits)
+        octets = tf.reshape(bits, tf.concat([shape[:-1], [shape[-1] // 8, 8]], 0))
+        return tf.cast(tf.reduce_sum(octets * [128, 64, 32, 16, 8, 4, 2, 1], -1), tf.uint8)
 
 
 def list_devices() -> List[str]:

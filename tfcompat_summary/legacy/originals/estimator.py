@@ -4,12 +4,13 @@ import functools
 import importlib.util
 import sys
 import types
-from typing import Any, Dict, NoReturn, TypeVar
+from typing import Any, Dict, TypeVar
 
 from ..catalogue import NEEDS_1_15
 from ..engine.modules import LazyNames
 from ..engine.rows import RowIndex
 from . import loading
+from .gone import Gone
 from .wheels import ESTIMATOR
 
 PACKAGE = "tensorflow_estimator"
@@ -43,7 +44,7 @@ def _stand_ins() -> Dict[str, types.ModuleType]:
             "should_run_distribute_coordinator": lambda config: False,
         },
         "tpu.session_support": {},
-        "tpu.tpu_embedding": {name: type(name, (_GoneClass,), {}) for name in optimizers},
+        "tpu.tpu_embedding": {name: _EmbeddingOptimizer(name) for name in optimizers},
         "tpu.tpu_embedding_gradient": {},
     }
     modules = [_gone(f"tensorflow.python.{path}", **names) for path, names in members.items()]
@@ -57,9 +58,11 @@ def _gone(name: str, **members: Any) -> types.ModuleType:
     return module
 
 
-class _GoneClass:
-    def __new__(cls, *args: Any, **keywords: Any) -> NoReturn:
-        raise NotImplementedError(f"{cls.__name__} {NEEDS_1_15}")
+class _EmbeddingOptimizer(Gone):
+    """`EmbeddingConfigSpec` has to accept 1.15's class of this name, which is loaded later."""
+
+    def __instancecheck__(self, value: Any) -> bool:
+        return any(base.__name__ == self.__name__ for base in type(value).__mro__)
 
 
 def _unexported(*names: str, **versions: Any) -> Any:

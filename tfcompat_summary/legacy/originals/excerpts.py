@@ -12,7 +12,7 @@ from . import store
 
 def file_in(key: str, path: str) -> str:
     folder = store.folder_of(key)
-    if folder is None:
+    if folder is None or not os.path.isfile(os.path.join(folder, path)):
         raise ModuleNotFoundError(f"This name {store.how_to_fetch(key)}")
     return os.path.join(folder, path)
 

@@ -2,6 +2,7 @@
 
 import concurrent.futures
 import hashlib
+import os
 import platform
 import shutil
 import subprocess
@@ -39,8 +40,8 @@ def fetch(keys: Sequence[str], report: ReportLine, is_patient: bool = True) -> D
 def _provide(key: str, report: ReportLine, is_patient: bool) -> None:
     place = Path(store.place_of(key))
     with cache.locked(key, report):
-        if place.is_dir():  # Another process has fetched it while we waited.
-            return
+        if place.is_dir() and not store.later_folders(key):
+            return  # Another process has fetched it while we waited.
         place.parent.mkdir(exist_ok=True)
         # On some shared disks a lock holds for one host only, so each clears only its own remains.
         prefix = f".{key}-{platform.node()}@"
@@ -51,8 +52,10 @@ def _provide(key: str, report: ReportLine, is_patient: bool) -> None:
             try:
                 unpacked.rename(place)
             except OSError:
-                if not place.is_dir():  # Otherwise another host was first.
+                if not place.is_dir():  # Otherwise another host, or an earlier release, was first.
                     raise
+                for folder in store.later_folders(key):
+                    os.renames(unpacked / folder, place / folder)
 
 
 def _build(key: str, scratch: Path, is_patient: bool) -> Path:

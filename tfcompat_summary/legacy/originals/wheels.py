@@ -74,9 +74,11 @@ ORIGINALS: Dict[str, Original] = {
                 "29831dda98d668067de75403b2fca0d06a2f026ef6f217fa2ca873c20b4ee4d3",
                 folders=(
                     "tensorflow_core/contrib",
+                    "tensorflow_core/lite/experimental/examples/lstm",
                     "tensorflow_core/python/data/experimental/ops",
                     "tensorflow_core/python/keras/utils",
                     "tensorflow_core/python/ops/distributions",
+                    "tensorflow_core/python/tpu",
                 ),
                 platform=("manylinux2010_x86_64", "3.7"),
             ),

@@ -98,6 +98,8 @@ def _disable_v2_behavior(v1: Any, journal: Journal) -> None:
         # Eager execution refuses to start once there is a default graph.
         journal.on_undo(v1.reset_default_graph)
     v1.disable_v2_behavior()
+    if os.environ.get("TF_ENABLE_CONTROL_FLOW_V2", "0") != "0":  # TensorFlow 1 obeyed this.
+        v1.enable_control_flow_v2()
 
 
 def _add_old_values(tf: Any, journal: Journal) -> None:

@@ -59,7 +59,21 @@ def _names(setting: Setting) -> Iterator[Obstacle]:
     for use in _open_uses(setting):
         obstacle = _of_name(use, has_graphs, setting)
         if obstacle and row_for(use.text):
-            yield obstacle._replace(is_certain=not use.is_conditional)
+            row = catalogue.index().by_path.get(use.text)
+            if row and row.when == NEVER and row.sources:
+                yield from _mentions(use.text.rpartition(".")[2], obstacle, setting)
+            else:
+                yield obstacle._replace(is_certain=not use.is_conditional)
+
+
+def _mentions(word: str, obstacle: Obstacle, setting: Setting) -> Iterator[Obstacle]:
+    """For a name that can be imported, derived from and tested against. Only a call fails."""
+    for file in list(setting.course.scopes):
+        source = setting.start.program.source(file)
+        for reference in setting.course.references(file):
+            if reference.path.endswith(f".{word}") and reference.line not in source.import_lines:
+                is_called = reference.path in source.scopes[source.scope_at(reference.line)].calls
+                yield obstacle._replace(file=file, line=reference.line, is_certain=is_called)
 
 
 def _of_name(use: Use, has_graphs: bool, setting: Setting) -> Optional[Obstacle]:

@@ -6,6 +6,5 @@ views.py         what its code gets when it imports TensorFlow or numpy
 moved.py         where TensorFlow keeps those private names now
 replacements.py  the private functions that have no new place
 compiled_ops.py  twins of its compiled ops
-gone.py          the error for all the rest
 mnist.py         its MNIST loader, without the download
 """

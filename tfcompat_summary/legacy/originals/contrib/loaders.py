@@ -9,8 +9,8 @@ from importlib.machinery import SourceFileLoader
 from typing import Any, Dict
 
 from ...catalogue import NEEDS_1_15
+from ..gone import Gone
 from . import compiled_ops, mnist, replacements, views
-from .gone import Gone
 
 # These globals are modules that serve only for `isinstance(value, module.Layer)`.
 _LAYER_CHECKS = {

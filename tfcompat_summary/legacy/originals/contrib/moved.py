@@ -67,4 +67,5 @@ _IN_PYTHON = {
 SOURCES: Dict[str, Tuple[str, ...]] = {
     **{f"{_PYTHON}.{path}": (source,) for path, source in _IN_PYTHON.items()},
     "collections.Container": ("collections.abc:Container",),
+    "tensorflow.lite.python.op_hint": ("tensorflow.lite.python.op_hint",),
 }

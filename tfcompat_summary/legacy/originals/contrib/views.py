@@ -14,8 +14,8 @@ from ....errors import describe
 from ... import catalogue
 from ...engine.rows import FOR_OLD_CODE, is_within
 from ...engine.sources import resolve
+from ..gone import Gone
 from . import moved
-from .gone import Gone
 
 ROOT = "tensorflow.contrib"
 

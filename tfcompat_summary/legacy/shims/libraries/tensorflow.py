@@ -15,7 +15,7 @@ from ...catalogue.tf_contrib import CONTRIB, CONTRIB_SUMMARY, MNIST_TUTORIAL
 from ...detect import askers
 from ...engine.journal import Journal
 from ...engine.old_names import OldNames
-from ...engine.rows import AT_IMPORT, BY_OPTION, IF_MISSING, WRAP, Row, RowIndex, is_within
+from ...engine.rows import AT_IMPORT, BY_OPTION, IF_MISSING, NEVER, WRAP, Row, RowIndex, is_within
 from ...originals import packages, store, wheels
 from .. import v1_mode
 from .base import OldLibrary
@@ -86,7 +86,7 @@ class TensorFlow(OldLibrary):
         return f"{path} {NEEDS_1_15}"
 
     def reports(self, row: Row) -> bool:
-        return row.when != BY_OPTION and row.path.count(".compat.") < 2
+        return row.when not in (BY_OPTION, NEVER) and row.path.count(".compat.") < 2
 
     def submodule(self, parent: Any, path: str) -> Any:
         # TensorFlow deletes the attribute `python`, but keeps the module.

@@ -1,8 +1,8 @@
-"""What contrib imports and TensorFlow has lost. It can be named, and fails when it is used."""
+"""What TensorFlow has lost for good. It can be named, and fails when it is used."""
 
 from typing import Any, Tuple
 
-from ...catalogue import NEEDS_1_15
+from ..catalogue import NEEDS_1_15
 
 
 class Gone:
@@ -24,6 +24,13 @@ class Gone:
     def __instancecheck__(self, value: Any) -> bool:
         return False
 
+    def __subclasscheck__(self, other: type) -> bool:
+        return False
+
     def __mro_entries__(self, bases: Any) -> Tuple[type]:
         """A class can derive from it, and then fails when an instance is made."""
         return (type(self.__name__, (), {"__new__": self}),)
+
+
+# A row's source spells its path from here.
+TENSORFLOW = Gone("tensorflow")
