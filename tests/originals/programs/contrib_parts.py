@@ -10,7 +10,9 @@ import numpy as np
 import tensorflow as tf
 from tensorflow.contrib.framework.python.ops import arg_scope
 from tensorflow.contrib.layers.python.ops.sparse_feature_cross_op import sparse_feature_cross
+from tensorflow.contrib.seq2seq.python.ops.beam_search_decoder import BeamSearchDecoderV2
 from tensorflow.examples.tutorials.mnist import input_data
+from tensorflow.python.eager.context import eager_mode
 
 slim = tf.contrib.slim
 
@@ -79,6 +81,17 @@ def lite_cells():
     return [each.name for each in weights], values
 
 
+def eager_beams():
+    with eager_mode():
+        cell = tf.nn.rnn_cell.GRUCell(3, kernel_initializer=tf.constant_initializer(0.3))
+        words = tf.constant(np.random.randn(3, 2), tf.float32)
+        decoder = BeamSearchDecoderV2(cell, beam_width=2, maximum_iterations=3)
+        beams = decoder(
+            words, start_tokens=[0], end_token=2, initial_state=words[:2, :1] * [1, 2, 3]
+        )
+        return beams[0].beam_search_decoder_output.scores.numpy().tolist()
+
+
 def distributions():
     normal = tf.contrib.distributions.MultivariateNormalDiag([0.0, 1.0], [1.0, 2.0])
     return run([normal.log_prob([0.5, 0.5]), normal.entropy()])
@@ -106,7 +119,7 @@ def mnist():
     return [[part.tolist() for part in train.next_batch(4)] for _ in range(3)]
 
 
-PARTS = optimize_loss, create_train_op, compiled_ops, lite_cells, distributions, graph_editor
-for part in (*PARTS, vocabulary, mnist):
+PARTS = optimize_loss, create_train_op, compiled_ops, lite_cells, eager_beams
+for part in (*PARTS, distributions, graph_editor, vocabulary, mnist):
     with tf.Graph().as_default():
         print("RESULT", json.dumps({part.__name__: part()}))

@@ -46,6 +46,8 @@ def _mends(module: Any) -> Dict[str, Any]:
     name = module.__name__
     if name == f"{views.ROOT}.util.loader":
         return {"load_op_library": lambda path: None}
+    if name == f"{views.ROOT}.seq2seq.python.ops.decoder":
+        return {"dynamic_decode": replacements.without_empty_training(module.dynamic_decode)}
     if name == mnist.MODULE:
         return {"read_data_sets": mnist.without_download(module.read_data_sets)}
     any_layer = types.SimpleNamespace(Layer=replacements.AnyLayer)

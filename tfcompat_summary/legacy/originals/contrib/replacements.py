@@ -1,6 +1,7 @@
 """Private functions of TensorFlow that it has lost, or that would do harm today."""
 
 import contextlib
+import functools
 import sys
 from typing import Any, Callable
 
@@ -29,6 +30,19 @@ def remove_undocumented(module_name: str, *args: Any, **keywords: Any) -> None:
     if module_name.startswith("tensorflow.contrib."):
         remove = resolve(["tensorflow.python.util.all_util:remove_undocumented"])
         remove(module_name, *args, **keywords)
+
+
+def without_empty_training(dynamic_decode: Callable[..., Any]) -> Callable[..., Any]:
+    """In eager mode, Keras now calls a decoder with `training=None`, which none of them takes."""
+
+    @functools.wraps(dynamic_decode)
+    def decode(*args: Any, **keywords: Any) -> Any:
+        passed_on = keywords.get("decoder_init_kwargs") or {}
+        if passed_on.get("training") is None:
+            passed_on.pop("training", None)
+        return dynamic_decode(*args, **keywords)
+
+    return decode
 
 
 class RegisteredOps:
