@@ -10,7 +10,7 @@ For contrib, skip `quantization` and the compiled packages in `catalogue/tf_cont
 others, use `list numpy` and `list scipy scipy.stats`, with each of scipy's packages.
 
 A line of the list is `module:attribute.attribute`. The module is imported, and the rest is looked
-up from there. Nothing is called, so a name that fails only when it is used counts as resolved.
+up from there. Nothing is called, so only the patch's own placeholders are known to stop on use.
 """
 
 import argparse
@@ -23,6 +23,7 @@ import types
 from typing import Any, Dict, Iterator, List, Optional, Sequence
 
 _FUTURE = ("absolute_import", "division", "print_function", "unicode_literals")
+_STOPS = "It resolves, and stops on use"
 
 
 def public_names(module: Any) -> List[str]:
@@ -75,35 +76,37 @@ def list_names(args: argparse.Namespace) -> None:
 
 
 def failure(line: str) -> Optional[str]:
-    """Why a name does not resolve, or None if it does."""
+    """Why a name cannot be used, or None."""
     module, _, attributes = line.partition(":")
     try:
         names = attributes.split(".") if attributes else []
         value = functools.reduce(getattr, names, importlib.import_module(module))
     except Exception as error:  # An old module can fail in any way as it loads.
         return f"{type(error).__name__}: {error}".splitlines()[0]
-    return "It only stands for something that is gone" if _is_placeholder(value) else None
+    return _STOPS if _is_placeholder(value) else None
 
 
 def _is_placeholder(value: Any) -> bool:
     """Whether the patch has put it there to raise an error, or it derives from such a thing."""
     maker = value.__new__ if isinstance(value, type) else value
-    return type(maker).__name__ == "Gone"
+    return type(maker).__name__ == "Gone" or getattr(value, "__name__", "") == "multi_gpu_model"
 
 
 def count_names(args: argparse.Namespace) -> None:
     with open(args.file, encoding="utf-8") as file:
         lines = file.read().split()
-    groups: Dict[str, List[bool]] = collections.defaultdict(list)
+    groups: Dict[str, List[Optional[str]]] = collections.defaultdict(list)
     for line in lines:
         why = failure(line)
         if why:
             print(f"{line}\t{why}")
         parents = line.replace(":", ".").split(".")[:-1]
-        groups[".".join(parents[: args.depth])].append(why is None)
-    groups["all"] = [found for group in groups.values() for found in group]
-    for name, found in groups.items():
-        print(f"{name}: {sum(found)} of {len(found)} resolve", file=sys.stderr)
+        groups[".".join(parents[: args.depth])].append(why)
+    groups["all"] = [why for group in groups.values() for why in group]
+    for name, group in groups.items():
+        real, stopping = group.count(None), group.count(_STOPS)
+        counts = f"{real + stopping} of {len(group)} resolve, and {stopping} of those stop on use"
+        print(f"{name}: {counts}", file=sys.stderr)
 
 
 def main() -> None:
