@@ -279,7 +279,8 @@ def generated_modules(path: str) -> List[str]:
         homes = [f"tensorflow_estimator.python.estimator.api._v{n}" for n in (1, 2)]
     else:
         homes = [f"tensorflow._api.v2.compat.v{n}" for n in (1, 2)]
-    return [f"{home}.{inner}" for home in homes]
+    # An import statement loads a further copy, under the name that it spells.
+    return [f"{home}.{inner}" for home in (*homes, "tensorflow.compat.v1", "tensorflow.compat.v2")]
 
 
 def is_lazy_module(module: Any) -> bool:

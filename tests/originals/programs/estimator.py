@@ -5,6 +5,7 @@ import sys
 
 import numpy as np
 import tensorflow as tf
+from tensorflow.compat.v1.data.experimental import StatsAggregator
 from tensorflow.estimator import BoostedTreesClassifier
 from tensorflow.python.estimator.model_fn import EstimatorSpec
 
@@ -70,6 +71,6 @@ print("RESULT", json.dumps({"metrics": metrics, "predictions": predictions}))
 
 assert not any(isinstance(each, BoostedTreesClassifier) for each in estimators("."))
 if not tf.__version__.startswith(("1.", "2.15.")):
-    for gone in Trees, tf.data.experimental.StatsAggregator:
+    for gone in Trees, StatsAggregator:
         with np.testing.assert_raises_regex(NotImplementedError, "is gone.*run --tf"):
             gone()
