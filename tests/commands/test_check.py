@@ -1,4 +1,5 @@
 import json
+import re
 import sys
 
 import pytest
@@ -223,6 +224,14 @@ def test_a_call_that_a_later_release_changed(write, version, is_broken):
     write("import gym\nenv = gym.make()\ns, r, done, _ = env.step(0)\n# env.seed(1)")
     assert obstacles() == [("since gym 0.26, step() returns five values", True)] * is_broken
     assert check("train.py").commands[:1] == ['pip install "gym<0.26"'] * is_broken
+
+
+@pytest.mark.parametrize("pattern", [r"(\W+)?", r"(\W+)"])
+@pytest.mark.filterwarnings("ignore::FutureWarning")
+def test_a_pattern_that_this_python_splits_by_otherwise(write, pattern):
+    write(f"import re\nwords = [word.strip() for word in re.split(r'{pattern}', input())]")
+    is_broken = re.split(pattern, "an apple") != ["an", " ", "apple"]
+    assert ["since Python 3.7" in problem for problem, _ in obstacles()] == [True] * is_broken
 
 
 def test_changed_calls_need_the_patch(cli, write):

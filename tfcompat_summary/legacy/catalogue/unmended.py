@@ -20,6 +20,8 @@ class Break(NamedTuple):
     problem: str
     requirement: str = ""
     """An older release that runs beside today's libraries."""
+    distribution: str = ""
+    """Whose release `since` is, if not that library's: "python" for a module of Python's own."""
 
 
 RENAMED_BEFORE_1_0 = {
@@ -78,6 +80,15 @@ BREAKS = [
     _method("pandas", (1, 0), "ix", r"\["),
     Break(
         "matplotlib", (3, 1), "hist", r"\bnormed\s*=", "hist(normed=) is gone from matplotlib 3.1"
+    ),
+    # This tokenizer was copied into most programs for the bAbI tasks.
+    Break(
+        "re.split",
+        (3, 7),
+        "split",
+        r"\(\\+W\+\)\?['\"]",
+        "since Python 3.7, this pattern splits between all letters, unless its ? is taken out",
+        distribution="python",
     ),
     _order("concat", r"\btf\.concat\(\s*-?\d+\s*,", "concat takes the axis last"),
     _order("split", r"\btf\.split\(\s*\d+\s*,", "split takes the value first, and the axis last"),

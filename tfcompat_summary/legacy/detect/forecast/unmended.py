@@ -111,7 +111,7 @@ def _gets_old_gym(setting: Setting) -> bool:
 
 def _holds_here(row: Break) -> bool:
     """A library that is not installed yet will be its newest release."""
-    library = row.user_of.partition(".")[0]
+    library = row.distribution or row.user_of.partition(".")[0]
     release = tf_release() if library == "tensorflow" else release_of(library)
     return not release or release >= row.since
 
