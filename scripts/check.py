@@ -5,15 +5,13 @@
     python3 scripts/check.py py37-tf1.15     the cells named
     python3 scripts/check.py benchmarks      our speed beside the peers'
 
-With --discard, each cell's packages are removed once its suite has passed, and at the end
-the downloads and references. Cells that match $TOX_SKIP_ENV are left out.
-Arguments after `--` go to pytest, or to benchmarks/run.py. A Python that a cell needs is
-taken from PATH or pyenv, or else installed from conda-forge; failing that, the run fails.
+Cells that match $TOX_SKIP_ENV are left out. Arguments after `--` go to pytest, or to
+benchmarks/run.py. A Python that a cell needs is taken from PATH or pyenv, or else installed from
+conda-forge; failing that, the run fails.
 """
 
 import os
 import re
-import shutil
 import subprocess
 import sys
 import venv
@@ -22,15 +20,12 @@ from typing import List
 
 ROOT = Path(__file__).resolve().parent.parent
 WORK = ROOT / ".tox"
-DOWNLOADS = WORK / ".downloads"
-# The missing info file marks a cell as discarded. Its logs stay, as tox is still writing them.
-DISCARD = (
-    'python -c "import os, shutil, sys; os.remove(sys.argv[1]); shutil.rmtree(sys.argv[2])" '
-    "'{env_dir}/.tox-info.json' '{env_site_packages_dir}'"
-)
+# tests/originals/harness.py holds programs in two cells to their live runs in two others.
+HELD_TO_REFERENCES = {"py311-tf2.15", "py313-tf2.22"}
+REFERENCES = ["py37-tf1.15", "py37-tf2.2"]
 
 os.environ.setdefault("TFCOMPAT_SUMMARY_CACHE", str(WORK / ".cache"))
-os.environ.setdefault("UV_CACHE_DIR", str(DOWNLOADS))
+os.environ.setdefault("UV_CACHE_DIR", str(WORK / ".downloads"))
 if "PIP_FIND_LINKS" in os.environ:  # uv reads none of pip's settings.
     os.environ.setdefault("UV_FIND_LINKS", ",".join(os.environ["PIP_FIND_LINKS"].split()))
 sys.path.insert(0, str(ROOT))
@@ -58,17 +53,17 @@ def find_python(version: str) -> Path:
         sys.exit(str(error))
 
 
-def clear_discarded(cells: List[str]) -> None:
-    """Remove what --discard left of these cells, since tox refuses a folder with no info file."""
-    for folder in WORK.iterdir():
-        if folder.name in cells and not (folder / ".tox-info.json").exists():
-            shutil.rmtree(folder)
+def run_cells(tox: List[str], cells: List[str], for_pytest: List[str]) -> int:
+    versions = sorted({f"3.{minor}" for minor in re.findall(r"\bpy3(\d+)", " ".join(cells))})
+    discover = ["--discover", *(str(find_python(v)) for v in versions)] if versions else []
+    # Cells often wait for downloads and timers, so it takes four to keep two cores busy.
+    mode = ["run"] if len(cells) == 1 else ["run-parallel", "-p", "4", "--parallel-no-spinner"]
+    return subprocess.call([*tox, *mode, *discover, "-e", ",".join(cells), *for_pytest])
 
 
 def main(arguments: List[str]) -> int:
     split = arguments.index("--") if "--" in arguments else len(arguments)
-    ours, for_pytest = arguments[:split], arguments[split:]
-    cells = [word for word in ours if word != "--discard"] or ["py-notf"]
+    cells, for_pytest = arguments[:split] or ["py-notf"], arguments[split:]
     if any(cell.startswith("-") for cell in cells):
         sys.exit(__doc__)
 
@@ -78,19 +73,9 @@ def main(arguments: List[str]) -> int:
         cells = [line for line in lines if " " not in line]  # Other lines tell of skipped cells.
     elif cells == ["benchmarks"]:
         cells = ["py311-benchmarks"]
-    clear_discarded(cells)
-    versions = sorted({f"3.{minor}" for minor in re.findall(r"\bpy3(\d+)", " ".join(cells))})
-    discover = ["--discover", *(str(find_python(v)) for v in versions)] if versions else []
-
-    # Cells often wait for downloads and timers, so it takes four to keep two cores busy.
-    mode = ["run"] if len(cells) == 1 else ["run-parallel", "-p", "4", "--parallel-no-spinner"]
-    if "--discard" in ours:
-        mode += ["--override", f"testenv.commands+={DISCARD}"]
-    status = subprocess.call([*tox, *mode, *discover, "-e", ",".join(cells), *for_pytest])
-    if "--discard" in ours:
-        for folder in [DOWNLOADS, *WORK.glob("*-reference")]:
-            shutil.rmtree(folder, ignore_errors=True)
-    return status
+    if HELD_TO_REFERENCES & set(cells) and run_cells(tox, REFERENCES, ["--", "--version"]):
+        sys.exit("The references could not be installed.")
+    return run_cells(tox, cells, for_pytest)
 
 
 if __name__ == "__main__":

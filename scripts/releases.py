@@ -21,7 +21,7 @@ from tfcompat_summary.environment.cells import CELLS, Cell
 
 ROOT = Path(__file__).resolve().parent.parent
 PROVED = ROOT / "scripts" / "proved_cells.txt"
-SHARES = 12
+SHARES = 24
 # An environment lies in a folder that is named after its cell.
 PROOF = (
     'CELL=$(basename "$(dirname "$VIRTUAL_ENV")") '

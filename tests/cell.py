@@ -65,8 +65,9 @@ _ROLES = {
     "keras-callback": r"-tf2\.(15|22)$",
     "newest-messages": r"^py(31\d)?-notf$",  # The tensorboard of Python 3.6 lacks a few fields.
     "notb": r"-notb$",
-    "server": r"-tf2\.22$",
-    "cluster": r"-tf2\.22$",
+    "newest-tensorflow": r"-tf2\.22$",
+    # TensorBoard starts in a third of the time where it finds no TensorFlow.
+    "server": r"-frameworks$",
     "s3": r"-s3$",
     # These leave out what the plain cell without TensorFlow runs.
     "extras-only": r"-(frameworks|s3|trainers)$",

@@ -1,5 +1,6 @@
 import gc
 import os
+import sys
 import warnings
 
 import cell
@@ -14,6 +15,9 @@ for variable in list(os.environ):
         del os.environ[variable]
 for variable in ("RANK", "WORLD_SIZE", "TF_CONFIG", "TPU_WORKER_ID", "JOB_COMPLETION_INDEX"):
     os.environ.pop(variable, None)
+
+if "quick_imports" in sys.modules:
+    sys.modules["quick_imports"].spare_the_collector()
 
 pytest.register_assert_rewrite("board", "helpers", "judge")
 
@@ -54,7 +58,7 @@ def pytest_collection_modifyitems(config, items):
     all_cells = [cell.features(name) for name in cell.names() if name != "lint"]
     for item in items:
         refuse_if_lost(item, all_cells)
-        if "references" in needs_of(item):  # The first of them installs the reference.
+        if "references" in needs_of(item):  # The first of them fetches the originals.
             item.add_marker(pytest.mark.timeout(900))
     config.hook.pytest_deselected(items=[item for item in items if not runs_here(item)])
     items[:] = filter(runs_here, items)

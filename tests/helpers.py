@@ -1,6 +1,7 @@
 """Running real processes, and catching our warnings."""
 
 import contextlib
+import functools
 import json
 import os
 import struct
@@ -9,7 +10,9 @@ import sys
 import textwrap
 import warnings
 
+import cell
 import pytest
+from preloaded import Preloaded
 
 from tfcompat_summary import SummaryWarning
 
@@ -30,15 +33,31 @@ def python(*arguments, cwd, env=None, status=0, stdin="", timeout=240):
         encoding="utf-8",
         timeout=timeout,
     )
+    return _with_status(done, status)
+
+
+def after_tensorflow(path, *arguments, cwd, status=0):
+    """As `python`, for a script that may begin with the cell's TensorFlow imported."""
+    if not {"tensorflow", "posix"} <= cell.FEATURES:
+        return python(path, *arguments, cwd=cwd, status=status)
+    return _with_status(_preloaded().run([path, *arguments], cwd), status)
+
+
+@functools.lru_cache(maxsize=None)
+def _preloaded():
+    return Preloaded(sys.executable, {})
+
+
+def _with_status(done, status):
     assert done.returncode == status, done.stdout[-3000:] + done.stderr[-6000:]
     return done
 
 
-def script(code, *arguments, cwd, **options):
+def script(code, *arguments, cwd, start=python, **options):
     """Run `code` from a file, as spawned children need one."""
     path = cwd / "script.py"
     path.write_text(textwrap.dedent(code), encoding="utf-8")
-    return python(path, *arguments, cwd=cwd, **options)
+    return start(path, *arguments, cwd=cwd, **options)
 
 
 def example(name):

@@ -41,7 +41,7 @@ def served(request, tmp_path_factory):
         yield served
 
 
-@needs("server")
+@needs("newest-tensorflow")
 class TestDashboards:
     def test_scalars(self, served):
         assert served.steps("demo", "train/loss") == list(range(100))

@@ -34,7 +34,7 @@ def blocks():
         ):
             features = wanted.replace(",", " ").split() or ["once", "pandas"]
             if "tf2" in features:  # One cell is enough, as each block is a process.
-                features.append("server")
+                features.append("newest-tensorflow")
             if features == ["messages"]:
                 features.append("sampled-tensorflow")
             marks = needs(*features, *["posix"] * (language == "console"))

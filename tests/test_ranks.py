@@ -133,7 +133,7 @@ def test_the_logger_heeds_only_mpi(launch):
     assert logger.get_rank_without_mpi_import() == 0
 
 
-@needs("posix", "sampled-tensorflow")
+@needs("posix", "no-tensorflow")
 def test_64_processes_in_one_folder_lose_nothing(tmp_path):
     code = """
         import multiprocessing
@@ -211,7 +211,7 @@ for step in range(3):
 """
 
 
-@needs("cluster")
+@needs("newest-tensorflow")
 def test_two_workers_of_multi_worker_mirrored_strategy(tmp_path):
     (tmp_path / "worker.py").write_text(WORKER)
     cluster = {"worker": [f"127.0.0.1:{port}" for port in free_ports(2)]}

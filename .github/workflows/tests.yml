@@ -20,27 +20,26 @@ jobs:
         cell:
           - py313-tf2.22
           - py311-tf2.15
-          - py313-tf2.22-notb
-          - py37-tf1.15
-          - py315-coverage
-          - py312-tf2.16
           - py313-environments
-          - py37-tf2.2
+          - py315-coverage
           - py311-notf
           - py36-notf
           - py311-trainers
           - py311-frameworks
-          - releases
-          - ship
+          - py37-tf1.15
+          - py37-tf2.2
+          - py313-tf2.22-notb
+          - py312-tf2.16
           - py39-tf2.8
           - py38-tf2.4
-          - py313-s3
           - py37-tf2.1
           - py36-tf2.0
-          - py36-stdlib
-          - py314-stdlib
+          - ship
           - py36-tf1.12
           - py36-tf1.4
+          - releases
+          - py314-stdlib
+          - py313-s3
           - py39-broken
           - lint
     steps:

@@ -41,6 +41,7 @@ def test_doctor_survives_a_tensorflow_that_crashes(tmp_path):
     assert re.search(r"tf1 +cannot work: .* crashed", report) and re.search("python +works", report)
 
 
+@needs("each-python")
 def test_an_error_is_one_line(tmp_path):
     (tmp_path / "file").write_text("")
     process = command("demo", "file", "--backend", "python", cwd=tmp_path, status=2)

@@ -2,7 +2,7 @@
 
 import judge
 import pytest
-from helpers import needs, one_warning, our_warnings, script, warning_lines
+from helpers import after_tensorflow, needs, one_warning, our_warnings, script, warning_lines
 
 from tfcompat_summary import SummaryWriter, summary
 
@@ -139,7 +139,7 @@ def test_the_first_replica_writes(tmp_path):
                     call(replica)
                     step.assign_add(1)
     """
-    (warning,) = warning_lines(script(code, cwd=tmp_path))
+    (warning,) = warning_lines(script(code, cwd=tmp_path, start=after_tensorflow))
     assert "'method'" in warning and "strategy.reduce" in warning
     recorded = [(0, 5), (2, 5), (3, 5)]
     expected = {"tensor": recorded, "plain": recorded, "method": [(n, 5) for n in range(4)]}

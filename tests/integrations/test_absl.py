@@ -32,7 +32,7 @@ def config_keys(run):
     return [line.split()[1] for line in table.splitlines()[2:]]
 
 
-@needs("absl")
+@needs("absl", "sampled-tensorflow")
 def test_example(tmp_path):
     done = python(example("absl_flags.py"), "-r", "0.25", "--steps=2", cwd=tmp_path)
     assert log_lines(done)[-2:] == [("I", "loss=0.25"), ("I", "loss=0.0625")]
@@ -50,7 +50,7 @@ def test_flags_as_hparams(tmp_path):
     assert found["warm_start"] is True
 
 
-@needs("absl")
+@needs("absl", "sampled-tensorflow")
 def test_flags_of_all_the_programs_modules_and_of_no_library(tmp_path):
     (tmp_path / "model.py").write_text(
         "from absl import flags\nflags.DEFINE_list('layers', 'a,b', '')\n"
@@ -83,7 +83,7 @@ def test_tensorflows_flags_are_parsed_and_its_own_left_out(run, monkeypatch):
     assert "| depth | 4 |" in judge.texts(run)["config"][0][1]
 
 
-@needs("absl")
+@needs("absl", "sampled-tensorflow")
 def test_levels_and_users_text(tmp_path):
     code = r"""
         from absl import app
@@ -109,7 +109,7 @@ def test_levels_and_users_text(tmp_path):
     ]
 
 
-@needs("absl")
+@needs("absl", "sampled-tensorflow")
 def test_rows_that_absl_hides_by_default_are_warned_of(tmp_path):
     code = """
         from tfcompat_summary import logger
@@ -127,7 +127,7 @@ def test_rows_that_absl_hides_by_default_are_warned_of(tmp_path):
     assert re.findall(r"x=\d", done.stderr) == ["x=3"]
 
 
-@needs("absl")
+@needs("absl", "sampled-tensorflow")
 def test_the_class_is_the_formats(fresh_logger, run):
     assert type(fresh_logger.make_output_format("absl", run)) is AbslOutputFormat
 

@@ -230,6 +230,7 @@ def test_loggers_with_one_name_stay_apart_and_in_the_folder(run):
     assert len(lines) == 6 and lines[-1] == r"[../\x1b] X = 2"
 
 
+@needs("sampled-tensorflow")
 def test_example_with_actors_in_other_processes(tmp_path):
     assert warning_lines(python(example("acme_loggers.py"), cwd=tmp_path)) == []
     for n in range(2):

@@ -211,6 +211,7 @@ def test_yaml_reads_the_config_back(reopen, run):
     assert yaml.safe_load((run / "config.yaml").read_text()) == {**config, "name": "run"}
 
 
+@needs("sampled-tensorflow")
 def test_checkpoints_without_torch(run, tmp_path):
     code = """
         import sys
@@ -252,6 +253,7 @@ def test_print(reopen, capsys, monkeypatch):
     assert capsys.readouterr().out == "a\\x1b[2J\nb\n\x1b[1;31mstop\x1b[0m\n"
 
 
+@needs("sampled-tensorflow")
 def test_example_goes_on_when_run_again(tmp_path):
     done = [python(example("fsrl_resume.py"), cwd=tmp_path) for _ in range(2)]
     assert "after episode 12, at step 3000" in done[1].stdout and warning_lines(done[1]) == []

@@ -1,7 +1,7 @@
 """`patch(keras=)`, and the note for a program that has ended on the wrong Keras."""
 
 import pytest
-from helpers import needs, script
+from helpers import after_tensorflow, needs, script
 
 from tfcompat_summary import patch
 
@@ -64,7 +64,7 @@ ON_KERAS_3 = """
 def test_keras_2_and_a_model_that_it_saved(tmp_path):
     import tensorflow as tf
 
-    script(ON_KERAS_2, cwd=tmp_path)
+    script(ON_KERAS_2, cwd=tmp_path, start=after_tensorflow)
     if not tf.__version__.startswith("2.15"):
         errors = script(ON_KERAS_3, cwd=tmp_path, status=1).stderr
         notes = [line for line in errors.splitlines() if "run --keras 2" in line]

@@ -8,7 +8,7 @@ import runpy
 import shutil
 
 import pytest
-from helpers import needs, python, script
+from helpers import after_tensorflow, needs, python, script
 
 from tfcompat_summary.legacy import catalogue, engine
 from tfcompat_summary.legacy.engine.importlib_bootstrap import ImportFunctions
@@ -18,9 +18,9 @@ HERE = os.path.dirname(__file__)
 
 
 @needs("tensorflow", "distinct-tensorflow")
-@pytest.mark.parametrize("order", ["before", "after"])
-def test_patching_and_importing_in_either_order(tmp_path, order):
-    python(os.path.join(HERE, "lifecycle.py"), order, cwd=tmp_path)
+@pytest.mark.parametrize("order, start", [("before", python), ("after", after_tensorflow)])
+def test_patching_and_importing_in_either_order(tmp_path, order, start):
+    start(os.path.join(HERE, "lifecycle.py"), order, cwd=tmp_path)
 
 
 def test_asking_for_nothing_changes_and_loads_nothing(tmp_path):
@@ -119,6 +119,7 @@ def test_the_catalogue_holds_no_replacement():
     assert len(sources) > 1000 and [source for source in sources if "catalogue" in source] == []
 
 
+@needs("each-python")
 def test_a_new_library_is_one_new_file(tmp_path):
     shutil.copytree(
         str(pathlib.Path(engine.__file__).parents[2]), str(tmp_path / "tfcompat_summary")

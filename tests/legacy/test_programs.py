@@ -4,6 +4,7 @@ Each expectation is written once. TensorFlow 1 is held to it without the patch, 
 it can run the program.
 """
 
+import functools
 import io
 import json
 import os
@@ -12,7 +13,7 @@ import struct
 import cell
 import judge
 import pytest
-from helpers import command, needs, python, warning_lines
+from helpers import after_tensorflow, command, needs, warning_lines
 
 from tfcompat_summary import SummaryWriter
 from tfcompat_summary.wire import proto
@@ -63,9 +64,9 @@ def write_source(folder):
                 writer.add_summary(proto.nested(1, value), step)
 
 
-def play(folder, names, launcher):
+def play(folder, names, start):
     write_source(folder)
-    process = python(*launcher, PLAY, *names, cwd=folder)
+    process = start(PLAY, *names, cwd=folder)
     assert warning_lines(process) == [] and "AutoGraph could not" not in process.stderr
     return json.loads((folder / "errors.json").read_text())
 
@@ -75,17 +76,17 @@ def result(request, patched, tmp_path_factory):
     """Gives the folder in which a program has run, on TensorFlow 1 once without the patch."""
     if request.param == "patched":
         return patched
-    return results(tmp_path_factory.mktemp("native"), offered(NATIVE_TO_TF1), [])
+    return results(tmp_path_factory.mktemp("native"), offered(NATIVE_TO_TF1), after_tensorflow)
 
 
 @pytest.fixture(scope="module")
 def patched(tmp_path_factory):
-    launcher = ["-m", "tfcompat_summary", "run"]
-    return results(tmp_path_factory.mktemp("patched"), offered(PROGRAMS), launcher)
+    under_run = functools.partial(command, "run")
+    return results(tmp_path_factory.mktemp("patched"), offered(PROGRAMS), under_run)
 
 
-def results(folder, names, launcher):
-    errors = play(folder, names, launcher)
+def results(folder, names, start):
+    errors = play(folder, names, start)
 
     def of(name):
         assert errors[name] is None, errors[name]
@@ -96,7 +97,7 @@ def results(folder, names, launcher):
 
 @needs("tf2", "slow")
 def test_each_fails_without_the_patch(tmp_path):
-    errors = play(tmp_path, [*NATIVE_TO_TF1, *NEVER_NATIVE, "sessions"], [])
+    errors = play(tmp_path, [*NATIVE_TO_TF1, *NEVER_NATIVE, "sessions"], after_tensorflow)
     assert [name for name, error in errors.items() if error is None] == []
 
 

@@ -2,10 +2,10 @@
 
 import functools
 import json
-import textwrap
 
+import cell
 import pytest
-from helpers import needs, script
+from helpers import after_tensorflow, needs, python, script
 
 from tfcompat_summary.legacy import catalogue
 from tfcompat_summary.legacy.detect import evidence
@@ -120,7 +120,9 @@ def seen(tmp_path_factory):
             seen["without a graph"] = str(error)
         print(json.dumps(seen))
     """
-    return json.loads(script(textwrap.dedent(code), cwd=folder).stdout.splitlines()[-1])
+    # The patch comes before TensorFlow's import in some cells, and after it in the others.
+    start = python if "sampled-tensorflow" in cell.FEATURES else after_tensorflow
+    return json.loads(script(code, cwd=folder, start=start).stdout.splitlines()[-1])
 
 
 def test_modern_code_sees_no_old_name_even_after_old_code_has_used_them(seen):

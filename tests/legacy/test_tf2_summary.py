@@ -44,7 +44,7 @@ def test_a_program_in_version_2s_style(tmp_path, lack):
 
 
 @pytest.mark.parametrize(
-    "has", [pytest.param(f, marks=needs(f)) for f in ("no-tensorflow", "server")]
+    "has", [pytest.param(f, marks=needs(f)) for f in ("no-tensorflow", "newest-tensorflow")]
 )
 def test_name_scopes_make_the_same_tags_with_tensorflow_and_without(tmp_path, has):
     code = """

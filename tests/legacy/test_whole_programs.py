@@ -10,7 +10,7 @@ import struct
 import cell
 import judge
 import pytest
-from helpers import command, needs, python, warning_lines
+from helpers import after_tensorflow, command, needs, warning_lines
 
 FOLDER = os.path.join(os.path.dirname(__file__), "whole_programs")
 EPOCHS = [0, 1]
@@ -21,7 +21,7 @@ def play(name, folder, *arguments, notes=(), **options):
     """`notes` has some words of each note that `run` must give."""
     program = os.path.join(FOLDER, f"{name}.py")
     if "tf1" in cell.FEATURES:
-        return python(program, *arguments, cwd=folder)
+        return after_tensorflow(program, *arguments, cwd=folder)
     process = command("run", program, *arguments, cwd=folder, **options)
     lines = [line for line in process.stderr.splitlines() if "tfcompat-summary: note" in line]
     assert len(lines) == len(notes) and all(map(str.__contains__, lines, notes)), lines

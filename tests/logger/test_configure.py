@@ -112,6 +112,7 @@ def test_earlier_runs_survive_under_other_names(logger, run):
     assert "progress.2.csv" in (run / "log.txt").read_text()
 
 
+@needs("each-python")
 def test_a_killed_run_has_lost_nothing_and_does_not_count_as_live(logger, run, tmp_path):
     code = """
         import os
@@ -127,6 +128,7 @@ def test_a_killed_run_has_lost_nothing_and_does_not_count_as_live(logger, run, t
     assert judge.scalars(run / "tb.1") == {"x": [(1, 1)]}
 
 
+@needs("each-python")
 def test_a_child_that_configures_lazily_leaves_its_parents_files(logger, run, tmp_path):
     logger.configure(run, ALL)
     dump(logger, x=1)
@@ -215,7 +217,7 @@ def test_a_folder_cleared_for_a_new_run_stays_clear(logger, run):
     assert names(run) == ["tb"]
 
 
-@needs("posix", "server")
+@needs("posix", "once")
 def test_a_forked_worker_keeps_the_run_live_only_once_it_writes(tmp_path):
     code = """
         import multiprocessing, time
@@ -260,6 +262,7 @@ def test_no_warning_buries_an_uncaught_exception(tmp_path, work):
     assert script(code, cwd=tmp_path, status=1).stderr.endswith("division by zero\n")
 
 
+@needs("each-python")
 def test_a_last_row_with_a_new_key_from_del_at_exit(tmp_path):
     code = """
         from tfcompat_summary import logger

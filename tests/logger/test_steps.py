@@ -2,7 +2,7 @@
 
 import judge
 import pytest
-from helpers import one_warning, script, warning_lines
+from helpers import needs, one_warning, script, warning_lines
 
 
 @pytest.fixture
@@ -48,6 +48,7 @@ def test_a_bad_step_costs_no_row(logger, run):
     assert judge.scalars(run / "tb")["r"] == [(7, 1)]
 
 
+@needs("each-python")
 def test_a_key_that_never_came_is_reported_at_exit(tmp_path):
     code = """
         from tfcompat_summary import logger

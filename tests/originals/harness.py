@@ -13,13 +13,11 @@ lines of `RESULT ` and a JSON object, which are merged. To load what the referen
 the folder as an argument. seeded/ gives both sides the same random numbers, except those of
 tf.keras's initializers on TensorFlow 2: such a program sets its weights from numpy.
 
-The references are tox.ini's environments `*-reference`, which are made when first needed. What a
-program did there is kept in .tox/.references, for all cells, until a file beside it changes.
-Two variables replace the defaults: REFERENCE_CELLS is a folder with the finished cells py37-tf1.15
-and py37-tf2.2, and ORIGINALS_CACHE a cache for the originals in place of .tox/.cache.
+The references are the cells py37-tf1.15 and py37-tf2.2, which scripts/check.py makes beforehand.
+What a program did there is kept in .tox/.references, for all cells, until a file beside it changes.
+REFERENCE_CELLS may name another folder with those cells, and ORIGINALS_CACHE another cache.
 """
 
-import atexit
 import contextlib
 import functools
 import hashlib
@@ -27,12 +25,12 @@ import json
 import os
 import re
 import shutil
-import subprocess
 from pathlib import Path
 from typing import NamedTuple
 
-from helpers import command, python
+from helpers import command
 from originals import values
+from preloaded import Preloaded
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
@@ -78,12 +76,10 @@ def on_reference(program, *arguments, tf="1.15", prepare=None):
             (home / "work").mkdir(parents=True)
             if prepare:
                 prepare(home / "work")
-            server = _server(tf)
-            request = {"folder": str(home / "work"), "argv": argv}
-            print(json.dumps(request), file=server.stdin, flush=True)
-            status = server.stdout.readline()
-            assert status, f"TensorFlow {tf} has not started; its error is in the captured output"
-            assert int(status) == 0, f"On TensorFlow {tf}: {_outcome(home).stderr[-6000:]}"
+            done = _reference(tf).run(argv, home / "work")
+            assert done.returncode == 0, f"On TensorFlow {tf}: {done.stderr[-6000:]}"
+            (home / "stdout.txt").write_text(done.stdout, "utf-8")
+            (home / "stderr.txt").write_text(done.stderr, "utf-8")
             (home / "finished").touch()
     return _outcome(home)
 
@@ -148,23 +144,7 @@ def _locked(tf):
         yield
 
 
-def _reference_python(tf):
-    if "REFERENCE_CELLS" in os.environ:
-        return Path(os.environ["REFERENCE_CELLS"], f"py37-tf{tf}", "bin", "python")
-    # The cell py37-tf1.15 will not do, as it may be half made or discarded at this moment.
-    name = f"py37-tf{tf}-reference"
-    python("scripts/check.py", name, cwd=ROOT, env={"TFCOMPAT_SUMMARY_CACHE": CACHE}, timeout=800)
-    return ROOT / ".tox" / name / "bin" / "python"
-
-
 @functools.lru_cache(maxsize=None)
-def _server(tf):
-    server = subprocess.Popen(
-        [str(_reference_python(tf)), str(HERE / "reference_server.py")],
-        env={**os.environ, **REPEATABLE},
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        encoding="utf-8",
-    )
-    atexit.register(server.communicate, timeout=60)
-    return server
+def _reference(tf):
+    cells = os.environ.get("REFERENCE_CELLS", ROOT / ".tox")
+    return Preloaded(Path(cells, f"py37-tf{tf}", "bin", "python"), REPEATABLE)

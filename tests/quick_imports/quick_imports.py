@@ -1,6 +1,6 @@
-"""Makes importing TensorFlow or torch quicker in the short processes that tests start.
+"""Makes importing TensorFlow or torch quicker in pytest, and in the processes that tests start.
 
-tox.ini puts this into the cells that have them. It saves nearly half of such a process's time.
+tox.ini puts this into the cells that have them. It saves nearly half of a short process's time.
 """
 
 import gc
@@ -8,7 +8,7 @@ import os
 import sys
 
 # Keras 3 imports these if it finds them, for plots and audio files. No test needs that.
-_OPTIONAL_FOR_KERAS = ("matplotlib", "scipy.signal")
+_OPTIONAL_FOR_KERAS = ("IPython", "matplotlib", "scipy.signal")
 
 
 def _is_importing(name):
@@ -27,13 +27,17 @@ def _spare_the_import(phase, details):
 class _HideFromKeras:
     @staticmethod
     def find_spec(name, path=None, target=None):
-        if name in _OPTIONAL_FOR_KERAS and _is_importing("keras.src"):
+        if name in _OPTIONAL_FOR_KERAS and _is_importing("keras"):
             raise ModuleNotFoundError(f"No module named {name!r}", name=name)
 
 
-if "PYTEST_CURRENT_TEST" in os.environ:
+def spare_the_collector():
     gc.set_threshold(100_000)
     if hasattr(gc, "freeze"):
         gc.callbacks.append(_spare_the_import)
+
+
+if "PYTEST_CURRENT_TEST" in os.environ:
+    spare_the_collector()
     if os.environ.get("CELL", "").startswith("py313-tf2.22"):
         sys.meta_path.insert(0, _HideFromKeras)

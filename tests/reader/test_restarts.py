@@ -200,6 +200,7 @@ def test_a_message_before_configure_does_not_defeat_resume(fresh_logger, run, mo
     assert judge.scalars(run / "tb") == {"a": [(1, 1), (2, 2)]}
 
 
+@needs("each-python")
 def test_a_process_that_only_says_something_leaves_the_run(run, tmp_path):
     env = {"OPENAI_LOGDIR": str(run), "OPENAI_LOG_FORMAT": "log,csv,tensorboard"}
     start = "from tfcompat_summary import logger; logger.info('hello');"

@@ -339,6 +339,7 @@ def test_every_listed_path_leads_somewhere_and_hides_no_file():
     assert callable(tfcompat_summary.detect)
 
 
+@needs("each-python")
 def test_pickles_load_in_a_new_process_that_has_imported_nothing(tmp_path):
     code = """
         import pickle, sys

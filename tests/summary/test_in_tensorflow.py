@@ -196,7 +196,7 @@ def test_all_of_it_inside_a_function(run):
     assert points == [(0, 0), (1, 2), (2, 4)]
 
 
-@needs("server")
+@needs("newest-tensorflow")
 def test_the_arguments_are_those_of_the_real_one():
     import inspect
 

@@ -1,7 +1,6 @@
-"""Programs for test_processes.py: `scenarios.py NAME[,NAME...] BACKEND...`.
+"""Programs for test_processes.py: `scenarios.py NAME BACKEND...`.
 
-Each works on all back ends at once, and several can share a process, as importing TensorFlow
-takes seconds. A back end's run goes into the folder NAME/BACKEND.
+Each works on all back ends at once. A back end's run goes into the folder of its name.
 """
 
 import faulthandler
@@ -113,8 +112,6 @@ def racer(barrier, tag):
 
 
 def race():
-    if BACKENDS != ["python"]:
-        import tensorflow  # noqa: F401 (once, for all four)
     barrier = multiprocessing.get_context("fork").Barrier(4)
     in_children("fork", racer, [(barrier, f"p{n}") for n in range(4)])
 
@@ -182,8 +179,4 @@ def collected_in_other_threads():
 
 
 if __name__ == "__main__":
-    root = os.getcwd()
-    for name in sys.argv[1].split(","):
-        os.mkdir(os.path.join(root, name))
-        os.chdir(os.path.join(root, name))
-        globals()[name]()
+    globals()[sys.argv[1]]()

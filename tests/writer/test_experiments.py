@@ -130,7 +130,7 @@ def test_config(writer):
     ]
 
 
-@needs("numpy", "server")
+@needs("numpy", "newest-tensorflow")
 def test_config_of_a_dataclass_with_arrays(writer):
     import dataclasses  # novermin
 

@@ -6,19 +6,13 @@ import os
 import cell
 import judge
 import pytest
-from helpers import KILLED, needs, python, script, warning_lines
+from helpers import KILLED, after_tensorflow, needs, script, warning_lines
 
 pytestmark = needs("distinct-tensorflow")
 
 SCENARIOS = os.path.join(os.path.dirname(__file__), "scenarios.py")
 # After any eager op, TensorFlow before 2.4 hangs in a forked child's exit, writer or no writer.
 EXIT_AFTER_FORK = [b for b in cell.BACKENDS if b != "tf2-summary" or cell.TF_VERSION >= (2, 4)]
-# These share a process. The race must fork before any eager op, and the last alters `threading`.
-TOGETHER = ["spawn", "collected_in_other_threads"]
-if "posix" in cell.FEATURES:
-    TOGETHER = ["race", "fork", "full_disk", *TOGETHER]
-    if EXIT_AFTER_FORK == cell.BACKENDS:
-        TOGETHER.insert(1, "fork_and_exit")
 
 
 @pytest.fixture(scope="module")
@@ -27,12 +21,11 @@ def play(tmp_path_factory):
     played = {}
 
     def play(name, status=0, backends=cell.BACKENDS):
-        names = ",".join(TOGETHER) if name in TOGETHER else name
-        if names not in played:
-            root = tmp_path_factory.mktemp("scenarios")
-            played[names] = root, python(SCENARIOS, names, *backends, cwd=root, status=status)
-        root, process = played[names]
-        return root / name, process
+        if name not in played:
+            folder = tmp_path_factory.mktemp(name)
+            process = after_tensorflow(SCENARIOS, name, *backends, cwd=folder, status=status)
+            played[name] = folder, process
+        return played[name]
 
     return play
 

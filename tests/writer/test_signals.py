@@ -49,7 +49,9 @@ def steps(folder, tag):
 def test_a_handler_writes(writer, run):
     def handler(step):
         writer.add_scalar("handler", 0, step)
-        assert steps(run, "handler")[-1] == step  # even if it now ends the process
+        # The point is in the latest file, even if the handler now ends the process.
+        event = judge.file_events(judge.files(run)[-1])[-1]
+        assert (event.get("step", 0), event["summary"]["value"][0]["tag"]) == (step, "handler")
 
     # A new file of tf2-summary may have to wait a second for a name that sorts last.
     count = interrupt(writer, handler, stride=20 if writer.backend == "tf2-summary" else 1)

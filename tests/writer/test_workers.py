@@ -9,7 +9,7 @@ import threading
 import cell
 import judge
 import pytest
-from helpers import needs, one_warning, our_warnings, script
+from helpers import after_tensorflow, needs, one_warning, our_warnings, script
 
 from tfcompat_summary import SummaryWriter, read_events
 from tfcompat_summary.encoders import hparams
@@ -46,6 +46,7 @@ POOL = """
 """
 
 
+@needs("each-python")
 @pytest.mark.parametrize("method", [pytest.param("fork", marks=needs("posix")), "spawn"])
 def test_a_pool_purges_each_curve_once_and_files_each_trial(run, tmp_path, method):
     with SummaryWriter(run, backend="python") as writer:
@@ -58,6 +59,7 @@ def test_a_pool_purges_each_curve_once_and_files_each_trial(run, tmp_path, metho
     assert trials(run) == [(number, [number]) for number in range(12)]
 
 
+@needs("each-python")
 def test_a_run_is_not_called_empty_if_workers_wrote_only_sub_runs(tmp_path):
     only_curves = POOL.replace("own.add_hparams", "# ").replace("Pool(4)", "Pool(1)")
     assert script(only_curves, "spawn", cwd=tmp_path).stderr == ""
@@ -198,10 +200,11 @@ def test_a_handler_writes_while_two_threads_do(tmp_path):
         first.add_scalar("main", 0, 0)
         thread.join()
     """
-    script(code, cell.DEFAULT_TF_BACKEND, cwd=tmp_path)
+    script(code, cell.DEFAULT_TF_BACKEND, cwd=tmp_path, start=after_tensorflow)
     assert sorted(judge.scalars(tmp_path / "second")) == ["handler", "thread"]
 
 
+@needs("each-python")
 def test_a_destructor_writes_at_exit(tmp_path):
     code = """
         from tfcompat_summary import SummaryWriter, logger
@@ -224,6 +227,7 @@ def test_a_destructor_writes_at_exit(tmp_path):
     assert (tmp_path / "t.csv").read_text() == "a,b\n1,\n,2\n"
 
 
+@needs("each-python")
 def test_a_program_that_dies_shows_its_own_error_last(tmp_path):
     code = "from tfcompat_summary import SummaryWriter\nwriter = SummaryWriter('run')\n1 / 0"
     assert script(code, cwd=tmp_path, status=1).stderr.endswith("division by zero\n")

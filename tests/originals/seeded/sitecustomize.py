@@ -4,6 +4,7 @@ A graph-level seed gives other numbers on TensorFlow 2 than on 1.15, and an op's
 the same. So each op without a seed gets one fixed seed.
 """
 
+import os
 import random
 import sys
 from importlib.machinery import PathFinder
@@ -38,4 +39,6 @@ class SeedsTensorFlow:
 
 
 seed_python_and_numpy()
+# A reference forks for each program, and Python would then seed itself anew.
+os.register_at_fork(after_in_child=seed_python_and_numpy)  # novermin
 sys.meta_path.insert(0, SeedsTensorFlow())
