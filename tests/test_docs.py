@@ -12,7 +12,7 @@ import subprocess
 import sys
 
 import pytest
-from helpers import needs, python
+from helpers import after_tensorflow, needs, python
 
 from tfcompat_summary.cli import make_parser
 from tfcompat_summary.environment.cells import CELLS
@@ -46,7 +46,9 @@ def test_block(language, code, tmp_path):
     if language == "python":
         (tmp_path / "test_block.py").write_text(code, encoding="utf-8")
         runner = ["-m", "pytest"] if "def test_" in code else []
-        assert "SummaryWarning" not in python(*runner, "test_block.py", cwd=tmp_path).stderr
+        start = after_tensorflow if code.startswith("import tensorflow") and not runner else python
+        process = start(*runner, tmp_path / "test_block.py", cwd=tmp_path)
+        assert "SummaryWarning" not in process.stderr
         return
     shutil.copy(str(ROOT / "examples" / "legacy_logger.py"), str(tmp_path / "train.py"))
     path = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])

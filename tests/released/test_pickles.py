@@ -11,7 +11,7 @@ import cell
 import judge
 import pytest
 import sample_pickles
-from helpers import needs, one_warning, our_warnings, script
+from helpers import after_tensorflow, needs, one_warning, our_warnings, script
 
 import tfcompat_summary
 from tfcompat_summary import SummaryWriter, logger, read_hparams
@@ -142,7 +142,7 @@ def test_a_store_without_a_driver_fails_the_write_and_not_the_load(release, tmp_
         writer.add_scalar("loss", 0.25)
         writer.flush()
     """
-    done = script(code, cwd=tmp_path, status=1)
+    done = script(code, cwd=tmp_path, status=1, start=after_tensorflow)
     assert done.stdout == "absent://pickled/run\n"
     assert "OSError: cannot open absent://pickled/run" in done.stderr
     assert sorted(os.listdir(str(tmp_path))) == ["checkpoint", "script.py"]
