@@ -8,7 +8,6 @@ from typing import Any, Iterable, Iterator, List, NamedTuple, Optional, Union
 from ..environment import ranks
 from ..environment.optional import require
 from ..system import paths
-from ..system.disk import make_folder
 from ..system.terminal import emit, printable
 from ..tables.write.growing import local_path
 from ..writer import run_writer_of
@@ -126,7 +125,7 @@ def _start(
     folder = _choose_folder(dir)
     formats = _choose_formats(format_strs, rank)
     suffix += f"-rank{rank:03d}" if rank else ""
-    make_folder(folder.value)
+    os.makedirs(folder.value, exist_ok=True)
     for old in replaces:
         _close_if_in_the_way(old, folder.value, suffix)
 

@@ -66,11 +66,6 @@ class DiskFile(io.FileIO):
             shutil.copyfileobj(self, copy)
 
 
-def make_folder(path: str) -> None:
-    if not os.path.isdir(path):  # It is usually there, which `makedirs` is slow to find out.
-        os.makedirs(path, exist_ok=True)
-
-
 @contextlib.contextmanager
 def replacing(path: str) -> Iterator[IO[bytes]]:
     """A file that takes the place of `path` only once it is whole."""

@@ -84,7 +84,10 @@ class ForkSharedLock(_Descriptor):
     """A lock among a process and its forks, which a killed holder does not leave locked."""
 
     def __init__(self) -> None:
-        super().__init__(_nameless_file())
+        import tempfile
+
+        with tempfile.TemporaryFile(buffering=0) as file:
+            super().__init__(os.dup(file.fileno()))
 
     # These run for each row, so they use neither a shared method nor `suppress`, which is slow.
     def __enter__(self) -> None:
@@ -100,16 +103,6 @@ class ForkSharedLock(_Descriptor):
                 fcntl.lockf(self._fd, fcntl.LOCK_UN)
             except (OSError, ValueError):
                 pass
-
-
-def _nameless_file() -> int:
-    """A new file's descriptor. On Linux it is in memory, which spares the import of tempfile."""
-    with contextlib.suppress(AttributeError, OSError):
-        return os.memfd_create("lock")  # novermin
-    import tempfile
-
-    with tempfile.TemporaryFile(buffering=0) as file:
-        return os.dup(file.fileno())
 
 
 @contextlib.contextmanager

@@ -6,7 +6,7 @@ import os
 from typing import IO, TYPE_CHECKING, ContextManager, Iterable, Optional
 
 from ...errors import warn
-from ...system.disk import DiskFile, make_folder, replacing
+from ...system.disk import DiskFile, replacing
 from ...system.locks import InUseLock
 from ...system.mounts import is_mounted_store
 from ...system.paths import PathLike, is_device, is_remote, resolve
@@ -30,7 +30,7 @@ class GrowingFile:
     def __init__(self, path: str) -> None:
         """`name` stays the given path. On a mounted store, `path` is that of a working copy."""
         self.name = self.path = path
-        make_folder(os.path.dirname(path))
+        os.makedirs(os.path.dirname(path), exist_ok=True)
         self._is_device = is_device(path)
         self._is_closed = False
         self._mirror: Optional[Mirror] = None
