@@ -152,7 +152,7 @@ def test_the_fixtures_and_the_marker(tmp_path):
     assert len(re.findall(r"::test_method\S+ PASSED", output)) == 2 * len(cell.BACKENDS)
 
 
-@needs("each-python")
+@needs("sampled-tensorflow")
 def test_a_suite_that_does_not_use_it_imports_next_to_nothing(tmp_path):
     suite = """
         import sys
