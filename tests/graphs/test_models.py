@@ -173,6 +173,16 @@ def test_a_function(writer, tmp_path):
     assert run_frozen(tmp_path / "f.pb", names, X, 1) == [[[3, 6]], [[2, 3]]]
 
 
+@needs("tf2")
+def test_a_frozen_functions_inputs_keep_their_order(tmp_path):
+    import tensorflow as tf
+
+    weight = tf.Variable(2.0)
+    function = tf.function(lambda *numbers: weight * tf.stack(numbers))
+    names = tfs.export_frozen_graph(function, tmp_path / "f.pb", (tf.constant(0.0),) * 12)
+    assert run_frozen(tmp_path / "f.pb", names, *range(12)) == [list(range(0, 24, 2))]
+
+
 @needs("tensorflow")
 @pytest.mark.parametrize("style", ["sequential", "two inputs"])
 def test_a_keras_model(run, tmp_path, style):

@@ -54,7 +54,10 @@ def export_frozen_graph(
             raise _unfreezable(error) from error
         graph_def = frozen.graph.as_graph_def()
         _drop_summary_ops(graph_def)
-        names = FrozenGraph([t.name for t in frozen.inputs], [t.name for t in frozen.outputs])
+        # On TensorFlow 2.0, the frozen function has its inputs in a random order.
+        kept = {tensor.name for tensor in frozen.inputs}
+        inputs = [tensor.name for tensor in traced.function.inputs if tensor.name in kept]
+        names = FrozenGraph(inputs, [tensor.name for tensor in frozen.outputs])
     else:
         wanted = _tensor_names(
             traced.outputs or endpoints.outputs(traced.graph_def) if outputs is None else outputs
