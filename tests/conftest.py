@@ -15,6 +15,9 @@ for variable in list(os.environ):
         del os.environ[variable]
 for variable in ("RANK", "WORLD_SIZE", "TF_CONFIG", "TPU_WORKER_ID", "JOB_COMPLETION_INDEX"):
     os.environ.pop(variable, None)
+# tox.ini names this pytest's plugins. One that a test starts must find ours as a user's would.
+for variable in ("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "PYTEST_PLUGINS"):
+    os.environ.pop(variable, None)
 
 if "quick_imports" in sys.modules:
     sys.modules["quick_imports"].spare_the_collector()

@@ -18,9 +18,13 @@ HERE = os.path.dirname(__file__)
 
 
 @needs("tensorflow", "distinct-tensorflow")
-@pytest.mark.parametrize("order, start", [("before", python), ("after", after_tensorflow)])
-def test_patching_and_importing_in_either_order(tmp_path, order, start):
-    start(os.path.join(HERE, "lifecycle.py"), order, cwd=tmp_path)
+def test_patching_after_the_import(tmp_path):
+    after_tensorflow(os.path.join(HERE, "lifecycle.py"), "after", cwd=tmp_path)
+
+
+@needs("tensorflow", "sampled-tensorflow")  # test_programs.py patches first in every cell.
+def test_patching_before_the_import(tmp_path):
+    python(os.path.join(HERE, "lifecycle.py"), "before", cwd=tmp_path)
 
 
 def test_asking_for_nothing_changes_and_loads_nothing(tmp_path):

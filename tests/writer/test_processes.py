@@ -6,7 +6,7 @@ import os
 import cell
 import judge
 import pytest
-from helpers import KILLED, after_tensorflow, needs, script, warning_lines
+from helpers import KILLED, after_tensorflow, needs, warning_lines
 
 pytestmark = needs("distinct-tensorflow")
 
@@ -51,40 +51,6 @@ def test_a_writer_may_be_collected_in_any_thread(play, backend):
     found = {tag: sorted(points) for tag, points in judge.scalars(folder / backend).items()}
     assert found == {"x": series(2), "forgotten": series(2)}
     assert warning_lines(process) == []
-
-
-@pytest.mark.parametrize("process", ["main", pytest.param("worker", marks=needs("posix"))])
-@pytest.mark.parametrize("stalled", ["before", "during"])
-def test_exit_ends_a_writer_that_another_thread_is_collecting(tmp_path, process, stalled):
-    code = """
-        import multiprocessing, sys, threading, time
-        from tfcompat_summary import SummaryWriter
-
-        def train():
-            writers = [SummaryWriter("run", backend="python", buffered=True)]
-            writers[0].add_scalar("x", 0, 0)
-            has_stalled, start = threading.Event(), threading.Thread.start
-
-            def stall(seconds):
-                has_stalled.set()
-                time.sleep(seconds)
-
-            def start_too_late_to_be_joined(thread):
-                thread.daemon = True
-                stall(60) if sys.argv[2] == "before" else start(thread)
-
-            threading.Thread.start = start_too_late_to_be_joined
-            threading.Timer.cancel = lambda _: stall(0.3)  # A flush begins with this call.
-            start(threading.Thread(target=writers.clear, daemon=True))
-            assert has_stalled.wait(60)
-
-        if sys.argv[1] == "main":
-            train()
-        else:
-            multiprocessing.get_context("fork").Process(target=train).start()
-    """
-    assert script(code, process, stalled, cwd=tmp_path).stderr == ""
-    assert judge.scalars(tmp_path / "run") == {"x": series(1)}
 
 
 @needs("posix")

@@ -228,6 +228,41 @@ def test_a_destructor_writes_at_exit(tmp_path):
 
 
 @needs("each-python")
+@pytest.mark.parametrize("process", ["main", pytest.param("worker", marks=needs("posix"))])
+@pytest.mark.parametrize("stalled", ["before", "during"])
+def test_exit_ends_a_writer_that_another_thread_is_collecting(tmp_path, process, stalled):
+    code = """
+        import multiprocessing, sys, threading, time
+        from tfcompat_summary import SummaryWriter
+
+        def train():
+            writers = [SummaryWriter("run", backend="python", buffered=True)]
+            writers[0].add_scalar("x", 0, 0)
+            has_stalled, start = threading.Event(), threading.Thread.start
+
+            def stall(seconds):
+                has_stalled.set()
+                time.sleep(seconds)
+
+            def start_too_late_to_be_joined(thread):
+                thread.daemon = True
+                stall(60) if sys.argv[2] == "before" else start(thread)
+
+            threading.Thread.start = start_too_late_to_be_joined
+            threading.Timer.cancel = lambda _: stall(0.3)  # A flush begins with this call.
+            start(threading.Thread(target=writers.clear, daemon=True))
+            assert has_stalled.wait(60)
+
+        if sys.argv[1] == "main":
+            train()
+        else:
+            multiprocessing.get_context("fork").Process(target=train).start()
+    """
+    assert script(code, process, stalled, cwd=tmp_path).stderr == ""
+    assert judge.scalars(tmp_path / "run") == {"x": [(0, 0)]}
+
+
+@needs("each-python")
 def test_a_program_that_dies_shows_its_own_error_last(tmp_path):
     code = "from tfcompat_summary import SummaryWriter\nwriter = SummaryWriter('run')\n1 / 0"
     assert script(code, cwd=tmp_path, status=1).stderr.endswith("division by zero\n")
