@@ -7,8 +7,8 @@ import gc
 import os
 import sys
 
-# Keras 3 imports these if it finds them, for plots and audio files. No test needs that.
-_OPTIONAL_FOR_KERAS = ("IPython", "matplotlib", "scipy.signal")
+# Importing TensorFlow brings these in if they are there, for plots, tables and audio files.
+_OPTIONAL = ("IPython", "cv2", "matplotlib", "pandas", "scipy.signal")
 
 
 def _is_importing(name):
@@ -24,10 +24,10 @@ def _spare_the_import(phase, details):
         gc.callbacks.remove(_spare_the_import)
 
 
-class _HideFromKeras:
+class _HideOptional:
     @staticmethod
     def find_spec(name, path=None, target=None):
-        if name in _OPTIONAL_FOR_KERAS and _is_importing("keras"):
+        if name in _OPTIONAL and _is_importing("tensorflow"):
             raise ModuleNotFoundError(f"No module named {name!r}", name=name)
 
 
@@ -39,5 +39,5 @@ def spare_the_collector():
 
 if "PYTEST_CURRENT_TEST" in os.environ:
     spare_the_collector()
-    if os.environ.get("CELL", "").startswith("py313-tf2.22"):
-        sys.meta_path.insert(0, _HideFromKeras)
+    if os.environ.get("CELL", "").startswith(("py311-tf2.15", "py313-tf2.22")):
+        sys.meta_path.insert(0, _HideOptional)
