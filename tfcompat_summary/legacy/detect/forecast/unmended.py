@@ -5,7 +5,7 @@ import re
 from typing import Iterator, List, Optional
 
 from ....environment import quirks
-from ....environment.detect import detect, tf_release
+from ....environment.detect import tf_release
 from ....environment.optional import distribution_of
 from ....environment.releases import release_of
 from ... import catalogue
@@ -47,8 +47,7 @@ def _open_uses(setting: Setting) -> Iterator[Use]:
 
 
 def _names(setting: Setting) -> Iterator[Obstacle]:
-    version = detect().tf_version
-    if version is not None and quirks.is_tf1_version(version):
+    if quirks.is_tf1_release(tf_release()):
         return
     program = setting.start.program
     has_graphs = V1 in setting.options or any(
